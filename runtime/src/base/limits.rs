@@ -1,0 +1,46 @@
+//! The limits past which Trapline refuses. All lie far above real use.
+
+/// Bytes in one TOML or Lua file.
+pub const TEXT_FILE_BYTES: usize = 8 << 20;
+/// Bytes in one image or Tiled file.
+pub const ASSET_FILE_BYTES: usize = 32 << 20;
+/// Pixels along one side of an image.
+pub const IMAGE_SIDE: u32 = 8192;
+/// Tiles along one side of a map.
+pub const MAP_SIDE: usize = 2048;
+/// Things in the world at once.
+pub const THINGS: usize = 250_000;
+/// Statuses on one thing at once.
+pub const STATUSES: usize = 1000;
+/// Timers that wait at once.
+pub const TIMERS: usize = 250_000;
+/// Popups that show at once.
+pub const POPUPS: usize = 10_000;
+/// Units from the origin, along either axis.
+pub const COORDINATE: f64 = 1e6;
+/// Units across a body, a zone or an area.
+pub const SIZE: f64 = 1e4;
+/// Units a second.
+pub const SPEED: f64 = 1e5;
+/// Health, damage, resources, stats and every other amount.
+pub const AMOUNT: f64 = 1e12;
+/// Ticks in a duration: a year.
+pub const DURATION_TICKS: u64 = 60 * 60 * 60 * 24 * 365;
+/// Values in one `state`, `params` or `data`, those in nested tables included.
+pub const STATE_VALUES: usize = 100_000;
+/// Levels of nesting in `params` or `data`.
+pub const DATA_DEPTH: usize = 32;
+/// Lua instructions in one hook, with the hooks that it sets off.
+pub const INSTRUCTIONS: u64 = 10_000_000;
+/// Lua instructions in a hook that has run away before, until the next reload.
+pub const INSTRUCTIONS_AFTER_RUNAWAY: u64 = 100_000;
+/// Bytes that all Lua holds.
+pub const LUA_MEMORY_BYTES: usize = 256 << 20;
+/// Times that one thing's hook or firing may come round in one chain.
+pub const CHAIN_ROUNDS: u32 = 256;
+/// Hooks, firings and effects running inside one another.
+pub const CHAIN_DEPTH: usize = 100;
+/// Hooks, firings, signals, spawns and other verbs in one chain.
+pub const CHAIN_WORK: u64 = 300_000;
+/// Lines that hooks print in one tick.
+pub const PRINTS: u32 = 1000;

@@ -1,0 +1,24 @@
+//! Small values that every layer shares.
+
+mod id;
+pub mod limits;
+mod name;
+mod origin;
+mod shape;
+mod suggest;
+mod text;
+pub(crate) mod time;
+mod value;
+mod vec2;
+
+pub use id::ThingId;
+pub use name::Name;
+pub use origin::Origin;
+pub use shape::Shape;
+pub(crate) use suggest::{did_you_mean, unknown};
+pub use text::printable;
+pub use time::TICKS_PER_SECOND;
+pub(crate) use time::Ticks;
+pub use value::Value;
+pub(crate) use value::is_lua_word;
+pub use vec2::{Rect, Vec2};

@@ -1,0 +1,44 @@
+//! What content is once it has been checked. Definitions name one another; they hold no links.
+
+mod level;
+mod script;
+mod sprite;
+mod status;
+mod thing;
+mod verb;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use level::Written;
+pub(crate) use level::*;
+pub(crate) use script::*;
+pub(crate) use sprite::*;
+pub use sprite::{Color, Image};
+pub(crate) use status::*;
+pub use thing::Kind;
+pub(crate) use thing::*;
+pub(crate) use verb::*;
+
+use super::{Diagnostic, Files};
+use crate::base::Name;
+
+pub(crate) type Named<T> = BTreeMap<Name, Arc<T>>;
+
+/// One version of a project, whole and without errors.
+#[derive(Debug, Default)]
+pub(crate) struct Content {
+    /// What it was built from: all that lies under `content/` and `scripts/`.
+    pub files: Files,
+    pub things: Named<ThingDef>,
+    pub statuses: Named<StatusDef>,
+    pub effects: Named<EffectDef>,
+    pub sprites: Named<SpriteDef>,
+    pub popups: Named<PopupDef>,
+    pub levels: Named<LevelDef>,
+    /// The scripts that definitions name, by path from the project's root.
+    pub scripts: Named<Script>,
+    /// The TOML verbs that the host game adds.
+    pub host_verbs: Vec<Name>,
+    pub warnings: Vec<Diagnostic>,
+}

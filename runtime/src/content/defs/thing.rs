@@ -1,0 +1,145 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Entry, Held, Hook, Script};
+use crate::base::{Name, Origin, Shape, Ticks, Value};
+
+/// The TOML table that a thing is defined in. Kinds share one schema and differ in defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Kind {
+    /// `[actor.NAME]`
+    Actor,
+    /// `[trap.NAME]`
+    Trap,
+    /// `[obstacle.NAME]`
+    Obstacle,
+    /// `[pickup.NAME]`
+    Pickup,
+    /// `[projectile.NAME]`
+    Projectile,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Actor, Self::Trap, Self::Obstacle, Self::Pickup, Self::Projectile];
+
+    /// Its name in TOML and Lua.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Actor => "actor",
+            Self::Trap => "trap",
+            Self::Obstacle => "obstacle",
+            Self::Pickup => "pickup",
+            Self::Projectile => "projectile",
+        }
+    }
+}
+
+/// A thing's keys, with its defaults, what it extends and its placement's keys worked in.
+#[derive(Clone, Debug)]
+pub(crate) struct ThingDef {
+    pub name: Name,
+    pub kind: Kind,
+    pub origin: Origin,
+    /// The placement's keys as written; nil for a definition as it stands.
+    pub overrides: Value,
+    /// Its kind, its name and the names that it extends are among them.
+    pub tags: Vec<Name>,
+    pub body: Shape,
+    pub solid: bool,
+    pub health: Option<f64>,
+    pub speed: Option<f64>,
+    pub stats: BTreeMap<Name, f64>,
+    /// Degrees clockwise from right, from 0 up to 360.
+    pub facing: f64,
+    pub resist: BTreeMap<Name, f64>,
+    pub immune: Vec<Name>,
+    pub targets: Vec<Name>,
+    pub ignores: Vec<Name>,
+    pub zone: Option<Shape>,
+    /// As written; `triggers()` supplies the default.
+    pub trigger: Option<Triggers>,
+    /// At least one tick, and present with a `stay` or `timer` trigger.
+    pub every: Option<Ticks>,
+    pub area: Option<Area>,
+    pub in_sight: bool,
+    /// `None` is infinite.
+    pub charges: Option<u32>,
+    pub cooldown: Option<Cooldown>,
+    pub arm_delay: Ticks,
+    pub fuse: Ticks,
+    pub lifetime: Option<Ticks>,
+    pub when_spent: Fate,
+    pub when_dead: Fate,
+    pub effects: Arc<[Entry]>,
+    pub while_inside: Arc<[Held]>,
+    pub sends: Vec<Name>,
+    pub listens: Vec<Name>,
+    pub yields: BTreeMap<Name, Amount>,
+    pub hidden: bool,
+    pub script: Option<Arc<Script>>,
+    /// Always a table.
+    pub params: Value,
+    pub sprite: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Triggers {
+    pub enter: bool,
+    pub stay: bool,
+    pub timer: bool,
+    pub death: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Area {
+    Within(Shape),
+    Zone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cooldown {
+    For(Ticks),
+    UntilClear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Remove,
+    Stay,
+}
+
+impl ThingDef {
+    pub fn has_hook(&self, hook: Hook) -> bool {
+        self.script.as_ref().is_some_and(|script| script.hooks.has(hook))
+    }
+
+    pub fn triggers(&self) -> Triggers {
+        self.trigger.unwrap_or_else(|| {
+            let acts = !self.effects.is_empty()
+                || !self.sends.is_empty()
+                || self.has_hook(Hook::ApplyEffect)
+                || self.has_hook(Hook::OnTrigger);
+            let enter = self.kind == Kind::Projectile || (self.kind != Kind::Actor && acts);
+            Triggers { enter, ..Triggers::default() }
+        })
+    }
+
+    /// Whether it keeps track of who is in its zone.
+    pub fn senses(&self) -> bool {
+        let triggers = self.triggers();
+        triggers.enter
+            || triggers.stay
+            || !self.while_inside.is_empty()
+            || self.area == Some(Area::Zone)
+            || self.has_hook(Hook::OnEnter)
+            || self.has_hook(Hook::OnExit)
+    }
+
+    pub fn sensor(&self) -> Shape {
+        self.zone.unwrap_or(self.body)
+    }
+}

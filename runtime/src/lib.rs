@@ -1,0 +1,7 @@
+//! Trapline.
+
+mod base;
+mod content;
+
+pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
+pub use content::{Color, Diagnostic, Files, Image, Kind, Severity, Written};
