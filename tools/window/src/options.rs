@@ -1,0 +1,22 @@
+use std::path::PathBuf;
+
+use trapline::Files;
+
+/// What the window opens on.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The project's folder. Without one, nothing is watched and nothing is written.
+    pub root: Option<PathBuf>,
+    /// The project's files, its scenarios included.
+    pub files: Files,
+    /// Without one, `main` or the only level.
+    pub level: Option<String>,
+    /// The seed of every random stream.
+    pub seed: u64,
+    /// Where the recording is written when the window closes.
+    pub record: Option<PathBuf>,
+    /// A saved world to go on from.
+    pub load: Option<PathBuf>,
+    /// Shows the scenarios whose file or name contains this, in place of a level.
+    pub test: Option<String>,
+}
