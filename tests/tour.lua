@@ -1,0 +1,40 @@
+-- A lap of the dungeon, made to be watched:
+--
+--   trapline play --test "a tour of the dungeon"
+
+--- Walks to the centre of a tile.
+local function walk(player, column, row)
+  local x, y = (column + 0.5) * world.tile_size, (row + 0.5) * world.tile_size
+  player:walk_to(x, y)
+  wait_until(function()
+    return player:distance_to({ x, y }) < 0.01
+  end)
+end
+
+scenario("a tour of the dungeon", { level = "main" }, function()
+  local player = world.find({ tag = "player" })[1]
+  wait("0.6s")
+
+  walk(player, 4, 7) -- through the fire
+  expect(player:status("burning").power):to_be(1)
+  walk(player, 7.5, 9)
+  walk(player, 7.5, 12) -- into the garden
+  walk(player, 10, 13)
+  walk(player, 10, 16) -- the speed potion
+  expect(player.speed):to_be(6)
+  walk(player, 14, 16)
+  walk(player, 14, 14) -- past the monkey
+  walk(player, 25, 14)
+  walk(player, 29.5, 12)
+  walk(player, 29.5, 9) -- into the vault
+  walk(player, 25, 8)
+  walk(player, 25, 4)
+  walk(player, 12, 4) -- down the corridor
+
+  player:move(-1, 0) -- and onto the ice
+  wait_until(function()
+    return player:status("frozen")
+  end)
+  wait("2.6s")
+  expect(player.alive):to_be(true)
+end)

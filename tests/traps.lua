@@ -1,0 +1,105 @@
+--- Puts a player on a new trap, and returns both on the tick that it fires.
+local function step_on(name)
+  local player, trap = world.spawn("player", 0, 0), world.spawn(name, 0, 0)
+  wait("1t")
+  return player, trap
+end
+
+scenario("freeze takes speed and attack for exactly 5 s", function()
+  local player = step_on("freeze")
+  wait("299t")
+  expect(player.speed):to_be(0)
+  expect(player:stat("attack")):to_be(0)
+  wait("1t")
+  expect(player:status("frozen")):to_be(nil)
+  expect(player.speed):to_be(4)
+  expect(player:stat("attack")):to_be(10)
+end)
+
+scenario("the frozen cannot walk, and damage still lands", function()
+  local player = step_on("freeze")
+  player:move(1, 0)
+  player:damage(7)
+  wait("2s")
+  expect(player.x):to_be(0)
+  expect(player.health):to_be(93)
+end)
+
+scenario("burn deals 1 each second for 10 s", function()
+  local player = step_on("burn")
+  for second = 1, 10 do
+    wait("59t")
+    expect(player.health):to_be(101 - second)
+    wait("1t")
+    expect(player.health):to_be(100 - second)
+  end
+  expect(player:status("burning")):to_be(nil)
+end)
+
+scenario("spikes hurt at once, and again when they have rearmed", function()
+  local player, spikes = step_on("spikes")
+  expect(player.health):to_be(90)
+  wait("59t")
+  expect(spikes.armed):to_be(false)
+  wait("1t")
+  expect(player.health):to_be(80)
+end)
+
+scenario("a player can be frozen and burning at once", function()
+  local player = step_on("freeze")
+  world.spawn("burn", 0, 0)
+  wait("3.5s")
+  expect(player.speed):to_be(0)
+  expect(player.health):to_be(97)
+end)
+
+for trap, status in pairs({ freeze = "frozen", burn = "burning" }) do
+  scenario("a second " .. trap .. " has a timer of its own", function()
+    local player = step_on(trap)
+    local first = player:status(status)
+    wait("119t")
+    world.spawn(trap, 0, 0)
+    wait("1t")
+    expect(#player:statuses()):to_be(2)
+    expect(player:statuses()[2].remaining - first.remaining):to_be_near(2, 1e-9)
+  end)
+
+  scenario(trap .. " fires once, and its effect outlasts it", function()
+    local player, spent = step_on(trap)
+    local latecomer = world.spawn("player", 0, 0)
+    wait("3s")
+    expect(spent.alive):to_be(false)
+    expect(player:status(status).source):to_be(spent)
+    expect(latecomer:status(status)):to_be(nil)
+  end)
+
+  scenario(trap .. " is spent on an immune player too", function()
+    local player = world.spawn("player", 0, 0, { immune = { status } })
+    local spent = world.spawn(trap, 0, 0)
+    wait("1t")
+    expect(spent.armed):to_be(false)
+    expect(player:status(status)):to_be(nil)
+  end)
+end
+
+for _, name in ipairs({ "freeze", "burn", "spikes" }) do
+  scenario(name .. " lets a goblin walk over it, and stays armed", function()
+    local goblin, trap = world.spawn("goblin", 0, 0), world.spawn(name, 1, 0)
+    wait("1.5s")
+    expect(goblin.x):to_be(2)
+    expect(trap.armed):to_be(true)
+    expect(events({ type = "skipped", thing = trap })[1].reason):to_be("not_target")
+  end)
+
+  -- A player's radius is 0.2, so the edge of a tile is touched from 0.45 away.
+  scenario(name .. " senses one tile, however large its art", function()
+    local trap = world.spawn(name, 0, 0)
+    world.spawn("player", 0.47, 0)
+    world.spawn("player", 0, -0.47)
+    wait("1t")
+    expect(trap.armed):to_be(true)
+    world.spawn("player", -0.43, 0)
+    wait("1t")
+    expect(trap.armed):to_be(false)
+  end)
+end
