@@ -4,4 +4,4 @@ mod base;
 mod content;
 
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
-pub use content::{Color, Diagnostic, Files, Image, Kind, Severity, Written};
+pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written};

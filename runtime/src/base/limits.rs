@@ -8,6 +8,10 @@ pub const ASSET_FILE_BYTES: usize = 32 << 20;
 pub const IMAGE_SIDE: u32 = 8192;
 /// Tiles along one side of a map.
 pub const MAP_SIDE: usize = 2048;
+/// Definitions in one chain of `extends`.
+pub const EXTENDS_DEPTH: usize = 100;
+/// Frames in one step of an animation.
+pub const FRAMES: usize = 65_536;
 /// Things in the world at once.
 pub const THINGS: usize = 250_000;
 /// Statuses on one thing at once.

@@ -1,6 +1,9 @@
+use std::fmt;
 use std::ops::Range;
 
-use crate::base::Name;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::base::{Name, Origin, printable};
 
 /// Whether a problem stops the project from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +15,7 @@ pub enum Severity {
     Warning,
 }
 
-/// One problem in a project's files.
+/// One problem in a project's files. It displays as [`Diagnostic::render`] does without colour.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -26,6 +29,8 @@ pub struct Diagnostic {
     pub column: u32,
     /// The cause and the likely fix.
     pub message: String,
+    /// The problem's own place, then any other that bears on it.
+    excerpts: Vec<Excerpt>,
 }
 
 impl Diagnostic {
@@ -37,9 +42,116 @@ impl Diagnostic {
         span: Range<usize>,
         message: String,
     ) -> Self {
-        let before = &text[..text.floor_char_boundary(span.start)];
-        let line = before.matches('\n').count() as u32 + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1;
-        Self { severity, file: file.clone(), line, column, message }
+        let line = text[..text.floor_char_boundary(span.start)].matches('\n').count() as u32 + 1;
+        Self::showing(severity, Excerpt::new(Origin { file: file.clone(), line }, text, span), message)
+    }
+
+    /// A problem with a file as a whole.
+    pub(crate) fn of_file(severity: Severity, file: &Name, message: String) -> Self {
+        Self::new(severity, file, "", 0..0, message)
+    }
+
+    pub(super) fn showing(severity: Severity, excerpt: Excerpt, message: String) -> Self {
+        let Origin { file, line } = excerpt.origin.clone();
+        let message = shortened(message);
+        Self { severity, file, line, column: excerpt.column, message, excerpts: vec![excerpt] }
+    }
+
+    pub(super) fn also(mut self, excerpt: Excerpt, label: &'static str) -> Self {
+        self.excerpts.push(Excerpt { label: Some(label), ..excerpt });
+        self
+    }
+
+    /// The source that it points at.
+    pub(super) fn quoted(&self) -> &str {
+        &self.excerpts[0].text
+    }
+
+    /// The message, the source and a caret, for a terminal; with `color`, in ANSI colours.
+    pub fn render(&self, color: bool) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        for excerpt in &self.excerpts {
+            let Excerpt { origin, text, marked, label, column, clipped } = excerpt;
+            let path = printable(&origin.file);
+            // The renderer counts the column itself, which it cannot do in part of a line.
+            let apart = text.is_empty() || *clipped;
+            if apart {
+                let place = annotate_snippets::Origin::path(path.clone());
+                group = group.element(place.line(origin.line as usize).char_column(*column as usize));
+            }
+            if !text.is_empty() {
+                let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+                let snippet = Snippet::source(text).line_start(origin.line as usize);
+                let snippet = snippet.annotation(kind.span(marked.clone()).label(*label));
+                group = group.element(snippet.path((!apart).then_some(path)));
+            }
+        }
+        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    /// One line of JSON: `severity`, `file`, `line`, `column` and `message`.
+    pub fn to_json(&self) -> String {
+        serde_json::json!({
+            "severity": if self.severity == Severity::Error { "error" } else { "warning" },
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "message": self.message,
+        })
+        .to_string()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+/// Messages quote what was typed, which may be a megabyte long. The cause and the hint are at the ends.
+fn shortened(message: String) -> String {
+    const KEPT: usize = 600;
+    if message.len() <= 2 * KEPT {
+        return message;
+    }
+    let (head, tail) = (message.floor_char_boundary(KEPT), message.floor_char_boundary(message.len() - KEPT));
+    format!("{}...{}", &message[..head], &message[tail..])
+}
+
+/// One line of source with part of it marked.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Excerpt {
+    origin: Origin,
+    column: u32,
+    text: String,
+    /// Whether the line starts before `text`.
+    clipped: bool,
+    marked: Range<usize>,
+    label: Option<&'static str>,
+}
+
+impl Excerpt {
+    /// Bytes kept on either side of where the mark starts.
+    const REACH: usize = 400;
+
+    pub fn new(origin: Origin, text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let from = line_start.max(text.floor_char_boundary(start.saturating_sub(Self::REACH)));
+        let to = text.floor_char_boundary(start + Self::REACH);
+        let to = text[start..to].find('\n').map_or(to, |at| start + at);
+        let end = text.floor_char_boundary(span.end).clamp(start, to);
+        // The renderer makes C0 controls visible, but not these.
+        let shown = |part: &str| part.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}");
+        let [before, marked, after] = [from..start, start..end, end..to].map(|part| shown(&text[part]));
+        Self {
+            origin,
+            column: text[line_start..start].chars().count() as u32 + 1,
+            clipped: from > line_start,
+            marked: before.len()..before.len() + marked.len(),
+            text: before + &marked + &after,
+            label: None,
+        }
     }
 }

@@ -1,13 +1,21 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::Name;
+use unicode_normalization::UnicodeNormalization;
+
+use super::paths;
+use crate::base::{Name, limits};
 
 /// A project's files in memory, by their path from its root (`content/traps.toml`).
 ///
 /// Clones share the bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Files(BTreeMap<Name, Arc<[u8]>>);
+pub struct Files {
+    bytes: BTreeMap<Name, Arc<[u8]>>,
+    /// The files and folders that could not be read, each with the cause.
+    unread: BTreeMap<Name, String>,
+}
 
 impl Files {
     /// No files.
@@ -17,40 +25,124 @@ impl Files {
 
     /// Adds or replaces one file.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        self.0.insert(path.into(), bytes.as_ref().into());
+        let path = paths::tidy(path);
+        self.unread.remove(&*path);
+        self.bytes.insert((*path).into(), bytes.as_ref().into());
     }
 
     /// Takes one file out.
     pub fn remove(&mut self, path: &str) {
-        self.0.remove(path);
+        let path = paths::tidy(path);
+        self.unread.remove(&*path);
+        self.bytes.remove(&*path);
     }
 
     /// One file's bytes.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
-        self.0.get(path).map(|bytes| &**bytes)
+        self.bytes.get(&*paths::tidy(path)).map(|bytes| &**bytes)
     }
 
     /// Every path with its bytes, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+        self.bytes.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Name> {
+        self.bytes.keys()
+    }
+
+    /// What could not be read, each with the cause.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = (&Name, &str)> {
+        self.unread.iter().map(|(path, cause)| (path, cause.as_str()))
+    }
+
+    pub(super) fn insert_unread(&mut self, path: &str, cause: String) {
+        self.unread.insert((*paths::tidy(path)).into(), cause);
+    }
+
+    /// Drops the scenarios and any editor litter.
+    pub(crate) fn keep_content(&mut self) {
+        let wanted = |path: &Name| {
+            matches!(path.split('/').next(), Some("content" | "scripts"))
+                && !path.split('/').any(paths::is_litter)
+        };
+        self.bytes.retain(|path, _| wanted(path));
+        self.unread.retain(|path, _| wanted(path));
+    }
+
+    /// Makes each unchanged file share its bytes with `old`, so that versions cost only what changed.
+    pub(crate) fn share_with(&mut self, old: &Files) {
+        for (path, bytes) in &mut self.bytes {
+            if let Some(same) = old.bytes.get(path).filter(|old| Arc::ptr_eq(old, bytes) || *old == bytes) {
+                *bytes = same.clone();
+            }
+        }
+    }
+
+    /// Whether `path` is the same here and in `old`.
+    pub(crate) fn same_in(&self, old: &Files, path: &str) -> bool {
+        let same_bytes = match (self.bytes.get(path), old.bytes.get(path)) {
+            (Some(new), Some(old)) => Arc::ptr_eq(new, old) || new == old,
+            (new, old) => new.is_none() && old.is_none(),
+        };
+        same_bytes && self.unread.get(path) == old.unread.get(path)
     }
 
     /// The paths that were added, changed or deleted since `old`, in order.
     pub(crate) fn changed_since(&self, old: &Files) -> Vec<Name> {
-        let differs = |path: &&Name| self.0.get(*path) != old.0.get(*path);
-        let mut paths: Vec<Name> = self.0.keys().chain(old.0.keys()).filter(differs).cloned().collect();
+        let all = [self, old].into_iter().flat_map(|files| files.bytes.keys().chain(files.unread.keys()));
+        let mut paths: Vec<Name> = all.filter(|path| !self.same_in(old, path)).cloned().collect();
         paths.sort();
         paths.dedup();
         paths
     }
 
-    /// A file as text, without a byte order mark and with line feeds; or why it is not text.
-    pub(crate) fn text(&self, path: &str) -> Result<String, String> {
-        let bytes = self.get(path).ok_or_else(|| format!("there is no file `{path}`"))?;
-        let text =
-            str::from_utf8(bytes).map_err(|_| "this file is not UTF-8; save it as UTF-8".to_owned())?;
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    /// A file's bytes; or why they cannot be had.
+    pub(crate) fn checked(&self, path: &str) -> Result<&[u8], String> {
+        let Some(bytes) = self.get(path) else {
+            return Err(self
+                .unread
+                .get(path)
+                .cloned()
+                .unwrap_or_else(|| format!("there is no file `{path}`")));
+        };
+        check_size(path, bytes.len() as u64).map(|()| bytes)
     }
+
+    /// A file as text, without a byte order mark, with line feeds and composed accents; or why it is not text.
+    pub(crate) fn text(&self, path: &str) -> Result<String, String> {
+        let bytes = self.checked(path)?;
+        if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] | [1..=255, 0, _, 0, ..])
+        {
+            return Err("this file is UTF-16; save it as UTF-8".into());
+        }
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            format!(
+                "this file is not UTF-8 (line {line} has a character in another encoding); save it as UTF-8"
+            )
+        })?;
+        let text = composed(text.trim_start_matches('\u{feff}'));
+        Ok(if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into_owned()
+        })
+    }
+}
+
+/// macOS spells `é` as two characters where other systems use one.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
+pub(super) fn check_size(path: &str, bytes: u64) -> Result<(), String> {
+    let typed = paths::has_ending(path, "toml") || paths::has_ending(path, "lua");
+    let most = if typed { limits::TEXT_FILE_BYTES } else { limits::ASSET_FILE_BYTES };
+    if bytes <= most as u64 {
+        return Ok(());
+    }
+    Err(format!("this file is too large: {bytes} bytes, and the limit is {} MiB; split it", most >> 20))
 }
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {

@@ -1,10 +1,32 @@
 //! Files to checked, immutable definitions. This layer knows no hecs, rapier or Lua.
+//!
+//! `scan` reads a folder into `Files`. `build` parses each `document`, gathers the names in an `index`,
+//! has the `reader` lay each definition's `keys` on the one that it `extends`, and checks the `scripts`
+//! and `labels` against the result. What comes out is in `defs`.
 
+mod assets;
+mod build;
 mod defs;
 mod diagnostic;
+mod document;
+mod extends;
 mod files;
+mod index;
+mod keys;
+mod labels;
+mod node;
+pub(crate) mod paths;
+mod problems;
+mod reader;
+mod report;
+pub(crate) mod scalar;
+pub(crate) mod scan;
+mod scripts;
+mod source;
+mod text_map;
 
 pub(crate) use defs::*;
 pub use defs::{Color, Image, Kind, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
+pub use problems::Problems;

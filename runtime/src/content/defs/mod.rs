@@ -41,4 +41,6 @@ pub(crate) struct Content {
     /// The TOML verbs that the host game adds.
     pub host_verbs: Vec<Name>,
     pub warnings: Vec<Diagnostic>,
+    /// What the next version can take over.
+    pub(super) cache: super::build::Cache,
 }

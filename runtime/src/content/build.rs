@@ -1,0 +1,158 @@
+//! From files to `Content`, and the two doors through which the running game hands in keys of its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::assets::Assets;
+use super::document::Document;
+use super::index::Index;
+use super::keys::{effect, entry, level, placement, popup, sprite, status, thing};
+use super::node::Node;
+use super::problems::in_order;
+use super::reader::{Fault, Read, Reader};
+use super::report::Report;
+use super::{Content, Diagnostic, Entry, Files, Image, Named, Problems, ScriptReader, Severity, ThingDef};
+use super::{paths, scan, scripts};
+use crate::base::{Name, Origin, Value};
+
+/// A parsed file takes many times its size, which is too much to keep for a huge level.
+const LARGEST_KEPT: usize = 512 << 10;
+
+/// Work that need not be done again while a file stays as it is, by path.
+#[derive(Debug, Default)]
+pub(super) struct Cache {
+    documents: Named<Document>,
+    pub images: Named<Image>,
+}
+
+impl Content {
+    /// Reads and checks a whole project. `previous` only spares work.
+    pub fn build(
+        mut files: Files,
+        host_verbs: Vec<Name>,
+        scripts: &mut dyn ScriptReader,
+        previous: Option<&Content>,
+    ) -> Result<Content, Problems> {
+        files.keep_content();
+        if let Some(previous) = previous {
+            files.share_with(&previous.files);
+        }
+        let mut report = Report::default();
+        check_files(&files, &mut report);
+        let mut documents = parse_all(&files, previous, &mut report);
+        let mut index = Index::default();
+        documents.values().for_each(|document| index.add(document, &mut report));
+
+        let mut reader = Reader::new(&index, &host_verbs, Assets::new(&files, Some(scripts), previous), None);
+        reader.report = report;
+        let sprites = sprite::read_all(&mut reader, &index);
+        let things = thing::read_all(&mut reader, &index);
+        let statuses = status::read_all(&mut reader, &index);
+        let effects = effect::read_all(&mut reader, &index);
+        let popups = popup::read_all(&mut reader, &index);
+        let levels = level::read_all(&mut reader, &index, &things);
+        placement::check_pending(&mut reader, &things);
+        scripts::check(&mut reader);
+
+        let Reader {
+            report: Report { mut errors, warnings, .. },
+            assets: Assets { scripts, images, .. },
+            ..
+        } = reader;
+        if !errors.is_empty() {
+            errors.extend(warnings);
+            return Err(Problems::new(errors));
+        }
+        documents.retain(|_, document| document.source.text.len() <= LARGEST_KEPT);
+        let images = images.into_iter().filter_map(|(path, image)| Some((path, image?))).collect();
+        let (cache, warnings) = (Cache { documents, images }, in_order(warnings));
+        Ok(Content {
+            files,
+            things,
+            statuses,
+            effects,
+            sprites,
+            popups,
+            levels,
+            scripts,
+            host_verbs,
+            warnings,
+            cache,
+        })
+    }
+
+    /// `def` with a placement's keys laid on it, as Lua or the host gives them.
+    pub fn place(
+        &self,
+        def: &Arc<ThingDef>,
+        options: &Value,
+        origin: &Origin,
+    ) -> Result<Arc<ThingDef>, String> {
+        if options.is_nil() {
+            return Ok(def.clone());
+        }
+        self.read(options, origin, |reader, node| placement::place(reader, def, node, &[]))
+    }
+
+    /// One line of `effects`, as Lua or the host gives it.
+    pub fn entry(&self, entry: &Value) -> Result<Entry, String> {
+        self.read(entry, &Origin::default(), entry::read)
+    }
+
+    fn read<T>(
+        &self,
+        value: &Value,
+        caller: &Origin,
+        read: impl FnOnce(&mut Reader, &Node) -> Read<T>,
+    ) -> Result<T, String> {
+        let mut reader =
+            Reader::new(self, &self.host_verbs, Assets::new(&self.files, None, None), Some(caller));
+        let read = read(&mut reader, &Node::of(value, &(0..0)));
+        placement::check_pending(&mut reader, &self.things);
+        match (read, reader.report.errors.into_iter().next()) {
+            (Ok(value), None) => Ok(value),
+            (Err(Fault::Here(cause)), _) => Err(cause),
+            (_, error) => Err(error.map(|error| error.message).unwrap_or_default()),
+        }
+    }
+}
+
+/// Reports the files that cannot be read, and those that would be passed over in silence.
+fn check_files(files: &Files, report: &mut Report) {
+    for (path, cause) in files.unread() {
+        report.add(Diagnostic::of_file(Severity::Error, path, cause.into()));
+    }
+    for path in files.paths() {
+        let misplaced = |folder, ending| path.starts_with(folder) && paths::has_ending(path, ending);
+        let (severity, message) = if let Some(meant) = scan::without_txt(path) {
+            (
+                Severity::Warning,
+                format!("this file is not read, as its name ends in `.txt`; rename it to `{meant}`"),
+            )
+        } else if misplaced("content/", "lua") {
+            (Severity::Warning, "this file is not read; scripts belong under `scripts/`".into())
+        } else if misplaced("scripts/", "toml")
+            && !path.ends_with("/stylua.toml")
+            && !path.ends_with("/selene.toml")
+        {
+            (Severity::Warning, "this file is not read; definitions belong under `content/`".into())
+        } else if let Err(too_large) = files.checked(path) {
+            (Severity::Error, too_large)
+        } else {
+            continue;
+        };
+        report.add(Diagnostic::of_file(severity, path, message));
+    }
+}
+
+fn parse_all(files: &Files, previous: Option<&Content>, report: &mut Report) -> Named<Document> {
+    let mut documents = BTreeMap::new();
+    for path in files.paths().filter(|path| path.starts_with("content/") && paths::has_ending(path, "toml")) {
+        let kept = previous
+            .filter(|old| files.same_in(&old.files, path))
+            .and_then(|old| old.cache.documents.get(path));
+        let parse = || report.text_of(files, path).map(|text| Arc::new(Document::parse(path.clone(), text)));
+        documents.extend(kept.cloned().or_else(parse).map(|document| (path.clone(), document)));
+    }
+    documents
+}

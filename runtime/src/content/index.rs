@@ -1,0 +1,190 @@
+//! The first pass: which names the project defines, and where.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use super::document::Document;
+use super::node::{Field, Node};
+use super::report::Report;
+use super::source::{Site, Source};
+use super::{Content, Kind, Severity};
+use crate::base::{Name, unknown};
+
+/// A set of names. The five kinds of thing share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Thing,
+    Status,
+    Effect,
+    Sprite,
+    Popup,
+    Level,
+}
+
+impl Section {
+    pub const ALL: [Self; 6] =
+        [Self::Thing, Self::Status, Self::Effect, Self::Sprite, Self::Popup, Self::Level];
+
+    pub fn noun(self) -> &'static str {
+        ["thing", "status", "effect", "sprite", "popup", "level"][self as usize]
+    }
+
+    /// Each word that may open a table, as in `[trap.NAME]`.
+    pub fn headings() -> impl Iterator<Item = (&'static str, Section)> {
+        let things = Kind::ALL.into_iter().map(|kind| (kind.as_str(), Self::Thing));
+        things.chain(Self::ALL[1..].iter().map(|&section| (section.noun(), section)))
+    }
+}
+
+/// What names are checked against: the index while loading, and the content afterwards.
+pub(super) trait Known {
+    fn has(&self, section: Section, name: &str) -> bool;
+    fn names(&self, section: Section) -> Box<dyn Iterator<Item = &str> + '_>;
+}
+
+/// One `[heading.NAME]` as written.
+pub(super) struct Definition<'a> {
+    pub heading: &'static str,
+    pub name: &'a Name,
+    pub source: &'a Arc<Source>,
+    /// Its keys mean nothing, as it holds a syntax error.
+    pub damaged: bool,
+    field: &'a Field,
+}
+
+impl<'a> Definition<'a> {
+    pub fn table(&self) -> &'a Node {
+        &self.field.node
+    }
+
+    pub fn site(&self) -> Site {
+        self.source.site(self.field.key_span.clone())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index<'a> {
+    sections: [BTreeMap<&'a str, Definition<'a>>; Section::ALL.len()],
+}
+
+impl<'a> Index<'a> {
+    pub fn section(&self, section: Section) -> &BTreeMap<&'a str, Definition<'a>> {
+        &self.sections[section as usize]
+    }
+
+    pub fn add(&mut self, document: &'a Document, report: &mut Report) {
+        let source = &document.source;
+        document.errors.iter().for_each(|error| report.add(error.clone()));
+        for part in &document.damaged {
+            report.could_not_parse(&source.text[part.start..part.end.min(source.text.len())]);
+        }
+        let refuse = |report: &mut Report, field: &Field, message: String| {
+            report.could_not_parse(&format!("{} {}", field.key, field.node.value));
+            if !document.is_damaged(field.key_span.start) {
+                report.error(&source.site(field.key_span.clone()), message);
+            }
+        };
+        for group in document.root.fields() {
+            let key = &group.key;
+            let is_table = |field: &Field| field.node.as_table().is_some();
+            let Some((heading, section)) = Section::headings().find(|(heading, _)| key == heading) else {
+                let message = if is_table(group) { unknown_heading(key) } else { outside_any_table(key) };
+                refuse(report, group, message);
+                continue;
+            };
+            let nameless = group
+                .node
+                .fields()
+                .iter()
+                .any(|field| field.node.items().iter().all(|item| item.as_table().is_none()));
+            if !is_table(group) || nameless {
+                refuse(
+                    report,
+                    group,
+                    format!("each {heading} needs a name and a table of its own: write `[{heading}.NAME]`"),
+                );
+                continue;
+            }
+            for field in group.node.fields() {
+                let name = &field.key;
+                if !is_table(field) {
+                    refuse(
+                        report,
+                        field,
+                        format!("a definition has single brackets: write `[{heading}.{name}]`"),
+                    );
+                } else if name.trim().is_empty() {
+                    refuse(report, field, "a name cannot be empty".into());
+                } else {
+                    let damaged = document.is_damaged(field.key_span.start);
+                    self.define(section, Definition { heading, name, source, damaged, field }, report);
+                }
+            }
+        }
+    }
+
+    fn define(&mut self, section: Section, new: Definition<'a>, report: &mut Report) {
+        match self.sections[section as usize].entry(new.name) {
+            Entry::Vacant(place) => drop(place.insert(new)),
+            Entry::Occupied(first) => {
+                let (first, name) = (first.get(), new.name);
+                let shared = if first.heading == new.heading {
+                    ""
+                } else {
+                    " (all kinds of thing share one set of names)"
+                };
+                let at = first.site().origin();
+                let message =
+                    format!("`{name}` is defined twice, first at {at}{shared}; rename or delete one");
+                let error = new.site().diagnostic(Severity::Error, message);
+                report.add(error.also(first.site().excerpt(), "first defined here"));
+                report.could_not_parse(&new.table().value.to_string());
+            }
+        }
+    }
+}
+
+fn unknown_heading(typed: &str) -> String {
+    let known: Vec<_> = Section::headings().map(|(heading, _)| heading).collect();
+    let message = unknown("kind of definition", typed, known.iter().copied());
+    if message.ends_with('?') { message } else { format!("{message}; expected `{}`", known.join("`, `")) }
+}
+
+fn outside_any_table(key: &str) -> String {
+    format!("`{key}` stands outside any definition; put it below a heading such as `[trap.NAME]`")
+}
+
+impl Known for Index<'_> {
+    fn has(&self, section: Section, name: &str) -> bool {
+        self.section(section).contains_key(name)
+    }
+
+    fn names(&self, section: Section) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.section(section).keys().copied())
+    }
+}
+
+impl Known for Content {
+    fn has(&self, section: Section, name: &str) -> bool {
+        match section {
+            Section::Thing => self.things.contains_key(name),
+            Section::Status => self.statuses.contains_key(name),
+            Section::Effect => self.effects.contains_key(name),
+            Section::Sprite => self.sprites.contains_key(name),
+            Section::Popup => self.popups.contains_key(name),
+            Section::Level => self.levels.contains_key(name),
+        }
+    }
+
+    fn names(&self, section: Section) -> Box<dyn Iterator<Item = &str> + '_> {
+        match section {
+            Section::Thing => Box::new(self.things.keys().map(Name::as_str)),
+            Section::Status => Box::new(self.statuses.keys().map(Name::as_str)),
+            Section::Effect => Box::new(self.effects.keys().map(Name::as_str)),
+            Section::Sprite => Box::new(self.sprites.keys().map(Name::as_str)),
+            Section::Popup => Box::new(self.popups.keys().map(Name::as_str)),
+            Section::Level => Box::new(self.levels.keys().map(Name::as_str)),
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! `[level.NAME]`
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{About, Form, Key, placement};
+use crate::base::{Name, limits};
+use crate::content::index::{Definition, Index, Section};
+use crate::content::node::{Field, Node};
+use crate::content::reader::{Fault, Read, Reader, table};
+use crate::content::{
+    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, Tile, TileSprites, Written,
+};
+use crate::content::{scalar, text_map};
+
+const TILES: &[(&str, Tile)] = &[("floor", Tile::Floor), ("wall", Tile::Wall), ("water", Tile::Water)];
+
+/// The keys of a level that can be read on their own. The others depend on these, and are read after them.
+pub(in crate::content) struct Level {
+    tile_size: f64,
+    tiles: TileSprites,
+}
+
+pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
+    "map": Form::Text, "Rows of tiles: `#` wall, `~` water, `.` or a space floor, and the characters of `legend`.", "a floor without end"
+        => scalar::text(&node.value)?;
+    "tiled": Form::Path, "A Tiled map (`.tmx`), from `content/`, in place of `map`.", ""
+        => scalar::name(&node.value)?;
+    "walls": Form::Names, "The Tiled map's tile layers whose tiles are wall.", ""
+        => scalar::names(&node.value)?;
+    "water": Form::Names, "The Tiled map's tile layers whose tiles are water.", ""
+        => scalar::names(&node.value)?;
+    "tile_size": Form::Number, "World units along one tile.", "0.5"
+        => level.tile_size = scalar::positive(&node.value, (limits::COORDINATE / limits::MAP_SIDE as f64).floor())?;
+    "legend": Form::Map(&Form::Either(&[Form::Name, Form::Of("legend")])), "What each character of `map`, or class of a Tiled object, places.", ""
+        => table(node)?;
+    "place": Form::List(&Form::Of("place")), "Things at points of their own.", ""
+        => node.items();
+    "scatter": Form::List(&Form::Of("scatter")), "Things on free floor tiles that the seed picks.", ""
+        => node.items();
+    "tiles": Form::Of("tiles"), "The sprites of a `map`'s tiles.", "plain colours" => {
+        table(node)?;
+        reader.apply(TILE_KEYS, &mut level.tiles, node, &[]);
+    };
+};
+
+pub(in crate::content) const TILE_KEYS: &[Key<TileSprites>] = keys! { |tiles, node, reader|
+    "floor": Form::Name, "The sprite of floor.", "" => tiles.floor = Some(reader.reference(Section::Sprite, node)?);
+    "wall": Form::Name, "The sprite of wall.", "" => tiles.wall = Some(reader.reference(Section::Sprite, node)?);
+    "wall_face": Form::Name, "The sprite of a wall with no wall below it.", ""
+        => tiles.wall_face = Some(reader.reference(Section::Sprite, node)?);
+    "water": Form::Name, "The sprite of water.", "" => tiles.water = Some(reader.reference(Section::Sprite, node)?);
+    "shore": Form::Name, "The sprite of water with no water above it.", ""
+        => tiles.shore = Some(reader.reference(Section::Sprite, node)?);
+};
+
+const THING: About = About { name: "thing", form: Form::Name, meaning: "What is placed.", default: "" };
+pub(in crate::content) const LEGEND_KEYS: [About; 2] = [
+    THING,
+    About { name: "tile", form: one_of!(TILES), meaning: "The tile under it.", default: "`\"floor\"`" },
+];
+pub(in crate::content) const PLACE_KEYS: [About; 2] =
+    [THING, About { name: "at", form: Form::Point, meaning: "Its centre, in world units.", default: "" }];
+pub(in crate::content) const SCATTER_KEYS: [About; 3] = [
+    THING,
+    About {
+        name: "count",
+        form: Form::Count,
+        meaning: "How many. Where fewer fit, it places those and warns.",
+        default: "1",
+    },
+    About {
+        name: "water_margin",
+        form: Form::Whole,
+        meaning: "Tiles kept between it and water, diagonals too.",
+        default: "0",
+    },
+];
+
+/// What a character of the map, or a class in Tiled, stands for. Both are absent after a mistake.
+#[derive(Default)]
+pub(in crate::content) struct Symbol {
+    pub thing: Option<Arc<ThingDef>>,
+    pub tile: Option<Tile>,
+}
+
+pub(in crate::content) type Legend = BTreeMap<Name, Symbol>;
+
+pub(in crate::content) fn read_all(
+    reader: &mut Reader,
+    index: &Index,
+    things: &Named<ThingDef>,
+) -> Named<LevelDef> {
+    let levels = index.section(Section::Level).values().filter(|written| !written.damaged);
+    levels.map(|written| (written.name.clone(), Arc::new(read(reader, written, things)))).collect()
+}
+
+fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> LevelDef {
+    reader.source = written.source.clone();
+    let node = written.table();
+    let mut keys = Level { tile_size: DEFAULT_TILE_SIZE, tiles: TileSprites::default() };
+    let sound = reader.is_sound(|reader| reader.apply(KEYS, &mut keys, node, &[]));
+    let mut level = LevelDef {
+        name: written.name.clone(),
+        origin: written.site().origin(),
+        tile_size: keys.tile_size,
+        map: None,
+        placements: Vec::new(),
+        scatter: Vec::new(),
+        tiles: keys.tiles,
+        scenery: Vec::new(),
+    };
+    let [map, tiled] =
+        ["map", "tiled"].map(|key| node.field(key).filter(|field| scalar::text(&field.node.value).is_ok()));
+    let symbols = node.field("legend").map_or(&[][..], |legend| legend.node.fields());
+    let legend: Legend = symbols
+        .iter()
+        .map(|field| (field.key.clone(), symbol(reader, things, field, tiled.is_none())))
+        .collect();
+    // A legend that could not be read may well explain every character.
+    let has_legend = sound || !symbols.is_empty();
+    match (map, tiled) {
+        (Some(_), Some(tiled)) => {
+            drop(reader.error(&tiled.key_span, "a level has a `map` or is `tiled`, not both"))
+        }
+        (Some(map), None) => drop(reader.attempt("map", &map.node, |reader, map| {
+            text_map::read(reader, map, has_legend.then_some(&legend), &mut level)
+        })),
+        (None, Some(tiled)) => drop(reader.error(&tiled.key_span, "Tiled maps are not read yet")),
+        (None, None) => {}
+    }
+    let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
+    for (nth, entry) in entries("place") {
+        level
+            .placements
+            .extend(reader.attempt("place", entry, |reader, entry| place(reader, things, entry, nth)));
+    }
+    for (_, entry) in entries("scatter") {
+        level
+            .scatter
+            .extend(reader.attempt("scatter", entry, |reader, entry| scatter(reader, things, entry)));
+    }
+    if sound {
+        check(reader, written, &level);
+    }
+    level
+}
+
+fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text: bool) -> Symbol {
+    let (key, node) = (&field.key, &field.node);
+    if in_text && key.chars().count() != 1 {
+        reader.error(
+            &field.key_span,
+            format!("`{key}` cannot stand in a map; a key of `legend` is one character"),
+        );
+    }
+    let tile = node
+        .field("tile")
+        .and_then(|tile| reader.attempt("tile", &tile.node, |_, tile| Ok(scalar::word(&tile.value, TILES)?)));
+    if node.field("tile").is_some() && node.fields().len() == 1 {
+        return Symbol { thing: None, tile };
+    }
+    let others = LEGEND_KEYS.map(|key| key.name);
+    Symbol {
+        thing: reader.attempt(key, node, |reader, node| placement::read(reader, things, node, &others)),
+        tile,
+    }
+}
+
+fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize) -> Read<Placement> {
+    table(node)?;
+    let others = PLACE_KEYS.map(|key| key.name);
+    let def = reader.attempt("place", node, |reader, node| placement::read(reader, things, node, &others));
+    let at = placement::required(reader, node, "at", "add `at = [x, y]`")?;
+    let at = reader.attempt("at", at, |_, at| Ok(scalar::point(&at.value)?));
+    def.zip(at).map(|(def, at)| Placement { def, at, written: Written::Place(nth) }).ok_or(Fault::Told)
+}
+
+fn scatter(reader: &mut Reader, things: &Named<ThingDef>, node: &Node) -> Read<Scatter> {
+    let count = node.field("count").and_then(|count| {
+        reader.attempt("count", &count.node, |_, count| {
+            Ok(scalar::whole_range(&count.value, limits::THINGS as u64)?)
+        })
+    });
+    let margin = node.field("water_margin").and_then(|margin| {
+        reader.attempt("water_margin", &margin.node, |_, margin| {
+            Ok(scalar::whole(&margin.value, limits::MAP_SIDE as u64)?)
+        })
+    });
+    Ok(Scatter {
+        def: placement::read(reader, things, node, &SCATTER_KEYS.map(|key| key.name))?,
+        count: count.unwrap_or([1, 1]).map(|end| end as u32),
+        water_margin: margin.unwrap_or(0) as u32,
+        origin: reader.origin(&node.span),
+    })
+}
+
+fn check(reader: &mut Reader, written: &Definition, level: &LevelDef) {
+    let node = written.table();
+    let [map, tiled] = ["map", "tiled"].map(|key| node.field(key).is_some());
+    if let Some(scatter) = node.field("scatter").filter(|_| !map && !tiled && !level.scatter.is_empty()) {
+        reader.error(&scatter.key_span, "`scatter` picks among a map's floor tiles; add a `map`");
+    }
+    let most =
+        level.placements.len() + level.scatter.iter().map(|scatter| scatter.count[1] as usize).sum::<usize>();
+    if most > limits::THINGS {
+        reader.report.error(&written.site(), too_many_things());
+    }
+    let idle = [
+        ("legend", !map && !tiled, "without a `map`; add one, or use `place`"),
+        ("walls", !tiled, "without `tiled`; in a `map`, write `#`"),
+        ("water", !tiled, "without `tiled`; in a `map`, write `~`"),
+        ("tiles", tiled, "with `tiled`, whose own layers are drawn"),
+    ];
+    reader.warn_of_idle_keys(node, &idle);
+}
+
+pub(in crate::content) fn too_many_things() -> String {
+    format!("this level places too many things: the limit is {}", limits::THINGS)
+}

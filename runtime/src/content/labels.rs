@@ -1,0 +1,102 @@
+//! Tags, signals and other names without a definition: who asks for one, and whether anything answers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::report::Report;
+use super::source::Site;
+use crate::base::{Name, did_you_mean};
+
+/// The stats that the runtime itself reads.
+const OWN_STATS: [&str; 3] = ["speed", "damage_taken", "push_taken"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Use {
+    HasTag,
+    /// Does nothing unless something has the tag.
+    NeedsTag,
+    /// Spares or picks those with a tag, which may well come later.
+    AsksTag,
+    Listens,
+    Sends,
+    /// A status's name or tag, or a verb's `key`.
+    HasStatusLabel,
+    NeedsStatusLabel,
+    HasStat,
+    ModifiesStat,
+    DealsDamage,
+    ResistsDamage,
+}
+
+/// Each name by how it is used, with the first place.
+#[derive(Default)]
+pub(super) struct Labels(BTreeMap<Use, BTreeMap<Name, Site>>);
+
+/// What the scripts may do with a name, which cannot be known for sure.
+#[derive(Default)]
+pub(super) struct InLua<'a> {
+    pub strings: BTreeSet<&'a str>,
+    /// The strings of the scripts that give something a `listens` or `key` of their own.
+    pub given: BTreeSet<&'a str>,
+}
+
+impl Labels {
+    pub fn note(&mut self, how: Use, name: &Name, site: Site) {
+        self.0.entry(how).or_default().entry(name.clone()).or_insert(site);
+    }
+
+    pub fn has(&self, how: Use, name: &str) -> bool {
+        self.0.get(&how).is_some_and(|names| names.contains_key(name))
+    }
+
+    fn all(&self, how: Use) -> impl Iterator<Item = (&str, &Site)> {
+        self.0.get(&how).into_iter().flatten().map(|(name, site)| (name.as_str(), site))
+    }
+
+    /// Warns of each name that is asked for in vain.
+    pub fn check(&self, lua: &InLua, report: &mut Report) {
+        // Where no advice is given, the name is harmless unless it looks like a slip.
+        let rules = [
+            (Use::NeedsTag, Use::HasTag, "nothing has the tag", Some("add it to the `tags` of a thing")),
+            (Use::AsksTag, Use::HasTag, "nothing has the tag", None),
+            (
+                Use::Sends,
+                Use::Listens,
+                "nothing listens for the signal",
+                Some("add it to the `listens` of a thing"),
+            ),
+            (
+                Use::NeedsStatusLabel,
+                Use::HasStatusLabel,
+                "no status has the name, tag or key",
+                Some("define or tag one"),
+            ),
+            (Use::ModifiesStat, Use::HasStat, "nothing has the stat", None),
+            (Use::ResistsDamage, Use::DealsDamage, "nothing deals damage of the type", None),
+        ];
+        for (asks, answers, complaint, advice) in rules {
+            let built_in: &[&str] = match answers {
+                Use::HasStat => &OWN_STATS,
+                Use::DealsDamage => &[super::keys::DEFAULT_DAMAGE_TYPE],
+                _ => &[],
+            };
+            let in_lua =
+                if matches!(asks, Use::Sends | Use::NeedsStatusLabel) { &lua.given } else { &lua.strings };
+            let unanswered =
+                |name: &str| !self.has(answers, name) && !built_in.contains(&name) && !in_lua.contains(name);
+            for (nth, (name, site)) in self.all(asks).filter(|(name, _)| unanswered(name)).enumerate() {
+                if report.has_enough_warnings() || report.may_use(name) {
+                    continue;
+                }
+                let known = self.all(answers).map(|(name, _)| name).chain(built_in.iter().copied());
+                let close = (nth < 100 && report.gives_hints()).then(|| did_you_mean(name, known)).flatten();
+                match (close, advice) {
+                    (Some(close), _) => {
+                        report.warn(site, format!("{complaint} `{name}`; did you mean `{close}`?"))
+                    }
+                    (None, Some(advice)) => report.warn(site, format!("{complaint} `{name}`; {advice}")),
+                    (None, None) => {}
+                }
+            }
+        }
+    }
+}

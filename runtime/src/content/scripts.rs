@@ -1,0 +1,152 @@
+//! What can be said of the Lua files from outside: their hooks, the names in them, and whether they are used.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::index::Section;
+use super::labels::{InLua, Use};
+use super::reader::Reader;
+use super::report::has_word;
+use super::source::Source;
+use super::{Diagnostic, Hook, Mentioned, Role, ScriptFacts, Severity, paths};
+use crate::base::{Name, did_you_mean};
+
+const RESERVED: [&str; 4] = ["on_", "before_", "can_", "apply_"];
+
+type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
+
+/// Checks every file under `scripts/`, and then the labels, which scripts bear on.
+pub(super) fn check(reader: &mut Reader) {
+    let scripts = read_all(reader);
+    let mut lua = InLua::default();
+    for (path, (source, facts)) in &scripts {
+        reader.source = source.clone();
+        facts.problems.iter().for_each(|problem| reader.report.add(problem.clone()));
+        if facts.problems.iter().any(|problem| problem.severity == Severity::Error && problem.file == *path) {
+            lua.given.extend(source.text.split(['"', '\'']));
+            lua.strings.extend(source.text.split(['"', '\'']));
+        }
+        if let Some(roles) = reader.assets.roles.remove(path) {
+            check_hooks(reader, facts, &roles);
+        }
+        check_mentions(reader, facts);
+        lua.strings.extend(facts.strings.iter().map(Name::as_str));
+        if has_word(&source.text, "listens") || has_word(&source.text, "key") {
+            lua.given.extend(facts.strings.iter().map(Name::as_str));
+        }
+    }
+    check_unused(reader, &scripts, &lua);
+    reader.labels.check(&lua, &mut reader.report);
+}
+
+fn read_all(reader: &mut Reader) -> Scripts {
+    let files = reader.assets.files;
+    let mut scripts = Scripts::new();
+    for path in files.paths().filter(|path| path.starts_with("scripts/") && paths::has_ending(path, "lua")) {
+        let Some(text) = reader.report.text_of(files, path) else { continue };
+        let named = reader.assets.scripts.get(path).map(|script| script.facts.clone());
+        let facts = named.or_else(|| Some(reader.assets.lua.as_mut()?.read(path, false))).unwrap_or_default();
+        scripts.insert(path.clone(), (Source::new(path.clone(), text), facts));
+    }
+    scripts
+}
+
+fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Role]) {
+    let fits = |hook: &&Hook| hook.roles().iter().any(|role| roles.contains(role));
+    let hooks = || Hook::ALL.iter().filter(fits).map(|hook| hook.name());
+    for (name, span) in facts.functions.iter().filter(|(name, _)| !hooks().any(|hook| *name == hook)) {
+        let role = a_role(roles[0]);
+        let listed = || hooks().collect::<Vec<_>>().join("`, `");
+        if let Some(hook) = Hook::ALL.iter().find(|hook| *name == hook.name()) {
+            let owners = hook.roles().iter().map(|&role| a_role(role)).collect::<Vec<_>>().join(" or ");
+            let hint = format!("whose hooks are `{}`", listed());
+            reader.error(
+                span,
+                format!("`{name}` is a hook of {owners}, but this is the script of {role}, {hint}"),
+            );
+        } else if let Some(prefix) = RESERVED.iter().find(|prefix| name.starts_with(**prefix)) {
+            let hint = match did_you_mean(name, hooks()) {
+                Some(hook) => format!("did you mean `{hook}`?"),
+                None => format!(
+                    "names that start with `{prefix}` are reserved, so rename it or use one of `{}`",
+                    listed()
+                ),
+            };
+            reader.error(span, format!("`{name}` is no hook of {role}; {hint}"));
+        } else if !facts.strings.contains(name) {
+            let letters = |name: &str| name.replace('_', "").to_lowercase();
+            let typed = letters(name);
+            if let Some(hook) = hooks().find(|hook| strsim::osa_distance(&letters(hook), &typed) <= 1) {
+                reader.warn(
+                    span,
+                    format!("`{name}` is no hook, so the game never calls it; did you mean `{hook}`?"),
+                );
+            }
+        }
+    }
+}
+
+fn a_role(role: Role) -> &'static str {
+    match role {
+        Role::Thing => "a thing",
+        Role::Status => "a status",
+        Role::Effect => "an effect",
+    }
+}
+
+fn check_mentions(reader: &mut Reader, facts: &ScriptFacts) {
+    for mention in &facts.mentions {
+        let (name, span) = (&mention.name, &mention.span);
+        let section = match mention.of {
+            Mentioned::Thing => Section::Thing,
+            Mentioned::Status => Section::Status,
+            Mentioned::Effect => Section::Effect,
+            Mentioned::Popup => Section::Popup,
+            Mentioned::Sprite => Section::Sprite,
+            Mentioned::Level => Section::Level,
+            Mentioned::Signal | Mentioned::StatusLabel => {
+                let how = if mention.of == Mentioned::Signal { Use::Sends } else { Use::NeedsStatusLabel };
+                reader.note(how, name, span);
+                continue;
+            }
+        };
+        if !reader.known.has(section, name) && !reader.report.may_define(name) {
+            reader.warn(span, reader.unknown_name(section, name));
+        }
+    }
+}
+
+fn check_unused(reader: &mut Reader, scripts: &Scripts, lua: &InLua) {
+    let mut used = BTreeSet::new();
+    let mut next: Vec<&Name> = reader.assets.scripts.keys().collect();
+    while let Some(path) = next.pop() {
+        if used.insert(path) {
+            next.extend(scripts.get(path).into_iter().flat_map(|(_, facts)| &facts.requires));
+        }
+    }
+    for path in scripts.keys().filter(|path| !used.contains(path)) {
+        let inner = &path["scripts/".len()..];
+        let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
+        // A module's name may reach `require` through a variable, or lie in a script that did not compile.
+        let maybe_required = module.contains('.') && lua.strings.contains(&*module);
+        let hidden_by_error = || {
+            let failed = |facts: &ScriptFacts| {
+                facts.problems.iter().any(|problem| problem.severity == Severity::Error)
+            };
+            scripts.iter().any(|(other, (source, facts))| {
+                other != path && failed(facts) && has_word(&source.text, &module)
+            })
+        };
+        if reader.report.has_enough_warnings()
+            || maybe_required
+            || reader.report.may_use(inner)
+            || hidden_by_error()
+        {
+            continue;
+        }
+        let message = format!(
+            "this script is unused; name it in a definition (`script = \"{inner}\"`) or `require` it"
+        );
+        reader.report.add(Diagnostic::of_file(Severity::Warning, path, message));
+    }
+}
