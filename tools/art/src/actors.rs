@@ -23,11 +23,19 @@ pub fn sheets() -> Vec<Sheet> {
         ...dbbbubbbd..  ...hbbbdbbb...  .cbe.cdeedb...  ...6..k6k...c.
         ....nnnnnmm...  ....ccbccbc...  ..bbbccddcb...  .....77776....",
     );
+    let [plumes] = Canvas::typed(
+        "
+        z..y..z
+        rz.x.zr
+        .rrxrr.
+        .tuutt.",
+    );
     vec![
         ("player", walker(&player, b"lc")),
         ("goblin", walker(&goblin, b"hj")),
         ("monkey", walker(&monkey, b"be")),
-        ("skeleton", walker(&skeleton, b"67")),
+        ("cookbook/skeleton", walker(&skeleton, b"67")),
+        ("cookbook/shaman", walker(&goblin.recolored(b"bcd", b"vxy").paste(&plumes, 4, 0), b"hj")),
     ]
 }
 

@@ -3,21 +3,19 @@
 use crate::Sheet;
 use crate::canvas::{Canvas, Oval};
 use crate::noise::pick;
-use crate::palette::{COLD_GLOW, INK, WHITE};
+use crate::palette::{COLD_GLOW, Color, INK, WHITE};
 
 pub fn sheets() -> Vec<Sheet> {
-    let [heart, broken_heart, potion] = Canvas::typed(
+    let [heart, broken_heart] = Canvas::typed(
         "
-        .........  ..........  ...ddc...
-        .........  ..........  ..77776..
-        .zzr.rrr.  .yyx..xxx.  ...p-o...
-        zwzrrrrrq  ywyx.xxxxv  ..p---o..
-        zzrrrrrrq  yyxxx.xxxv  .pwCCCBo.
-        rrrrrrrrq  xxxx.xxxxv  .pwCBBBo.
-        .rrrrrrq.  .xxxx.xxv.  .pCBBBAo.
-        ..rrrrq..  ..xxxx.v..  .oBBBAAn.
-        ...rrq...  ...xx.v...  ..oAAAn..
-        ....q....  ....xv....  ...nnn...",
+        .zzr.rrr.  .yyx..xxx.
+        zwzrrrrrq  ywyx.xxxxv
+        zzrrrrrrq  yyxxx.xxxv
+        rrrrrrrrq  xxxx.xxxxv
+        .rrrrrrq.  .xxxx.xxv.
+        ..rrrrq..  ..xxxx.v..
+        ...rrq...  ...xx.v...
+        ....q....  ....xv....",
     );
     let [plus, minus, chevrons] = Canvas::typed(
         "
@@ -40,8 +38,8 @@ pub fn sheets() -> Vec<Sheet> {
     vec![
         ("health_up", bobbing(&heart)),
         ("health_down", bobbing(&broken_heart)),
-        ("regeneration_potion", bobbing(&potion.clone().recolored(b"ABC", b"hjJ"))),
-        ("speed_potion", bobbing(&potion.recolored(b"ABC", b"stu"))),
+        ("regeneration_potion", bobbing(&potion(b"hjJ"))),
+        ("speed_potion", bobbing(&potion(b"stu"))),
         ("popups", Canvas::strip([plus, minus, chevrons].map(|icon| icon.centred(9, 9).outlined(INK)))),
         ("banana", banana()),
         ("electric_orb", Canvas::strip((0..4).map(electric_orb))),
@@ -58,6 +56,22 @@ pub fn bobbing(item: &Canvas) -> Canvas {
             .zip([4.5, 4.0, 3.5, 4.0])
             .map(|(lift, shadow)| item.footed(16, 16, lift).standing(shadow)),
     )
+}
+
+pub fn potion(ramp: &[Color; 3]) -> Canvas {
+    let [flask] = Canvas::typed(
+        "
+        ...ddc...
+        ..7www7..
+        ...pon...
+        ..ppoon..
+        .CwCCCCB.
+        CwCBBBBBA
+        CwBBBCBBA
+        BBBBBBBAA
+        .BAAAAAA.",
+    );
+    flask.recolored(b"ABC", ramp)
 }
 
 fn banana() -> Canvas {

@@ -4,6 +4,7 @@
 
 mod actors;
 mod canvas;
+mod cookbook;
 mod flame;
 mod items;
 mod noise;
@@ -23,8 +24,15 @@ use canvas::Canvas;
 type Sheet = (&'static str, Canvas);
 
 fn sheets() -> impl Iterator<Item = Sheet> {
-    let subjects =
-        [tiles::sheets, actors::sheets, traps::sheets, obstacles::sheets, scenery::sheets, items::sheets];
+    let subjects = [
+        tiles::sheets,
+        actors::sheets,
+        traps::sheets,
+        obstacles::sheets,
+        scenery::sheets,
+        items::sheets,
+        cookbook::sheets,
+    ];
     subjects.into_iter().flat_map(|draw| draw())
 }
 
@@ -33,7 +41,7 @@ fn folder() -> PathBuf {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    fs::create_dir_all(folder())?;
+    fs::create_dir_all(folder().join("cookbook"))?;
     for (name, canvas) in sheets() {
         let file = File::create(folder().join(format!("{name}.png")))?;
         let mut encoder = png::Encoder::new(file, canvas.width as u32, canvas.height as u32);

@@ -81,15 +81,24 @@ fn pillar() -> Canvas {
 }
 
 fn spiky_bush() -> Canvas {
-    let bush = Canvas::new(20, 20).ball(Oval(10.0, 11.5, 7.0, 6.5), b"vqqrrz", 0.35);
-    let thorns =
-        [(-5, 0), (-4, -3), (-2, -5), (2, -5), (4, -3), (5, 0), (-4, 3), (4, 3), (0, -2), (-2, 1), (2, 1)];
-    let bush = thorns.into_iter().fold(bush, |bush, (dx, dy): (i32, i32)| {
-        let (x, y) = (10 + dx - i32::from(dx < 0), 11 + dy);
-        let tip = (x + dx * 3 / 5, y + dy * 3 / 5 - 1);
-        bush.line((x, y), tip, b'd').dot(tip.0, tip.1, WHITE)
-    });
-    bush.standing(8.5)
+    let [bush] = Canvas::typed(
+        "
+        ........w.........
+        ...w....e....w....
+        ....e..jje..e.....
+        ....ejjJjihed.....
+        w...jJjiiihhhg...w
+        .ee.jjiwihzrhg.ee.
+        ..djjiiedhrqggdd..
+        ...izrihhhhhwgg...
+        ...hrqhhhggedgf...
+        wedhhhwhggggggfdew
+        ...ghhdeggzrgff...
+        ...gggggggrqfff...
+        ..edfggfffffffde..
+        .w...fffabfff...w.",
+    );
+    bush.footed(20, 20, 2).standing(8.5)
 }
 
 fn geyser(frame: i32) -> Canvas {

@@ -16,6 +16,7 @@ pub const FIRE: &[Color] = b"qrstuw";
 // These let the ground show through.
 pub const SHADOW: Color = b'_';
 pub const WARM_GLOW: &[Color] = b"'*+";
+pub const FUMES: &[Color] = b",;";
 pub const COLD_GLOW: Color = b'-';
 pub const CLEAR_ICE: Color = b'~';
 
@@ -61,6 +62,8 @@ pub fn rgba(color: Color) -> [u8; 4] {
         b'\'' => 0xfa9a3810,
         b'*' => 0xfa9a3822,
         b'+' => 0xfaad383a,
+        b',' => 0x6cb04c40,
+        b';' => 0xb4dc6858,
         COLD_GLOW => 0x6cc4ee30,
         CLEAR_ICE => 0x9adcf880,
         _ => panic!("`{}` is not in the palette", color as char),

@@ -4,7 +4,7 @@ use crate::Sheet;
 use crate::canvas::{Canvas, Oval};
 use crate::flame::{self, flame, sparks};
 use crate::noise::{pick, speckle};
-use crate::palette::{CLEAR, CLEAR_ICE, COLD_GLOW, Color, INK, STONE, WARM_GLOW, WATER, WHITE};
+use crate::palette::{CLEAR, CLEAR_ICE, COLD_GLOW, Color, INK, WARM_GLOW, WATER, WHITE};
 
 pub fn sheets() -> Vec<Sheet> {
     let fire =
@@ -14,7 +14,7 @@ pub fn sheets() -> Vec<Sheet> {
         ("burn_start", fire([5, 12, 24, 36])),
         ("burn_loop", fire([42, 45, 41, 44])),
         ("burn_end", fire([34, 22, 10, 0])),
-        ("spikes", Canvas::strip([0, 4, 7, 2].map(spikes))),
+        ("spikes", Canvas::strip([0, 5, 8, 3].map(spikes))),
         ("frozen", Canvas::strip((0..4).map(ice_block))),
         ("burning", Canvas::strip((0..flame::FRAMES).map(burning))),
         ("paralysed", Canvas::strip((0..4).map(crackle))),
@@ -57,7 +57,7 @@ fn freeze(frame: i32) -> Canvas {
     match frame {
         0..=2 => floor,
         3..=12 => glints(floor.paste(&crystals(frame - 2), 0, 0), frame),
-        13 => floor.paste(&crystals(10).paint(cracks), 0, 0),
+        13 => floor.paste(&crystals(10).recolored(b"lmnop", b"nopww").paint(cracks), 0, 0),
         _ => floor.paste(&shards(frame - 13), 0, 0),
     }
 }
@@ -89,7 +89,8 @@ fn crystals(age: i32) -> Canvas {
 }
 
 fn cracks(x: i32, y: i32, old: Color) -> Option<Color> {
-    (old != CLEAR).then_some(if (x + y * 2) % 11 == 0 || (x * 2 - y) % 13 == 0 { WATER[1] } else { WATER[4] })
+    let split = (y + (x % 6 - 3).abs()) % 9 == 0;
+    (split && old != CLEAR).then_some(WATER[0])
 }
 
 fn glints(canvas: Canvas, frame: i32) -> Canvas {
@@ -103,17 +104,17 @@ fn shards(age: i32) -> Canvas {
     (0..26 - age * 3).fold(Canvas::new(32, 32), |canvas, n| {
         let (across, up) = (pick(17, n, 1) - 8, pick(22, n, 2));
         let size = (5 - (age + n % 3 + 1) / 2).max(1);
-        let x = 15 + across + across * age / 7;
+        let x = 14 + across * (7 + age) / 6;
         let y = (26 - up + age * age * 2 / 3).min(30 - size - n % 6);
         let shard = Canvas::new(size, size + 1)
             .paint(|x, y, _| (x <= y).then_some(if x == 0 { WATER[4] } else { WATER[3] }));
-        canvas.paste(&shard, x, y)
+        canvas.paste(&shard.centred(size + 2, size + 3).outlined(WATER[1]), x - 1, y - 1)
     })
 }
 
 /// The sprite hangs one pixel to the left, so the trap's tile is the cell's last 16 columns.
 fn burn(frame: i32, height: i32) -> Canvas {
-    let pit = Canvas::new(18, 59).ball(Oval(10.0, 53.0, 7.0, 5.0), b"2456", 0.0).outlined(INK);
+    let pit = Canvas::new(18, 59).ball(Oval(10.0, 53.0, 7.0, 5.0), b"5567", 0.0).outlined(INK);
     let pit = pit.oval(Oval(10.0, 52.5, 5.2, 3.2), b'q').paint(|x, y, old| {
         (old == b'q' && speckle(x, y, frame) > 0.55).then_some(if height > 0 { b's' } else { b'a' })
     });
@@ -122,20 +123,22 @@ fn burn(frame: i32, height: i32) -> Canvas {
     }
     let width = (6 + height / 4 * 2).min(16);
     let fire = pit.paste(&flame(width, height, frame, 5), 10 - width / 2, 55 - height);
-    if height > 30 { sparks(fire, 24, frame) } else { fire }.behind(Oval(10.0, 50.0, 8.5, 9.0), WARM_GLOW[2])
+    if height > 30 { sparks(fire, 24, frame) } else { fire }.behind(Oval(10.0, 50.0, 8.5, 9.0), WARM_GLOW[1])
 }
 
 pub fn spike_bed(ramp: &[Color; 3], height: i32) -> Canvas {
-    let holes = [(4, 5), (10, 5), (7, 8), (4, 11), (10, 11)];
-    holes.into_iter().fold(plate(ramp).footed(16, 20, 0), |bed, (x, y)| {
-        let spike = Canvas::new(16, 20).rect(x, y + 5 - height, 1, height, WHITE);
-        let spike = spike.rect(x + 1, y + 7 - height, 1, height - 2, STONE[6]).outlined(STONE[0]);
-        bed.rect(x, y + 3, 2, 2, INK).dot(x, y + 4, STONE[7]).paste(&spike, 0, 0)
+    [(4, 10), (11, 10), (4, 16), (11, 16)].into_iter().fold(plate(ramp).footed(16, 20, 0), |bed, (x, y)| {
+        let spike = Canvas::new(16, 20).paint(|column, row, _| {
+            let half = i32::from(row > y - height + height / 2);
+            let inside = (y - height + 1..=y).contains(&row) && (column - x).abs() <= half;
+            inside.then(|| b"7w5"[(column - x + 1) as usize])
+        });
+        bed.rect(x - 1, y - 1, 3, 2, INK).paste(&spike.outlined(INK), 0, 0)
     })
 }
 
 fn spikes(height: i32) -> Canvas {
-    spike_bed(b"qbc", height)
+    spike_bed(b"aqr", height)
 }
 
 fn ice_block(frame: i32) -> Canvas {

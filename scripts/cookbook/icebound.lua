@@ -1,0 +1,4 @@
+---@param self Status
+function on_damaged(self)
+  self:remove()
+end
