@@ -8,6 +8,10 @@ pub const ASSET_FILE_BYTES: usize = 32 << 20;
 pub const IMAGE_SIDE: u32 = 8192;
 /// Tiles along one side of a map.
 pub const MAP_SIDE: usize = 2048;
+/// Tiles in all the layers of one Tiled map.
+pub const LAYER_TILES: usize = 8 * MAP_SIDE * MAP_SIDE;
+/// Tiles in all the tilesets of one Tiled map.
+pub const TILESET_TILES: usize = 250_000;
 /// Definitions in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 100;
 /// Frames in one step of an animation.

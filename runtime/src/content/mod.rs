@@ -21,12 +21,15 @@ mod reader;
 mod report;
 pub(crate) mod scalar;
 pub(crate) mod scan;
+mod schema;
 mod scripts;
 mod source;
 mod text_map;
+mod tmx;
 
 pub(crate) use defs::*;
 pub use defs::{Color, Image, Kind, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
 pub use problems::Problems;
+pub use schema::toml_schema;

@@ -11,7 +11,7 @@ use crate::content::reader::{Fault, Read, Reader, table};
 use crate::content::{
     DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, Tile, TileSprites, Written,
 };
-use crate::content::{scalar, text_map};
+use crate::content::{scalar, text_map, tmx};
 
 const TILES: &[(&str, Tile)] = &[("floor", Tile::Floor), ("wall", Tile::Wall), ("water", Tile::Water)];
 
@@ -126,7 +126,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         (Some(map), None) => drop(reader.attempt("map", &map.node, |reader, map| {
             text_map::read(reader, map, has_legend.then_some(&legend), &mut level)
         })),
-        (None, Some(tiled)) => drop(reader.error(&tiled.key_span, "Tiled maps are not read yet")),
+        (None, Some(tiled)) => drop(reader.attempt("tiled", &tiled.node, |reader, _| tmx::read(reader, node, &legend, things, &mut level))),
         (None, None) => {}
     }
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();

@@ -1,0 +1,135 @@
+//! The tables of keys, as a JSON Schema for editors.
+
+#[cfg(test)]
+mod reference;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::index::Section;
+use super::keys::entry::{CONDITIONS, Syntax};
+use super::keys::{About, Form, Key, clip, effect, level, placement, popup, sprite, status, thing, verbs};
+
+const EXTENDS: About = About {
+    name: "extends",
+    form: Form::Name,
+    meaning: "Starts from another definition of the kind: tables merge, and all else is replaced.",
+    default: "",
+};
+
+/// A JSON Schema (draft 7) of the files under `content/`, with which an editor completes and checks them.
+///
+/// ```
+/// assert!(trapline::toml_schema().contains("\"cooldown\""));
+/// ```
+pub fn toml_schema() -> String {
+    let mut definitions: Map<_, _> = tables().into_iter().map(|(name, keys)| (name.into(), object(&keys))).collect();
+    for (name, keys, required) in placements() {
+        let mut entry = object(&keys.iter().chain(placement::keys()).copied().collect::<Vec<_>>());
+        if !required.is_empty() {
+            entry["required"] = json!(required);
+        }
+        definitions.insert(name.into(), entry);
+    }
+    definitions.insert("verb".into(), any_verb(verbs::VERBS));
+    definitions.insert("hold".into(), any_verb(verbs::HOLDS));
+    let heading = |(heading, section): (&str, Section)| {
+        let description = format!("Each `[{heading}.NAME]` defines one.");
+        let each = of(Form::Of(section.noun()));
+        (heading.into(), json!({ "description": description, "type": "object", "additionalProperties": each }))
+    };
+    let schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Trapline content",
+        "type": "object",
+        "properties": Section::headings().map(heading).collect::<Map<_, _>>(),
+        "additionalProperties": false,
+        "definitions": definitions,
+    });
+    format!("{schema:#}\n")
+}
+
+fn abouts<T>(keys: &[Key<T>]) -> Vec<About> {
+    keys.iter().map(|key| key.about).collect()
+}
+
+/// The tables that take only keys of their own, by the name that `Form::Of` gives.
+fn tables() -> [(&'static str, Vec<About>); 8] {
+    let extendable = |keys: Vec<About>| [vec![EXTENDS], keys].concat();
+    [
+        ("thing", extendable(abouts(thing::KEYS))),
+        ("status", extendable(abouts(status::KEYS))),
+        ("effect", extendable(abouts(effect::KEYS))),
+        ("sprite", extendable(abouts(sprite::KEYS))),
+        ("popup", extendable(abouts(popup::KEYS))),
+        ("step", abouts(clip::KEYS)),
+        ("level", abouts(level::KEYS)),
+        ("tiles", abouts(level::TILE_KEYS)),
+    ]
+}
+
+/// The tables that also take a placement's keys, with those that they need.
+fn placements() -> [(&'static str, &'static [About], &'static [&'static str]); 3] {
+    [
+        ("legend", &level::LEGEND_KEYS, &[]),
+        ("place", &level::PLACE_KEYS, &["thing", "at"]),
+        ("scatter", &level::SCATTER_KEYS, &["thing"]),
+    ]
+}
+
+fn object(keys: &[About]) -> Json {
+    let property = |key: &About| {
+        // Draft 7 ignores whatever stands beside a `$ref`.
+        let mut schema = if let Form::Of(_) = key.form { json!({ "allOf": [of(key.form)] }) } else { of(key.form) };
+        let default = if key.default.is_empty() { String::new() } else { format!(" Default: {}.", key.default) };
+        schema["description"] = format!("{}{default}", key.meaning).into();
+        (key.name.into(), schema)
+    };
+    json!({ "type": "object", "properties": keys.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false })
+}
+
+fn any_verb<T>(verbs: &[Syntax<T>]) -> Json {
+    any(verbs.iter().map(|verb| {
+        let placing = placement::keys().filter(|_| verb.places).copied().collect();
+        let mut schema = object(&[vec![verb.about], verb.options.to_vec(), abouts(CONDITIONS), placing].concat());
+        schema["required"] = json!([verb.about.name]);
+        schema
+    }))
+}
+
+fn any(choices: impl IntoIterator<Item = Json>) -> Json {
+    json!({ "anyOf": choices.into_iter().collect::<Vec<_>>() })
+}
+
+fn of(form: Form) -> Json {
+    let pair = |part: Form| json!({ "type": "array", "items": of(part), "minItems": 2, "maxItems": 2 });
+    let text = |pattern: &str| json!({ "type": "string", "pattern": pattern });
+    match form {
+        Form::Flag => json!({ "type": "boolean" }),
+        Form::Number => json!({ "type": "number", "minimum": 0 }),
+        Form::Signed | Form::Degrees => json!({ "type": "number" }),
+        Form::Whole => json!({ "type": "number", "minimum": 0, "multipleOf": 1 }),
+        Form::Count => any([of(Form::Whole), pair(Form::Whole)]),
+        Form::Share => any([json!({ "type": "number", "minimum": 0, "maximum": 1 }), text(r"%\s*$")]),
+        Form::Amount => any([of(Form::Number), pair(Form::Whole), text(r"%\s*$")]),
+        Form::Duration => any([text(r"^\s*(0|\+?[0-9.]+([eE][-+]?[0-9]+)?\s*[A-Za-z]+)\s*$"), json!({ "const": 0 })]),
+        Form::Span => any([of(Form::Duration), pair(Form::Duration)]),
+        Form::Text | Form::Name | Form::Path => json!({ "type": "string" }),
+        Form::Names => of(Form::List(&Form::Name)),
+        Form::Color => text("^#?([0-9A-Fa-f]{3}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$"),
+        Form::Point => any([pair(Form::Signed), json!({ "type": "object", "required": ["x", "y"] })]),
+        Form::Size | Form::Shape => any([of(Form::Number), pair(Form::Number)]),
+        Form::Modifier => {
+            let parts = json!({ "add": of(Form::Signed), "mul": of(Form::Number), "set": of(Form::Number) });
+            any([of(Form::Number), json!({ "type": "object", "properties": parts, "additionalProperties": false })])
+        }
+        Form::Frames => of(Form::List(&Form::Either(&[Form::Whole, Form::Text]))),
+        Form::Clip => of(Form::List(&Form::Either(&[Form::Frames, Form::Of("step")]))),
+        Form::Data => json!({}),
+        Form::Table => json!({ "type": "object" }),
+        Form::Word(words) => json!({ "enum": words() }),
+        Form::Either(forms) => any(forms.iter().copied().map(of)),
+        Form::List(item) => any([json!({ "type": "array", "items": of(*item) }), of(*item)]),
+        Form::Map(value) => json!({ "type": "object", "additionalProperties": of(*value) }),
+        Form::Of(table) => json!({ "$ref": format!("#/definitions/{table}") }),
+    }
+}

@@ -1,0 +1,275 @@
+//! Notices saves. Editors save in too many ways to tell from the events what happened, so any event
+//! only means "look again": wait for quiet, read everything, and compare.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fmt, fs, io, thread};
+
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::content::{Files, paths, scan};
+
+/// A save is over once nothing has happened for this long.
+const QUIET: Duration = Duration::from_millis(20);
+/// A file that has just become empty or gone is likely about to be written.
+const QUIET_AFTER_LOSS: Duration = Duration::from_millis(250);
+/// How long a folder that never goes quiet can hold a change back.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// How often to look while the system refuses to watch some folder.
+const BLIND_PERIOD: Duration = Duration::from_millis(250);
+const MOST_LINKS: usize = 16;
+
+/// Watches a project's folder, and hands over its files once after each change. Dropping it ends that.
+///
+/// Make it before you read the files, so that no save falls in between.
+///
+/// ```no_run
+/// let watcher = trapline::Watcher::new("my-game")?;
+/// let mut files = trapline::Files::read("my-game");
+/// // Then, once a frame:
+/// if let Some(saved) = watcher.poll() {
+///     files = saved;
+/// }
+/// # Ok::<(), trapline::WatchError>(())
+/// ```
+pub struct Watcher {
+    mailbox: Arc<Mailbox>,
+    signals: Sender<Signal>,
+}
+
+/// A folder cannot be watched.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot watch {}: {cause}", dir.display())]
+pub struct WatchError {
+    dir: PathBuf,
+    cause: io::Error,
+}
+
+impl Watcher {
+    /// Watches `content/` and `scripts/` in `dir`.
+    pub fn new(dir: impl AsRef<Path>) -> Result<Self, WatchError> {
+        Self::start(dir.as_ref(), false).map_err(|cause| WatchError { dir: dir.as_ref().into(), cause })
+    }
+
+    /// Watches `tests/` as well, and hands over the scenarios too.
+    pub fn with_tests(dir: impl AsRef<Path>) -> Result<Self, WatchError> {
+        Self::start(dir.as_ref(), true).map_err(|cause| WatchError { dir: dir.as_ref().into(), cause })
+    }
+
+    /// The newest files, if they have changed since they were last handed over. It never blocks.
+    pub fn poll(&self) -> Option<Files> {
+        lock(&self.mailbox.files).take()
+    }
+
+    /// As [`Watcher::poll`], but waits up to `timeout` for a change.
+    pub fn wait(&self, timeout: Duration) -> Option<Files> {
+        let waited = self.mailbox.filled.wait_timeout_while(lock(&self.mailbox.files), timeout, |files| files.is_none());
+        waited.unwrap_or_else(PoisonError::into_inner).0.take()
+    }
+
+    /// Has `wake` called, on another thread, whenever [`Watcher::poll`] has something new.
+    pub fn on_change(&self, wake: impl Fn() + Send + 'static) {
+        *lock(&self.mailbox.wake) = Some(Box::new(wake));
+    }
+
+    fn start(dir: &Path, with_tests: bool) -> io::Result<Self> {
+        fs::read_dir(dir)?;
+        let (signals, inbox) = mpsc::channel();
+        let events = signals.clone();
+        let forward = move |event| drop(events.send(Signal::Event(event)));
+        // The default mask reports our own reads.
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let system = RecommendedWatcher::new(forward, config).map_err(io::Error::other)?;
+        let watches = Watches { system, watched: BTreeSet::new(), wanted: Wanted::default(), blind: false };
+        let mut lookout = Lookout { root: std::path::absolute(dir)?, with_tests, watches, inbox };
+        let (files, mailbox) = (lookout.look(), Arc::<Mailbox>::default());
+        let theirs = mailbox.clone();
+        thread::Builder::new().name("trapline-watcher".into()).spawn(move || lookout.run(files, &theirs))?;
+        Ok(Self { mailbox, signals })
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        // The thread has gone already if a callback panicked.
+        self.signals.send(Signal::Stop).ok();
+    }
+}
+
+impl fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watcher").finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+struct Mailbox {
+    files: Mutex<Option<Files>>,
+    filled: Condvar,
+    wake: Mutex<Option<Box<dyn Fn() + Send>>>,
+}
+
+impl Mailbox {
+    fn deliver(&self, files: Files) {
+        *lock(&self.files) = Some(files);
+        self.filled.notify_all();
+        lock(&self.wake).iter().for_each(|wake| wake());
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+enum Signal {
+    Event(notify::Result<notify::Event>),
+    Stop,
+}
+
+/// The watcher's thread. Its methods give `None` once the watcher has been dropped.
+struct Lookout {
+    root: PathBuf,
+    with_tests: bool,
+    watches: Watches,
+    inbox: Receiver<Signal>,
+}
+
+impl Lookout {
+    fn run(mut self, mut last: Files, mailbox: &Mailbox) -> Option<()> {
+        loop {
+            while !self.stirs_within(BLIND_PERIOD)? && !self.watches.blind {}
+            let mut files = self.settled(&last)?;
+            files.share_with(&last);
+            if files != last {
+                last = files.clone();
+                mailbox.deliver(files);
+            }
+        }
+    }
+
+    fn settled(&mut self, last: &Files) -> Option<Files> {
+        let deadline = Instant::now() + LONGEST_WAIT;
+        loop {
+            while Instant::now() < deadline && self.stirs_within(QUIET)? {}
+            let files = self.look();
+            let lost = last.iter().any(|(path, old)| !old.is_empty() && files.get(path).is_none_or(<[u8]>::is_empty));
+            if Instant::now() >= deadline || !self.stirs_within(if lost { QUIET_AFTER_LOSS } else { Duration::ZERO })? {
+                return Some(files);
+            }
+        }
+    }
+
+    /// Waits for something to happen to the project, and says whether it did.
+    fn stirs_within(&mut self, time: Duration) -> Option<bool> {
+        let deadline = Instant::now() + time;
+        loop {
+            match self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(Signal::Event(event)) => {
+                    if self.watches.heed(event) {
+                        return Some(true);
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) => return Some(false),
+                Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
+            }
+        }
+    }
+
+    /// Reads the project, and reads it again if that found a folder that was not yet watched.
+    fn look(&mut self) -> Files {
+        loop {
+            let mut wanted = Wanted::default();
+            wanted.anchor(&self.root);
+            scan::folders(self.with_tests).iter().for_each(|folder| wanted.anchor(&self.root.join(folder)));
+            let files = scan::scan(&self.root, self.with_tests, &mut |path| wanted.visit(path));
+            if !self.watches.renew(wanted) {
+                return files;
+            }
+        }
+    }
+}
+
+/// What to watch, by real paths.
+#[derive(Default)]
+struct Wanted {
+    /// Folders in which every change counts.
+    folders: BTreeSet<PathBuf>,
+    /// Entries of other folders that may be replaced: the root, its folders, and the targets of links.
+    anchors: BTreeSet<PathBuf>,
+}
+
+impl Wanted {
+    fn visit(&mut self, path: &Path) {
+        if path.is_symlink() {
+            self.anchor(path);
+        }
+        self.folders.extend(fs::canonicalize(path).ok().filter(|real| real.is_dir()));
+    }
+
+    fn anchor(&mut self, path: &Path) {
+        let mut next = path.to_owned();
+        for _ in 0..MOST_LINKS {
+            // For a path that is not there, the first missing folder stands in.
+            let real = |path: &Path| Some((fs::canonicalize(path.parent()?).ok()?, path.file_name()?.to_owned()));
+            let Some((folder, name)) = next.ancestors().find_map(real) else { return };
+            self.anchors.insert(folder.join(&name));
+            let Ok(target) = fs::read_link(folder.join(name)) else { return };
+            next = folder.join(target);
+        }
+    }
+}
+
+/// One watch a folder, never recursive, so that `target/` and `.git/` cost nothing.
+struct Watches {
+    system: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+    wanted: Wanted,
+    /// Whether some folder could not be watched.
+    blind: bool,
+}
+
+impl Watches {
+    /// Whether an event may concern the project. A folder that it names may be a new one, and needs a new watch.
+    fn heed(&mut self, event: notify::Result<notify::Event>) -> bool {
+        let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            self.forget(|_| true);
+            return true;
+        };
+        let Wanted { folders, anchors } = &self.wanted;
+        let is_ours = |path: &PathBuf| {
+            let is_litter = path.file_name().is_some_and(|name| paths::is_litter(&name.to_string_lossy()));
+            let inside = path.parent().is_some_and(|folder| folders.contains(folder));
+            (inside && !is_litter) || anchors.contains(path) || self.watched.contains(path)
+        };
+        let ours = event.paths.iter().any(is_ours);
+        if event.paths.iter().any(|path| self.watched.contains(path)) {
+            self.forget(|folder| event.paths.iter().any(|path| folder.starts_with(path)));
+        }
+        ours
+    }
+
+    fn forget(&mut self, stale: impl Fn(&PathBuf) -> bool) {
+        for folder in self.watched.extract_if(.., stale) {
+            // The system has dropped the watch itself if the folder is gone.
+            self.system.unwatch(&folder).ok();
+        }
+    }
+
+    /// Watches just what is `wanted`, and says whether any of it is new.
+    fn renew(&mut self, wanted: Wanted) -> bool {
+        let around = wanted.anchors.iter().filter_map(|anchor| anchor.parent());
+        let folders: BTreeSet<PathBuf> = around.map(Path::to_owned).chain(wanted.folders.iter().cloned()).collect();
+        self.forget(|folder| !folders.contains(folder));
+        let before = self.watched.len();
+        for folder in &folders - &self.watched {
+            if self.system.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+                self.watched.insert(folder);
+            }
+        }
+        (self.blind, self.wanted) = (self.watched.len() < folders.len(), wanted);
+        self.watched.len() > before
+    }
+}
