@@ -2,6 +2,8 @@
 
 mod base;
 mod content;
+mod watch;
 
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
-pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written};
+pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written, toml_schema};
+pub use watch::{WatchError, Watcher};

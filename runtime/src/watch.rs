@@ -66,7 +66,10 @@ impl Watcher {
 
     /// As [`Watcher::poll`], but waits up to `timeout` for a change.
     pub fn wait(&self, timeout: Duration) -> Option<Files> {
-        let waited = self.mailbox.filled.wait_timeout_while(lock(&self.mailbox.files), timeout, |files| files.is_none());
+        let waited = self
+            .mailbox
+            .filled
+            .wait_timeout_while(lock(&self.mailbox.files), timeout, |files| files.is_none());
         waited.unwrap_or_else(PoisonError::into_inner).0.take()
     }
 
@@ -155,8 +158,12 @@ impl Lookout {
         loop {
             while Instant::now() < deadline && self.stirs_within(QUIET)? {}
             let files = self.look();
-            let lost = last.iter().any(|(path, old)| !old.is_empty() && files.get(path).is_none_or(<[u8]>::is_empty));
-            if Instant::now() >= deadline || !self.stirs_within(if lost { QUIET_AFTER_LOSS } else { Duration::ZERO })? {
+            let lost = last
+                .iter()
+                .any(|(path, old)| !old.is_empty() && files.get(path).is_none_or(<[u8]>::is_empty));
+            if Instant::now() >= deadline
+                || !self.stirs_within(if lost { QUIET_AFTER_LOSS } else { Duration::ZERO })?
+            {
                 return Some(files);
             }
         }
@@ -213,7 +220,8 @@ impl Wanted {
         let mut next = path.to_owned();
         for _ in 0..MOST_LINKS {
             // For a path that is not there, the first missing folder stands in.
-            let real = |path: &Path| Some((fs::canonicalize(path.parent()?).ok()?, path.file_name()?.to_owned()));
+            let real =
+                |path: &Path| Some((fs::canonicalize(path.parent()?).ok()?, path.file_name()?.to_owned()));
             let Some((folder, name)) = next.ancestors().find_map(real) else { return };
             self.anchors.insert(folder.join(&name));
             let Ok(target) = fs::read_link(folder.join(name)) else { return };
@@ -261,7 +269,8 @@ impl Watches {
     /// Watches just what is `wanted`, and says whether any of it is new.
     fn renew(&mut self, wanted: Wanted) -> bool {
         let around = wanted.anchors.iter().filter_map(|anchor| anchor.parent());
-        let folders: BTreeSet<PathBuf> = around.map(Path::to_owned).chain(wanted.folders.iter().cloned()).collect();
+        let folders: BTreeSet<PathBuf> =
+            around.map(Path::to_owned).chain(wanted.folders.iter().cloned()).collect();
         self.forget(|folder| !folders.contains(folder));
         let before = self.watched.len();
         for folder in &folders - &self.watched {

@@ -72,20 +72,15 @@ impl Diagnostic {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&self.message)));
         for excerpt in &self.excerpts {
-            let Excerpt { origin, text, marked, label, column, clipped } = excerpt;
-            let path = printable(&origin.file);
-            // The renderer counts the column itself, which it cannot do in part of a line.
-            let apart = text.is_empty() || *clipped;
-            if apart {
-                let place = annotate_snippets::Origin::path(path.clone());
-                group = group.element(place.line(origin.line as usize).char_column(*column as usize));
-            }
-            if !text.is_empty() {
-                let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-                let snippet = Snippet::source(text).line_start(origin.line as usize);
-                let snippet = snippet.annotation(kind.span(marked.clone()).label(*label));
-                group = group.element(snippet.path((!apart).then_some(path)));
-            }
+            let Excerpt { origin, text, marked, label, column } = excerpt;
+            let (path, line) = (printable(&origin.file), origin.line as usize);
+            let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+            group = if text.is_empty() {
+                group.element(annotate_snippets::Origin::path(path).line(line).char_column(*column as usize))
+            } else {
+                let mark = kind.span(marked.clone()).label(*label);
+                group.element(Snippet::source(text).path(path).line_start(line).annotation(mark))
+            };
         }
         if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
@@ -124,22 +119,22 @@ fn shortened(message: String) -> String {
 pub(super) struct Excerpt {
     origin: Origin,
     column: u32,
+    /// Empty if there is nothing to show.
     text: String,
-    /// Whether the line starts before `text`.
-    clipped: bool,
     marked: Range<usize>,
     label: Option<&'static str>,
 }
 
 impl Excerpt {
-    /// Bytes kept on either side of where the mark starts.
-    const REACH: usize = 400;
+    /// Bytes on either side of where the mark starts. A line with more before it is not shown.
+    const REACH: usize = 4000;
 
     pub fn new(origin: Origin, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let from = line_start.max(text.floor_char_boundary(start.saturating_sub(Self::REACH)));
-        let to = text.floor_char_boundary(start + Self::REACH);
+        let (from, reach) =
+            if start - line_start <= Self::REACH { (line_start, Self::REACH) } else { (start, 0) };
+        let to = text.floor_char_boundary(start + reach);
         let to = text[start..to].find('\n').map_or(to, |at| start + at);
         let end = text.floor_char_boundary(span.end).clamp(start, to);
         // The renderer makes C0 controls visible, but not these.
@@ -148,7 +143,7 @@ impl Excerpt {
         Self {
             origin,
             column: text[line_start..start].chars().count() as u32 + 1,
-            clipped: from > line_start,
+
             marked: before.len()..before.len() + marked.len(),
             text: before + &marked + &after,
             label: None,

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
-use super::{Content, Kind, Severity};
+use super::{Content, Kind, syntax};
 use crate::base::{Name, unknown};
 
 /// A set of names. The five kinds of thing share one.
@@ -77,7 +77,7 @@ impl<'a> Index<'a> {
         let source = &document.source;
         document.errors.iter().for_each(|error| report.add(error.clone()));
         for part in &document.damaged {
-            report.could_not_parse(&source.text[part.start..part.end.min(source.text.len())]);
+            report.could_not_parse(&source.text[part.clone()]);
         }
         let refuse = |report: &mut Report, field: &Field, message: String| {
             report.could_not_parse(&format!("{} {}", field.key, field.node.value));
@@ -93,11 +93,9 @@ impl<'a> Index<'a> {
                 refuse(report, group, message);
                 continue;
             };
-            let nameless = group
-                .node
-                .fields()
-                .iter()
-                .any(|field| field.node.items().iter().all(|item| item.as_table().is_none()));
+            let holds_tables =
+                |field: &Field| field.node.items().iter().all(|item| item.as_table().is_some());
+            let nameless = !group.node.fields().iter().all(holds_tables);
             if !is_table(group) || nameless {
                 refuse(
                     report,
@@ -134,11 +132,7 @@ impl<'a> Index<'a> {
                 } else {
                     " (all kinds of thing share one set of names)"
                 };
-                let at = first.site().origin();
-                let message =
-                    format!("`{name}` is defined twice, first at {at}{shared}; rename or delete one");
-                let error = new.site().diagnostic(Severity::Error, message);
-                report.add(error.also(first.site().excerpt(), "first defined here"));
+                report.add(syntax::defined_twice(name, &first.site(), &new.site(), shared));
                 report.could_not_parse(&new.table().value.to_string());
             }
         }

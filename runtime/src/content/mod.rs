@@ -24,6 +24,9 @@ pub(crate) mod scan;
 mod schema;
 mod scripts;
 mod source;
+mod syntax;
+#[cfg(test)]
+mod tests;
 mod text_map;
 mod tmx;
 

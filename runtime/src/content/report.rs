@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::source::Site;
 use super::{Diagnostic, Files, Severity};
 use crate::base::{Name, unknown};
@@ -14,8 +16,10 @@ pub(super) struct Report {
     pub warnings: Vec<Diagnostic>,
     /// Rises whenever something cannot be read, even if that has been told already.
     pub failures: usize,
-    /// Text that could not be understood, which may well define names.
-    unparsed: String,
+    /// The words of text that could not be understood, which may well define names.
+    unparsed: BTreeSet<String>,
+    /// The words of the errors and of the lines that they quote.
+    implicated: BTreeSet<String>,
 }
 
 impl Report {
@@ -24,6 +28,10 @@ impl Report {
         self.failures += usize::from(is_error);
         let list = if is_error { &mut self.errors } else { &mut self.warnings };
         if list.len() < MOST_LISTED {
+            if is_error {
+                self.implicated
+                    .extend(words(&problem.message).chain(words(problem.quoted())).map(str::to_owned));
+            }
             list.push(problem);
         } else if list.len() == MOST_LISTED {
             let message = format!("there are more problems than the {MOST_LISTED} listed; mend those first");
@@ -73,27 +81,30 @@ impl Report {
     }
 
     pub fn could_not_parse(&mut self, text: &str) {
-        self.unparsed.push_str(text);
-        self.unparsed.push('\n');
+        self.unparsed.extend(words(text).map(str::to_owned));
     }
 
     /// Whether text that could not be parsed may define `name`.
     pub fn may_define(&self, name: &str) -> bool {
-        has_word(&self.unparsed, name)
+        !self.unparsed.is_empty() && words(name).all(|word| self.unparsed.contains(word))
     }
 
     /// Whether an error may be the reason that nothing seems to use `name`.
     pub fn may_use(&self, name: &str) -> bool {
         self.may_define(name)
-            || self
-                .errors
-                .iter()
-                .any(|error| has_word(&error.message, name) || has_word(error.quoted(), name))
+            || (!self.errors.is_empty() && words(name).all(|word| self.implicated.contains(word)))
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty())
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 pub(super) fn has_word(text: &str, word: &str) -> bool {
-    let joins = |c: char| c.is_alphanumeric() || c == '_';
     text.match_indices(word)
-        .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+        .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
 }

@@ -44,7 +44,7 @@ pub(crate) fn scan(root: &Path, with_tests: bool, visit: &mut dyn FnMut(&Path)) 
         let mut walk = WalkDir::new(root.join(folder)).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
             match entry {
-                Ok(entry) if is_skipped(&entry, folder) => {
+                Ok(entry) if is_skipped(&entry, folder) || leads_back(&entry, root) => {
                     if entry.file_type().is_dir() {
                         walk.skip_current_dir();
                     }
@@ -96,6 +96,14 @@ fn is_skipped(entry: &DirEntry, folder: &str) -> bool {
     entry.depth() > 0
         && (paths::is_litter(&entry.file_name().to_string_lossy())
             || (folder == "tests" && another_project()))
+}
+
+/// Whether it is a link to a folder that holds the link itself, or the whole project.
+fn leads_back(entry: &DirEntry, root: &Path) -> bool {
+    let holds =
+        |inner: &Path| Some(fs::canonicalize(inner).ok()?.starts_with(fs::canonicalize(entry.path()).ok()?));
+    entry.path_is_symlink()
+        && entry.path().parent().into_iter().chain([root]).any(|inner| holds(inner) == Some(true))
 }
 
 fn read_file(files: &mut Files, at: &Path, path: &str) {

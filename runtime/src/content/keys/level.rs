@@ -119,15 +119,14 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         .collect();
     // A legend that could not be read may well explain every character.
     let has_legend = sound || !symbols.is_empty();
-    match (map, tiled) {
-        (Some(_), Some(tiled)) => {
-            drop(reader.error(&tiled.key_span, "a level has a `map` or is `tiled`, not both"))
-        }
-        (Some(map), None) => drop(reader.attempt("map", &map.node, |reader, map| {
-            text_map::read(reader, map, has_legend.then_some(&legend), &mut level)
-        })),
-        (None, Some(tiled)) => drop(reader.attempt("tiled", &tiled.node, |reader, _| tmx::read(reader, node, &legend, things, &mut level))),
-        (None, None) => {}
+    if let (Some(_), Some(tiled)) = (map, tiled) {
+        reader.error(&tiled.key_span, "a level has a `map` or is `tiled`, not both");
+    } else if let Some(map) = map {
+        let legend = has_legend.then_some(&legend);
+        reader.attempt("map", &map.node, |reader, map| text_map::read(reader, map, legend, &mut level));
+    } else if let Some(tiled) = tiled {
+        reader
+            .attempt("tiled", &tiled.node, |reader, _| tmx::read(reader, node, &legend, things, &mut level));
     }
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
     for (nth, entry) in entries("place") {

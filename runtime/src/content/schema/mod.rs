@@ -22,7 +22,8 @@ const EXTENDS: About = About {
 /// assert!(trapline::toml_schema().contains("\"cooldown\""));
 /// ```
 pub fn toml_schema() -> String {
-    let mut definitions: Map<_, _> = tables().into_iter().map(|(name, keys)| (name.into(), object(&keys))).collect();
+    let mut definitions: Map<_, _> =
+        tables().into_iter().map(|(name, keys)| (name.into(), object(&keys))).collect();
     for (name, keys, required) in placements() {
         let mut entry = object(&keys.iter().chain(placement::keys()).copied().collect::<Vec<_>>());
         if !required.is_empty() {
@@ -35,7 +36,10 @@ pub fn toml_schema() -> String {
     let heading = |(heading, section): (&str, Section)| {
         let description = format!("Each `[{heading}.NAME]` defines one.");
         let each = of(Form::Of(section.noun()));
-        (heading.into(), json!({ "description": description, "type": "object", "additionalProperties": each }))
+        (
+            heading.into(),
+            json!({ "description": description, "type": "object", "additionalProperties": each }),
+        )
     };
     let schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -79,8 +83,10 @@ fn placements() -> [(&'static str, &'static [About], &'static [&'static str]); 3
 fn object(keys: &[About]) -> Json {
     let property = |key: &About| {
         // Draft 7 ignores whatever stands beside a `$ref`.
-        let mut schema = if let Form::Of(_) = key.form { json!({ "allOf": [of(key.form)] }) } else { of(key.form) };
-        let default = if key.default.is_empty() { String::new() } else { format!(" Default: {}.", key.default) };
+        let mut schema =
+            if let Form::Of(_) = key.form { json!({ "allOf": [of(key.form)] }) } else { of(key.form) };
+        let default =
+            if key.default.is_empty() { String::new() } else { format!(" Default: {}.", key.default) };
         schema["description"] = format!("{}{default}", key.meaning).into();
         (key.name.into(), schema)
     };
@@ -90,7 +96,8 @@ fn object(keys: &[About]) -> Json {
 fn any_verb<T>(verbs: &[Syntax<T>]) -> Json {
     any(verbs.iter().map(|verb| {
         let placing = placement::keys().filter(|_| verb.places).copied().collect();
-        let mut schema = object(&[vec![verb.about], verb.options.to_vec(), abouts(CONDITIONS), placing].concat());
+        let mut schema =
+            object(&[vec![verb.about], verb.options.to_vec(), abouts(CONDITIONS), placing].concat());
         schema["required"] = json!([verb.about.name]);
         schema
     }))
@@ -111,7 +118,9 @@ fn of(form: Form) -> Json {
         Form::Count => any([of(Form::Whole), pair(Form::Whole)]),
         Form::Share => any([json!({ "type": "number", "minimum": 0, "maximum": 1 }), text(r"%\s*$")]),
         Form::Amount => any([of(Form::Number), pair(Form::Whole), text(r"%\s*$")]),
-        Form::Duration => any([text(r"^\s*(0|\+?[0-9.]+([eE][-+]?[0-9]+)?\s*[A-Za-z]+)\s*$"), json!({ "const": 0 })]),
+        Form::Duration => {
+            any([text(r"^\s*(0|\+?[0-9.]+([eE][-+]?[0-9]+)?\s*[A-Za-z]+)\s*$"), json!({ "const": 0 })])
+        }
         Form::Span => any([of(Form::Duration), pair(Form::Duration)]),
         Form::Text | Form::Name | Form::Path => json!({ "type": "string" }),
         Form::Names => of(Form::List(&Form::Name)),
@@ -120,7 +129,10 @@ fn of(form: Form) -> Json {
         Form::Size | Form::Shape => any([of(Form::Number), pair(Form::Number)]),
         Form::Modifier => {
             let parts = json!({ "add": of(Form::Signed), "mul": of(Form::Number), "set": of(Form::Number) });
-            any([of(Form::Number), json!({ "type": "object", "properties": parts, "additionalProperties": false })])
+            any([
+                of(Form::Number),
+                json!({ "type": "object", "properties": parts, "additionalProperties": false }),
+            ])
         }
         Form::Frames => of(Form::List(&Form::Either(&[Form::Whole, Form::Text]))),
         Form::Clip => of(Form::List(&Form::Either(&[Form::Frames, Form::Of("step")]))),

@@ -12,7 +12,8 @@ fn the_reference_lists_every_key() {
     let mut page = written.clone();
     for (name, table) in generated() {
         let marker = format!("<!-- keys: {name} -->\n");
-        let start = page.find(&marker).unwrap_or_else(|| panic!("docs/toml.md lacks {marker}")) + marker.len();
+        let start =
+            page.find(&marker).unwrap_or_else(|| panic!("docs/toml.md lacks {marker}")) + marker.len();
         let rows = page[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));
         page.replace_range(start..start + rows.map(str::len).sum::<usize>(), &table);
     }
@@ -29,13 +30,17 @@ fn generated() -> Vec<(&'static str, String)> {
     options.dedup_by_key(|option| option.name);
     let placements = placements().map(|(name, keys, _)| (name, keys.to_vec()));
     let others = [("options", options), ("conditions", abouts(CONDITIONS))];
-    let keyed = tables().into_iter().chain(placements).chain(others).map(|(name, keys)| (name, key_table(&keys)));
+    let keyed =
+        tables().into_iter().chain(placements).chain(others).map(|(name, keys)| (name, key_table(&keys)));
     keyed.chain([("verb", verb_table(verbs::VERBS)), ("hold", verb_table(verbs::HOLDS))]).collect()
 }
 
 fn key_table(keys: &[About]) -> String {
-    let row = |key: &About| format!("| `{}` | {} | {} | {} |\n", key.name, words(key.form), key.meaning, key.default);
-    "| Key | Value | Meaning | Default |\n|---|---|---|---|\n".to_owned() + &keys.iter().map(row).collect::<String>()
+    let row = |key: &About| {
+        format!("| `{}` | {} | {} | {} |\n", key.name, words(key.form), key.meaning, key.default)
+    };
+    "| Key | Value | Meaning | Default |\n|---|---|---|---|\n".to_owned()
+        + &keys.iter().map(row).collect::<String>()
 }
 
 fn verb_table<T>(verbs: &[Syntax<T>]) -> String {
@@ -45,7 +50,8 @@ fn verb_table<T>(verbs: &[Syntax<T>]) -> String {
         let About { name, form, meaning, .. } = verb.about;
         format!("| `{name}` | {} | {meaning} | {} |\n", words(form), options.join(", "))
     };
-    "| Verb | Value | Meaning | Options |\n|---|---|---|---|\n".to_owned() + &verbs.iter().map(row).collect::<String>()
+    "| Verb | Value | Meaning | Options |\n|---|---|---|---|\n".to_owned()
+        + &verbs.iter().map(row).collect::<String>()
 }
 
 fn words(form: Form) -> String {

@@ -31,7 +31,13 @@ struct Leaf<'m> {
 }
 
 /// Fills in the level's tiles, things and scenery from the map that `table` names.
-pub(super) fn read(reader: &mut Reader, table: &Node, legend: &Legend, things: &Named<ThingDef>, level: &mut LevelDef) -> Read<()> {
+pub(super) fn read(
+    reader: &mut Reader,
+    table: &Node,
+    legend: &Legend,
+    things: &Named<ThingDef>,
+    level: &mut LevelDef,
+) -> Read<()> {
     let typed = table.value.get("tiled").as_str().unwrap_or_default().trim();
     if typed.contains('.') && !paths::has_ending(typed, "tmx") && !paths::has_ending(typed, "xml") {
         return Err(format!("`{typed}` is not a TMX file; in Tiled, save the map as `.tmx`").into());
@@ -64,7 +70,8 @@ pub(super) fn read(reader: &mut Reader, table: &Node, legend: &Legend, things: &
 
 fn flatten<'m>(layers: impl Iterator<Item = Layer<'m>>, group: Option<&Leaf>, leaves: &mut Vec<Leaf<'m>>) {
     for layer in layers {
-        let (mut names, offset, opacity) = group.map_or((Vec::new(), Vec2::ZERO, 1.0), |g| (g.names.clone(), g.offset, g.opacity));
+        let (mut names, offset, opacity) =
+            group.map_or((Vec::new(), Vec2::ZERO, 1.0), |g| (g.names.clone(), g.offset, g.opacity));
         names.push(composed(&layer.name).into_owned());
         let leaf = Leaf {
             layer,
@@ -88,14 +95,18 @@ fn terrain(reader: &mut Reader, table: &Node, map: &Map, leaves: &[Leaf]) -> Til
             let Some(name) = item.value.as_str() else { continue };
             let is_named = |leaf: &Leaf| leaf.names.iter().any(|own| own == name);
             if !tile_layers().any(|(leaf, _)| is_named(leaf)) {
-                let known: BTreeSet<&str> = tile_layers().flat_map(|(leaf, _)| &leaf.names).map(String::as_str).collect();
+                let known: BTreeSet<&str> =
+                    tile_layers().flat_map(|(leaf, _)| &leaf.names).map(String::as_str).collect();
                 reader.error(&item.span, unknown("tile layer", name, known));
             }
             for (leaf, layer) in tile_layers().filter(|(leaf, _)| is_named(leaf)) {
                 let across = (leaf.offset.x / f64::from(map.tile_width)).round() as i32;
                 let down = (leaf.offset.y / f64::from(map.tile_height)).round() as i32;
                 for (nth, place) in tiles.iter_mut().enumerate() {
-                    if layer.get_tile((nth % columns) as i32 - across, (nth / columns) as i32 - down).is_some() {
+                    if layer
+                        .get_tile((nth % columns) as i32 - across, (nth / columns) as i32 - down)
+                        .is_some()
+                    {
                         *place = tile;
                     }
                 }

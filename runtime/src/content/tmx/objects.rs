@@ -40,10 +40,18 @@ impl Objects<'_> {
             let opacity = leaf.opacity * object.opacity.clamp(0.0, 1.0);
             if let Some(base) = self.thing(reader, &object, span) {
                 let at = stamps.in_units(frame.centre());
-                placements.extend(reader.attempt(&base.name, &Node::of(&keys(&object), span), |reader, keys| {
-                    let at = scalar::point(&Value::list([at.x, at.y]))?;
-                    Ok(Placement { def: placement::place(reader, &base, keys, &[])?, at, written: Written::Tiled })
-                }));
+                placements.extend(reader.attempt(
+                    &base.name,
+                    &Node::of(&keys(&object), span),
+                    |reader, keys| {
+                        let at = scalar::point(&Value::list([at.x, at.y]))?;
+                        Ok(Placement {
+                            def: placement::place(reader, &base, keys, &[])?,
+                            at,
+                            written: Written::Tiled,
+                        })
+                    },
+                ));
             } else if let Some(tile) = object.get_tile().filter(|_| object.visible && opacity > 0.0) {
                 let stamp = stamps.of_object(reader, &tile, frame, decimal(object.rotation), span);
                 drawn.extend(stamp.map(|stamp| Stamp { opacity, ..stamp }));
@@ -65,7 +73,7 @@ impl Objects<'_> {
         if thing.is_none() && self.unknown.insert(class.to_string()) && !reader.report.may_define(&class) {
             let known = self.legend.keys().chain(self.things.keys()).map(|name| name.as_str());
             let message = reader.report.unknown("class", &class, known);
-            let advice = if message.ends_with('?') { "" } else { "; nothing is placed for it until a thing or a key of `legend` has that name" };
+            let advice = if message.ends_with('?') { "" } else { "; to place it, add the class to `legend`" };
             reader.warn(span, message + advice);
         }
         thing
@@ -106,7 +114,8 @@ fn frame(object: &Object, offset: Vec2) -> Rect {
 /// The object's properties, over those of its tile, as a placement's keys.
 fn keys(object: &Object) -> Value {
     let tile = object.get_tile().and_then(|tile| tile.get_tile());
-    let properties: BTreeMap<_, _> = tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties).collect();
+    let properties: BTreeMap<_, _> =
+        tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties).collect();
     let (mut keys, mut params) = (Vec::new(), Vec::new());
     for (name, property) in properties {
         match placement::keys().find(|key| key.name == name) {
@@ -130,7 +139,9 @@ fn value(property: &PropertyValue) -> Value {
             format!("#{red:02x}{green:02x}{blue:02x}{alpha}").into()
         }
         PropertyValue::ListValue(items) => Value::list(items.iter().map(value)),
-        PropertyValue::ClassValue { properties, .. } => Value::table(properties.iter().map(|(name, member)| (name.as_str(), value(member)))),
+        PropertyValue::ClassValue { properties, .. } => {
+            Value::table(properties.iter().map(|(name, member)| (name.as_str(), value(member))))
+        }
     }
 }
 
@@ -142,7 +153,9 @@ fn as_form(value: Value, form: Form) -> Value {
     match DeValue::parse(text) {
         _ if text.is_empty() => Value::Nil,
         Ok(parsed) if !is_name => Node::from_toml(parsed).value,
-        _ if matches!(form, Form::Names | Form::List(Form::Word(_))) && text.contains(',') => Value::list(text.split(',').map(str::trim)),
+        _ if matches!(form, Form::Names | Form::List(Form::Word(_))) && text.contains(',') => {
+            Value::list(text.split(',').map(str::trim))
+        }
         _ => text.into(),
     }
 }

@@ -31,7 +31,10 @@ pub(super) fn open(reader: &mut Reader, path: &Name) -> Read<Opened> {
         (Ok(_) | Err(tiled::Error::ResourceLoadingError { .. }), _) => Err(Fault::Told),
         (Err(error), _) => {
             let cause = error.to_string();
-            reader.report.error(&at.borrow(), format!("{}; open the file in Tiled and save it again", cause.trim_end_matches('.')));
+            reader.report.error(
+                &at.borrow(),
+                format!("{}; open the file in Tiled and save it again", cause.trim_end_matches('.')),
+            );
             Err(Fault::Told)
         }
     }

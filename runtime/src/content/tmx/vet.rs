@@ -45,7 +45,11 @@ impl Tag {
             let attribute = attribute?;
             Ok((text(attribute.key.local_name().as_ref()), attribute.unescape_value()?.into_owned()))
         });
-        Ok(Self { name: text(tag.local_name().as_ref()), attributes: attributes.collect::<Result<_, quick_xml::Error>>()?, span })
+        Ok(Self {
+            name: text(tag.local_name().as_ref()),
+            attributes: attributes.collect::<Result<_, quick_xml::Error>>()?,
+            span,
+        })
     }
 
     fn get(&self, key: &str) -> &str {
@@ -55,7 +59,9 @@ impl Tag {
     /// 0 if it is missing.
     fn count(&self, key: &str) -> Result<usize, String> {
         let Some(text) = self.attributes.get(key) else { return Ok(0) };
-        text.parse::<u32>().map(|count| count as usize).map_err(|_| format!("`{key}` must be a whole number, not \"{text}\""))
+        text.parse::<u32>()
+            .map(|count| count as usize)
+            .map_err(|_| format!("`{key}` must be a whole number, not \"{text}\""))
     }
 
     fn tiles(&self) -> Result<usize, String> {
@@ -75,7 +81,9 @@ impl Vetter {
             // Text ends only once the `<` behind it has been read.
             let overran = before > 0 && text.as_bytes().get(before - 1) == Some(&b'<');
             let span = before - usize::from(overran)..xml.buffer_position();
-            let broken = |error| (span.clone(), format!("this is not valid XML ({error}); save the file again in Tiled"));
+            let broken = |error| {
+                (span.clone(), format!("this is not valid XML ({error}); save the file again in Tiled"))
+            };
             match event.map_err(broken)? {
                 Event::Start(tag) => {
                     let tag = Tag::new(&tag, span.clone()).map_err(broken)?;
@@ -84,18 +92,26 @@ impl Vetter {
                     open.push(tag);
                     data = None;
                 }
-                Event::Text(part) if data.is_none() => data = Some(part.unescape().map_err(broken)?.into_owned()),
-                Event::CData(part) if data.is_none() => data = Some(String::from_utf8_lossy(&part).into_owned()),
+                Event::Text(part) if data.is_none() => {
+                    data = Some(part.unescape().map_err(broken)?.into_owned())
+                }
+                Event::CData(part) if data.is_none() => {
+                    data = Some(String::from_utf8_lossy(&part).into_owned())
+                }
                 Event::End(_) => {
                     if let (Some(tag), Some(layer)) = (open.pop(), open.last())
                         && (tag.name == "data" && layer.name == "layer")
                     {
-                        check_data(layer, &tag, &data.take().unwrap_or_default()).map_err(|cause| (layer.span.clone(), cause))?;
+                        check_data(layer, &tag, &data.take().unwrap_or_default())
+                            .map_err(|cause| (layer.span.clone(), cause))?;
                     }
                 }
                 Event::Eof => {
                     let Some(tag) = open.pop() else { return Ok(outline) };
-                    return Err((tag.span, format!("the file ends inside this `<{}>`; save it again in Tiled", tag.name)));
+                    return Err((
+                        tag.span,
+                        format!("the file ends inside this `<{}>`; save it again in Tiled", tag.name),
+                    ));
                 }
                 _ => {}
             }
@@ -109,7 +125,20 @@ impl Vetter {
         if open.len() > limits::DATA_DEPTH {
             return Err(format!("this is nested too deeply: the limit is {} levels", limits::DATA_DEPTH));
         }
-        for key in ["x", "y", "width", "height", "offsetx", "offsety", "rotation", "opacity", "margin", "spacing", "tilewidth", "tileheight"] {
+        for key in [
+            "x",
+            "y",
+            "width",
+            "height",
+            "offsetx",
+            "offsety",
+            "rotation",
+            "opacity",
+            "margin",
+            "spacing",
+            "tilewidth",
+            "tileheight",
+        ] {
             if tag.get(key).parse::<f64>().is_ok_and(|number| number.is_nan() || number.abs() > FARTHEST) {
                 return Err(format!("`{key}` must be a finite number within {FARTHEST} of 0"));
             }
@@ -118,7 +147,9 @@ impl Vetter {
             "map" => self.map_tiles = check_map(tag)?,
             "layer" => self.layer_tiles += tag.tiles()?.max(self.map_tiles),
             "tileset" if tag.get("source").is_empty() && tag.get("tilecount").is_empty() => {
-                return Err("this tileset has no `tilecount`; save the file again with a current Tiled".into());
+                return Err(
+                    "this tileset has no `tilecount`; save the file again with a current Tiled".into()
+                );
             }
             "tileset" => self.tileset_tiles += tag.count("tilecount")?,
             "image" => {
@@ -127,16 +158,24 @@ impl Vetter {
                     return Err("this image is narrower than its tileset's `margin`".into());
                 }
             }
-            "object" if !tag.get("template").is_empty() && open.first().is_some_and(|root| root.name != "map") => {
+            "object"
+                if !tag.get("template").is_empty() && open.first().is_some_and(|root| root.name != "map") =>
+            {
                 return Err("only a map's objects can use a template; detach this one in Tiled".into());
             }
             _ => {}
         }
         if self.layer_tiles > limits::LAYER_TILES {
-            return Err(format!("the map has too many layers: the limit is {} tiles in all", limits::LAYER_TILES));
+            return Err(format!(
+                "the map has too many layers: the limit is {} tiles in all",
+                limits::LAYER_TILES
+            ));
         }
         if self.tileset_tiles > limits::TILESET_TILES {
-            return Err(format!("the tilesets are too large: the limit is {} tiles in all", limits::TILESET_TILES));
+            return Err(format!(
+                "the tilesets are too large: the limit is {} tiles in all",
+                limits::TILESET_TILES
+            ));
         }
         Ok(())
     }
@@ -146,7 +185,9 @@ impl Outline {
     fn note(&mut self, tag: &Tag, open: &[Tag], text: &str) {
         let holds_layers = |tags: &[Tag]| tags.iter().skip(1).all(|tag| tag.name == "group");
         match (tag.name.as_str(), open.split_last()) {
-            ("layer" | "imagelayer" | "objectgroup", _) if holds_layers(open) => self.layers.push(tag.span.clone()),
+            ("layer" | "imagelayer" | "objectgroup", _) if holds_layers(open) => {
+                self.layers.push(tag.span.clone())
+            }
             ("object", Some((layer, around))) if layer.name == "objectgroup" && holds_layers(around) => {
                 self.objects.push(tag.span.clone());
             }
@@ -162,10 +203,16 @@ impl Outline {
 fn check_map(map: &Tag) -> Result<usize, String> {
     match map.get("orientation") {
         "orthogonal" | "" => {}
-        other => return Err(format!("this map is {other}, which is not supported; make its orientation orthogonal")),
+        other => {
+            return Err(format!(
+                "this map is {other}, which is not supported; make its orientation orthogonal"
+            ));
+        }
     }
     if map.get("infinite") == "1" {
-        return Err("this map is infinite, which is not supported; untick Infinite in Tiled's Map Properties".into());
+        return Err(
+            "this map is infinite, which is not supported; untick Infinite in Tiled's Map Properties".into(),
+        );
     }
     for key in ["width", "height", "tilewidth", "tileheight"] {
         if map.count(key)? == 0 {
@@ -178,14 +225,24 @@ fn check_map(map: &Tag) -> Result<usize, String> {
 /// Checks that a layer has as many tiles as it says, without unpacking more than that.
 fn check_data(layer: &Tag, data: &Tag, text: &str) -> Result<(), String> {
     let (name, stated) = (layer.get("name"), layer.tiles()?);
-    let damaged = |cause: &dyn std::fmt::Display| format!("the layer `{name}` is damaged ({cause}); save the map again in Tiled");
+    let damaged = |cause: &dyn std::fmt::Display| {
+        format!("the layer `{name}` is damaged ({cause}); save the map again in Tiled")
+    };
     let found = match data.get("encoding") {
         "csv" => text.split(',').filter(|tile| !tile.trim().is_empty()).count(),
         "base64" => {
-            let packed = base64::engine::general_purpose::STANDARD.decode(text.trim()).map_err(|error| damaged(&error))?;
-            unpacked_size(&packed, data.get("compression"), 4 * (stated as u64 + 1)).map_err(|error| damaged(&error))? as usize / 4
+            let packed = base64::engine::general_purpose::STANDARD
+                .decode(text.trim())
+                .map_err(|error| damaged(&error))?;
+            unpacked_size(&packed, data.get("compression"), 4 * (stated as u64 + 1))
+                .map_err(|error| damaged(&error))? as usize
+                / 4
         }
-        _ => return Err(format!("the layer `{name}` is stored as XML; in Tiled's Map Properties, set Tile Layer Format to CSV")),
+        _ => {
+            return Err(format!(
+                "the layer `{name}` is stored as XML; in Tiled's Map Properties, set Tile Layer Format to CSV"
+            ));
+        }
     };
     match found.cmp(&stated) {
         std::cmp::Ordering::Equal => Ok(()),
