@@ -8,7 +8,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, io, thread};
 
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::ModifyKind;
+use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::content::{Files, paths, scan};
 
@@ -247,10 +248,13 @@ impl Watches {
             return true;
         };
         let Wanted { folders, anchors } = &self.wanted;
+        let is_write = matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
         let is_ours = |path: &PathBuf| {
-            let is_litter = path.file_name().is_some_and(|name| paths::is_litter(&name.to_string_lossy()));
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            // A log or a sound that is being written must not hold a save back.
+            let is_noise = paths::is_litter(&name) || (is_write && !scan::is_read(&name));
             let inside = path.parent().is_some_and(|folder| folders.contains(folder));
-            (inside && !is_litter) || anchors.contains(path) || self.watched.contains(path)
+            (inside && !is_noise) || anchors.contains(path) || self.watched.contains(path)
         };
         let ours = event.paths.iter().any(is_ours);
         if event.paths.iter().any(|path| self.watched.contains(path)) {

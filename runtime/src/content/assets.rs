@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
-use super::{Content, Files, Hook, Image, Named, Role, Script, ScriptReader, Severity, paths, scalar};
+use super::{Content, Files, Hook, Image, Named, Role, Script, ScriptReader, paths, scalar};
 use crate::base::{Name, limits};
 
 pub(super) struct Assets<'a> {
@@ -61,8 +61,7 @@ impl Reader<'_> {
             );
         }
         let script = &scripts[&path];
-        let failed = script.facts.problems.iter().any(|problem| problem.severity == Severity::Error);
-        if failed { Err(Fault::Told) } else { Ok(script.clone()) }
+        if script.facts.failed() { Err(Fault::Told) } else { Ok(script.clone()) }
     }
 
     /// The image that `typed` names from `content/`.

@@ -35,8 +35,10 @@ pub(super) struct Labels(BTreeMap<Use, BTreeMap<Name, Site>>);
 #[derive(Default)]
 pub(super) struct InLua<'a> {
     pub strings: BTreeSet<&'a str>,
-    /// The strings of the scripts that give something a `listens` or `key` of their own.
-    pub given: BTreeSet<&'a str>,
+    /// The strings of the scripts that give something a `listens`.
+    pub signals: BTreeSet<&'a str>,
+    /// The strings of the scripts that give a verb a `key`.
+    pub keys: BTreeSet<&'a str>,
 }
 
 impl Labels {
@@ -79,8 +81,11 @@ impl Labels {
                 Use::DealsDamage => &[super::keys::DEFAULT_DAMAGE_TYPE],
                 _ => &[],
             };
-            let in_lua =
-                if matches!(asks, Use::Sends | Use::NeedsStatusLabel) { &lua.given } else { &lua.strings };
+            let in_lua = match asks {
+                Use::Sends => &lua.signals,
+                Use::NeedsStatusLabel => &lua.keys,
+                _ => &lua.strings,
+            };
             let unanswered =
                 |name: &str| !self.has(answers, name) && !built_in.contains(&name) && !in_lua.contains(name);
             for (nth, (name, site)) in self.all(asks).filter(|(name, _)| unanswered(name)).enumerate() {

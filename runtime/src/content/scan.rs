@@ -81,7 +81,8 @@ pub(crate) fn scan(root: &Path, with_tests: bool, visit: &mut dyn FnMut(&Path)) 
     files
 }
 
-fn is_read(path: &str) -> bool {
+/// Whether a file of this name counts.
+pub(crate) fn is_read(path: &str) -> bool {
     ENDINGS.iter().any(|ending| paths::has_ending(path, ending)) || without_txt(path).is_some()
 }
 

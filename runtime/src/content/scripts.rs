@@ -22,18 +22,21 @@ pub(super) fn check(reader: &mut Reader) {
     for (path, (source, facts)) in &scripts {
         reader.source = source.clone();
         facts.problems.iter().for_each(|problem| reader.report.add(problem.clone()));
-        if facts.problems.iter().any(|problem| problem.severity == Severity::Error && problem.file == *path) {
-            lua.given.extend(source.text.split(['"', '\'']));
-            lua.strings.extend(source.text.split(['"', '\'']));
-        }
         if let Some(roles) = reader.assets.roles.remove(path) {
             check_hooks(reader, facts, &roles);
         }
         check_mentions(reader, facts);
-        lua.strings.extend(facts.strings.iter().map(Name::as_str));
-        if has_word(&source.text, "listens") || has_word(&source.text, "key") {
-            lua.given.extend(facts.strings.iter().map(Name::as_str));
+        let mut strings: Vec<&str> = facts.strings.iter().map(Name::as_str).collect();
+        // Nothing is known of a script that did not compile, but its text.
+        if facts.failed() && strings.is_empty() {
+            strings.extend(source.text.split(['"', '\'']));
         }
+        for (word, set) in [("listens", &mut lua.signals), ("key", &mut lua.keys)] {
+            if has_word(&source.text, word) {
+                set.extend(&strings);
+            }
+        }
+        lua.strings.extend(strings);
     }
     check_unused(reader, &scripts, &lua);
     reader.labels.check(&lua, &mut reader.report);
@@ -130,12 +133,8 @@ fn check_unused(reader: &mut Reader, scripts: &Scripts, lua: &InLua) {
         // A module's name may reach `require` through a variable, or lie in a script that did not compile.
         let maybe_required = module.contains('.') && lua.strings.contains(&*module);
         let hidden_by_error = || {
-            let failed = |facts: &ScriptFacts| {
-                facts.problems.iter().any(|problem| problem.severity == Severity::Error)
-            };
-            scripts.iter().any(|(other, (source, facts))| {
-                other != path && failed(facts) && has_word(&source.text, &module)
-            })
+            let mut others = scripts.iter().filter(|(other, (_, facts))| *other != path && facts.failed());
+            others.any(|(_, (source, _))| has_word(&source.text, &module))
         };
         if reader.report.has_enough_warnings()
             || maybe_required

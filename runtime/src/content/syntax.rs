@@ -15,7 +15,14 @@ pub(super) fn explain(site: &Site, message: &str) -> Diagnostic {
         let at = line.start + at;
         return site.source.site(at..at + c.len_utf8()).diagnostic(Severity::Error, cause.into());
     }
-    let hint = hint(&text[line], text.get(site.span.clone()).unwrap_or_default(), message);
+    let hint = hint(&text[line.clone()], text.get(site.span.clone()).unwrap_or_default(), message);
+    let above = text[..line.start].trim_end();
+    let last = &above[line_around(above, above.len())];
+    let left_open =
+        last.contains('=') && !is_whole_pair(last) && !last.ends_with([',', '[', '{']) && !last.contains('#');
+    let hint = hint.or_else(|| {
+        left_open.then(|| format!("a bracket on line {} is not closed", site.source.line(above.len())))
+    });
     site.diagnostic(Severity::Error, hint.map_or(message.into(), |hint| format!("{message}; {hint}")))
 }
 

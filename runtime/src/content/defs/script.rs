@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::Name;
-use crate::content::Diagnostic;
+use crate::content::{Diagnostic, Severity};
 
 /// A Lua file that a definition names.
 #[derive(Debug)]
@@ -100,6 +100,12 @@ pub(crate) struct ScriptFacts {
     pub mentions: Vec<Mention>,
     /// Every string literal, for checks that must stay silent about a name that Lua might use.
     pub strings: BTreeSet<Name>,
+}
+
+impl ScriptFacts {
+    pub fn failed(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
 }
 
 /// A literal name in a call such as `target:apply_status("wet")`.

@@ -145,3 +145,16 @@ fn of(form: Form) -> Json {
         Form::Of(table) => json!({ "$ref": format!("#/definitions/{table}") }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_reference_leads_to_a_table() {
+        let text = super::toml_schema();
+        let schema: serde_json::Value = serde_json::from_str(&text).unwrap();
+        let pointers: Vec<_> =
+            text.split("\"$ref\": \"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+        assert!(pointers.contains(&"/definitions/verb"));
+        pointers.into_iter().for_each(|pointer| assert!(schema.pointer(pointer).is_some(), "{pointer}"));
+    }
+}
