@@ -69,7 +69,7 @@ end)
 for seed = 1, 3 do
   scenario("the forest's trees keep back from the lake, seed " .. seed, { level = "forest", seed = seed }, function()
     local trees = world.find({ tag = "tree" })
-    assert(#trees >= 22 and #trees <= 32, #trees .. " trees")
+    expect(#trees):to_be_between(22, 32)
     for _, tree in ipairs(trees) do
       local column, row = tree.x // world.tile_size, tree.y // world.tile_size
       expect(world.tile(column, row)):to_be("floor")

@@ -14,22 +14,22 @@ local function bump(actor, obstacle)
   return walker
 end
 
-for name, yield in pairs({
-  tree = { "wood", 20 },
-  rock = { "stone", 20 },
-  pillar = { "stone", 30 },
-  fence = { "wood", 5 },
-  vine = { "wood", 5 },
-  spiky_bush = { "wood", 20 },
-  geyser = { "stone", 10 },
-  knockback_tower = { "gold", 20 },
-  speed_artefact = { "gold", 1 },
-  shell = { "gold", 10 },
+for name, yields in pairs({
+  tree = { wood = 20 },
+  rock = { stone = 20 },
+  pillar = { stone = 30 },
+  fence = { wood = 5 },
+  vine = { wood = 5 },
+  spiky_bush = { wood = 20 },
+  geyser = { stone = 10 },
+  knockback_tower = { gold = 20 },
+  speed_artefact = { gold = 1 },
+  shell = { gold = 10 },
 }) do
-  local resource, amount = table.unpack(yield)
+  local resource, amount = next(yields)
   scenario(("%s yields %d %s"):format(name, amount, resource), function()
     local player, obstacle = world.spawn("player", 0, 0), world.spawn(name, 1, 0)
-    obstacle:harvest(player)
+    expect(obstacle:harvest(player)):to_equal(yields)
     expect(player:count(resource)):to_be(amount)
     expect(obstacle.alive):to_be(false)
   end)
@@ -44,7 +44,7 @@ for _, name in ipairs({ "tree", "rock", "pillar", "fence", "speed_artefact" }) d
     expect(player.x):to_be_near(TOUCHING, 0.02)
     player:move(1, 1)
     wait("1s")
-    assert(player.x > 2, "it should have slid past")
+    expect(player.x):to_be_above(2)
     expect(player.health):to_be(100)
   end)
 end

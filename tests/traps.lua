@@ -56,7 +56,7 @@ end)
 for trap, status in pairs({ freeze = "frozen", burn = "burning" }) do
   scenario("a second " .. trap .. " has a timer of its own", function()
     local player = step_on(trap)
-    local first = player:status(status)
+    local first = assert(player:status(status))
     wait("119t")
     world.spawn(trap, 0, 0)
     wait("1t")

@@ -3,7 +3,7 @@ local function ticks_of(list)
   for n, event in ipairs(list) do
     ticks[n] = event.tick
   end
-  return table.concat(ticks, " ")
+  return ticks
 end
 
 scenario("a lever opens a door, and shuts it again", function()
@@ -12,10 +12,10 @@ scenario("a lever opens a door, and shuts it again", function()
   local door = world.spawn("door", 1, 0, { listens = "gate" })
   player:move(1, 0)
   wait("0.5s")
-  assert(player.x < 1)
+  expect(player.x):to_be_below(1)
   lever:interact(player)
   wait("0.5s")
-  assert(player.x > 2)
+  expect(player.x):to_be_above(2)
   lever:interact(player)
   expect(door.solid):to_be(true)
 end)
@@ -49,7 +49,7 @@ scenario("a locked door takes a key", function()
   expect(player:count("key")):to_be(1)
   player:move(1, 0)
   wait("0.5s")
-  assert(player.x > 1)
+  expect(player.x):to_be_above(1)
   expect(player:count("key")):to_be(0)
 end)
 
@@ -58,8 +58,8 @@ scenario("dart launchers shoot the way they face, on staggered timers", function
   local second = world.spawn("dart_launcher", 1, 0, { facing = "left", arm_delay = "0.5s" })
   local player = world.spawn("player", 0, 2)
   wait("4s")
-  expect(ticks_of(events({ type = "triggered", thing = first }))):to_be("90 180")
-  expect(ticks_of(events({ type = "triggered", thing = second }))):to_be("120 210")
+  expect(ticks_of(events({ type = "triggered", thing = first }))):to_equal({ 90, 180 })
+  expect(ticks_of(events({ type = "triggered", thing = second }))):to_equal({ 120, 210 })
   expect(player.health):to_be(90)
 end)
 
@@ -69,7 +69,7 @@ scenario("spikes on a beat hurt whoever stands there as they rise", function()
   wait("5s")
   player:teleport(1, 0)
   wait("2s")
-  expect(ticks_of(events({ type = "damaged" }))):to_be("150 270")
+  expect(ticks_of(events({ type = "damaged" }))):to_equal({ 150, 270 })
   expect(player.health):to_be(70)
 end)
 

@@ -42,12 +42,12 @@ scenario("a bleed falls to 50-100% of itself each second, deals that, and ends a
     wait("1s")
     local bleed = player:status("bleeding")
     if bleed then
-      assert(bleed.power >= power / 2 and bleed.power <= power)
+      expect(bleed.power):to_be_between(power / 2, power)
       power = bleed.power
       expect(health - player.health):to_be_near(power, 0.5)
     end
   until not bleed
-  assert(power < 1, "it ended at " .. power)
+  expect(power):to_be_below(1)
 end)
 
 scenario("only a stronger bleed replaces a bleed", function()
@@ -61,7 +61,7 @@ scenario("a poison dart deals 4-8, and its poison fades from 3 a second to 1", f
   local player = crowd_on("dart_trap", 1)[1]
   wait("10s")
   local hits = events({ type = "damaged", target = player })
-  assert(hits[1].amount >= 4 and hits[1].amount <= 8)
+  expect(hits[1].amount):to_be_between(4, 8)
   expect(#hits):to_be(10)
   for second, amount in ipairs({ 3, 3, 3, 2, 2, 2, 1, 1, 1 }) do
     expect(hits[1 + second].amount):to_be(amount)
@@ -87,12 +87,12 @@ scenario("a gateway moves its 3 x 3 to one destination, and keeps it", function(
   local first = world.spawn("player", 0, 0)
   wait("1t")
   local exit = { gateway.state.exit.x, gateway.state.exit.y }
-  assert(gateway:distance_to(exit) >= 4)
+  expect(gateway:distance_to(exit)):to_be_at_least(4)
   expect(bystander.x):to_be(1.6)
   local second = world.spawn("player", 0, 0)
   wait("1t")
   for _, traveller in ipairs({ first, second, potion }) do
-    assert(traveller:distance_to(exit) <= 1.5, traveller.name .. " did not arrive")
+    expect(traveller:distance_to(exit)):to_be_at_most(1.5)
   end
 end)
 
@@ -115,14 +115,15 @@ scenario("summoned monsters wait 2 s", function()
   wait("2s")
   expect(monster.x):to_be(x)
   wait("1t")
-  assert(monster.x > x)
+  expect(monster.x):to_be_above(x)
 end)
 
 scenario("a bear trap deals 2d4 and holds for 4-7 s", function()
   local total = 0
   for _, player in ipairs((crowd_on("bear_trap", 100))) do
     local damage, held = 100 - player.health, player:status("held").remaining
-    assert(damage >= 2 and damage <= 8 and held >= 4 and held <= 7)
+    expect(damage):to_be_between(2, 8)
+    expect(held):to_be_between(4, 7)
     expect(player.speed):to_be(0)
     total = total + damage
   end
@@ -150,7 +151,7 @@ scenario("a shotgun trap fires one shell for 40-60, or one time in eight both fo
     local player, trap = world.spawn("player", n * 5, 0, { health = 200 }), world.spawn("shotgun_trap", n * 5, 0)
     trap:trigger(player)
     local shells, damage = 2 - trap.charges, 200 - player.health
-    assert(damage >= 40 * shells and damage <= 60 * shells, damage .. " from " .. shells)
+    expect(damage):to_be_between(40 * shells, 60 * shells)
     both = both + shells - 1
   end
   expect(both / 400):to_be_near(1 / 8, 0.06)
@@ -163,7 +164,7 @@ scenario("an empty shotgun trap leaves loot, once", function()
     step_off_and_on(player)
   end
   wait("1s")
-  assert(player.health >= 80 and player.health <= 120)
+  expect(player.health):to_be_between(80, 120)
   expect(trap.alive):to_be(false)
   expect(player:count("gold")):to_be(5)
 end)
