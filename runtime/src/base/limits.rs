@@ -22,6 +22,8 @@ pub const THINGS: usize = 250_000;
 pub const STATUSES: usize = 1000;
 /// Timers that wait at once.
 pub const TIMERS: usize = 250_000;
+/// Timers that wait for one thing or status.
+pub const TIMERS_OF_ONE: usize = 10_000;
 /// Popups that show at once.
 pub const POPUPS: usize = 10_000;
 /// Units from the origin, along either axis.

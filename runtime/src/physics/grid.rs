@@ -1,0 +1,128 @@
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Roles;
+use crate::base::{Rect, ThingId};
+
+/// The side of a cell at each level.
+const SIDES: [f64; 5] = [4.0, 32.0, 256.0, 2048.0, 16384.0];
+/// Added to coordinates so that a cast rounds them down; `floor` is a library call on plain x86-64.
+const OFFSET: f64 = (1 << 22) as f64;
+
+/// Boxes by where they are: hashed square cells at a few scales, so that a box is in four cells
+/// at most, and adding or removing one costs the same however many there are.
+#[derive(Default)]
+pub(super) struct Grid {
+    levels: [FxHashMap<[u32; 2], SmallVec<[Entry; 1]>>; SIDES.len()],
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    id: ThingId,
+    bounds: Bounds,
+    roles: Roles,
+    /// Whether this cell is in the box's first column, and in its first row.
+    first: [bool; 2],
+}
+
+/// Left, top, right and bottom, rounded outwards.
+#[derive(Clone, Copy)]
+struct Bounds([f32; 4]);
+
+impl Bounds {
+    fn around(Rect { min, max }: Rect) -> Self {
+        let (down, up) = (|n: f64| (n as f32).next_down(), |n: f64| (n as f32).next_up());
+        Self([down(min.x), down(min.y), up(max.x), up(max.y)])
+    }
+
+    fn meets(self, Rect { min, max }: Rect) -> bool {
+        let [left, top, right, bottom] = self.0.map(f64::from);
+        (left <= max.x) & (min.x <= right) & (top <= max.y) & (min.y <= bottom)
+    }
+}
+
+/// The cells that a rectangle covers at one level, both ends included.
+#[derive(Clone, Copy)]
+struct Cells {
+    level: usize,
+    min: [u32; 2],
+    max: [u32; 2],
+}
+
+impl Cells {
+    fn under(rect: Rect, level: usize) -> Self {
+        let scale = 1.0 / SIDES[level];
+        let cell = |n: f64| ((n + OFFSET) * scale) as u32;
+        Self { level, min: [cell(rect.min.x), cell(rect.min.y)], max: [cell(rect.max.x), cell(rect.max.y)] }
+    }
+
+    fn holding(rect: Rect) -> Self {
+        let longest = rect.size().x.max(rect.size().y);
+        Self::under(rect, SIDES.iter().position(|&side| longest <= side).unwrap_or(SIDES.len() - 1))
+    }
+
+    fn count(self) -> u64 {
+        let along = |axis: usize| u64::from(self.max[axis].saturating_sub(self.min[axis])) + 1;
+        along(0).saturating_mul(along(1))
+    }
+
+    fn contains(self, cell: [u32; 2]) -> bool {
+        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&cell[axis]))
+    }
+
+    fn each(self, mut visit: impl FnMut([u32; 2])) {
+        for row in self.min[1]..self.max[1].saturating_add(1) {
+            for column in self.min[0]..self.max[0].saturating_add(1) {
+                visit([column, row]);
+            }
+        }
+    }
+
+    fn first(self, cell: [u32; 2]) -> [bool; 2] {
+        [cell[0] == self.min[0], cell[1] == self.min[1]]
+    }
+}
+
+impl Grid {
+    pub fn insert(&mut self, id: ThingId, rect: Rect, roles: Roles) {
+        let (cells, bounds) = (Cells::holding(rect), Bounds::around(rect));
+        let level = &mut self.levels[cells.level];
+        cells.each(|cell| level.entry(cell).or_default().push(Entry { id, bounds, roles, first: cells.first(cell) }));
+    }
+
+    /// `rect` is what it was inserted with.
+    pub fn remove(&mut self, id: ThingId, rect: Rect) {
+        let cells = Cells::holding(rect);
+        let level = &mut self.levels[cells.level];
+        cells.each(|cell| {
+            let Some(entries) = level.get_mut(&cell) else { return };
+            if let Some(at) = entries.iter().rposition(|entry| entry.id == id) {
+                entries.swap_remove(at);
+            }
+            if entries.is_empty() {
+                level.remove(&cell);
+            }
+        });
+    }
+
+    /// Visits each box that may meet `rect` once, in no useful order.
+    pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Roles)) {
+        for (level, filled) in self.levels.iter().enumerate().filter(|(_, filled)| !filled.is_empty()) {
+            let cells = Cells::under(rect, level);
+            let mut scan = |cell: [u32; 2], entries: &[Entry]| {
+                // A box in several cells is reported from the first that it shares with `rect`.
+                let [left, top] = cells.first(cell);
+                for entry in entries {
+                    if (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.meets(rect) {
+                        visit(entry.id, entry.roles);
+                    }
+                }
+            };
+            if cells.count() <= filled.len() as u64 + 4 {
+                cells.each(|cell| filled.get(&cell).into_iter().for_each(|entries| scan(cell, entries)));
+            } else {
+                filled.iter().filter(|(cell, _)| cells.contains(**cell)).for_each(|(cell, all)| scan(*cell, all));
+            }
+        }
+    }
+}

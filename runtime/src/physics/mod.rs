@@ -1,0 +1,19 @@
+//! Geometry: the only place that names rapier.
+//!
+//! Positions are `f64`. Each question is put to rapier relative to one of its two shapes, so its
+//! `f32` is as precise a million units out as at the origin.
+
+mod escape;
+mod grid;
+mod pair;
+mod path;
+mod space;
+mod terrain;
+mod travel;
+
+pub(crate) use escape::nearest_free;
+pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
+pub(crate) use path::Path;
+pub(crate) use space::{Group, Roles, Slot, Space};
+pub(crate) use terrain::{Barrier, Terrain};
+pub(crate) use travel::{Blocker, Trip, Walls, travel};

@@ -1,0 +1,78 @@
+use super::grid::Grid;
+use crate::base::{Rect, ThingId};
+
+/// Which index a thing is in. They are apart so that a search can skip a whole crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Fixed,
+    Moving,
+    Projectile,
+}
+
+impl Group {
+    pub const ALL: &[Self] = &[Self::Fixed, Self::Moving, Self::Projectile];
+    pub const MOVERS: &[Self] = &[Self::Moving, Self::Projectile];
+    pub const GROUNDED: &[Self] = &[Self::Fixed, Self::Moving];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Roles {
+    pub solid: bool,
+    pub sensor: bool,
+}
+
+/// A thing's entry in the index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Slot {
+    /// Holds its body and its zone; a mover's has room to move in.
+    pub bounds: Rect,
+    pub group: Group,
+    pub roles: Roles,
+}
+
+/// The index in front of the geometry: which things may be where.
+#[derive(Default)]
+pub(crate) struct Space {
+    grids: [Grid; 3],
+    solids: [usize; 3],
+    sensors: [usize; 3],
+}
+
+impl Space {
+    pub fn insert(&mut self, id: ThingId, slot: Slot) {
+        let group = slot.group as usize;
+        self.grids[group].insert(id, slot.bounds, slot.roles);
+        self.solids[group] += usize::from(slot.roles.solid);
+        self.sensors[group] += usize::from(slot.roles.sensor);
+    }
+
+    pub fn remove(&mut self, id: ThingId, slot: Slot) {
+        let group = slot.group as usize;
+        self.grids[group].remove(id, slot.bounds);
+        self.solids[group] -= usize::from(slot.roles.solid);
+        self.sensors[group] -= usize::from(slot.roles.sensor);
+    }
+
+    /// Visits the things that may meet `rect`. The order must not reach the simulation.
+    pub fn things(&self, groups: &[Group], rect: Rect, mut visit: impl FnMut(ThingId)) {
+        groups.iter().for_each(|&group| self.grids[group as usize].visit(rect, &mut |id, _| visit(id)));
+    }
+
+    pub fn solids(&self, rect: Rect, visit: impl FnMut(ThingId)) {
+        self.having(&self.solids, |roles| roles.solid, Group::ALL, rect, visit);
+    }
+
+    pub fn sensors(&self, groups: &[Group], rect: Rect, visit: impl FnMut(ThingId)) {
+        self.having(&self.sensors, |roles| roles.sensor, groups, rect, visit);
+    }
+
+    fn having(&self, counts: &[usize; 3], has: impl Fn(Roles) -> bool, groups: &[Group], rect: Rect, mut visit: impl FnMut(ThingId)) {
+        for group in groups.iter().map(|&group| group as usize).filter(|&group| counts[group] > 0) {
+            self.grids[group].visit(rect, &mut |id, roles| {
+                if has(roles) {
+                    visit(id);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use super::{Blocker, Pair, SLOP};
+use crate::base::{Rect, Shape, Vec2};
+use crate::content::{DEFAULT_TILE_SIZE, Tile, TileMap};
+
+/// The tiles that stop a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Barrier {
+    Walls,
+    WallsAndWater,
+}
+
+/// The level's tiles, laid out in the world. The map is its own index, so walls cost nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain {
+    pub tile_size: f64,
+    pub map: Option<Arc<TileMap>>,
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self { tile_size: DEFAULT_TILE_SIZE, map: None }
+    }
+}
+
+impl Terrain {
+    pub fn tile(&self, [column, row]: [i64; 2]) -> Tile {
+        self.map.as_ref().map_or(Tile::Floor, |map| map.get(column, row))
+    }
+
+    pub fn centre(&self, [column, row]: [i64; 2]) -> Vec2 {
+        Vec2::new(column as f64 + 0.5, row as f64 + 0.5) * self.tile_size
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape::Box(Vec2::splat(self.tile_size))
+    }
+
+    /// The column and row that a point lies in.
+    pub fn locate(&self, point: Vec2) -> [i64; 2] {
+        [point.x, point.y].map(|n| (n / self.tile_size).floor() as i64)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let map = self.map.as_ref()?;
+        Some(Rect { min: Vec2::ZERO, max: Vec2::new(map.columns as f64, map.rows as f64) * self.tile_size })
+    }
+
+    pub fn in_wall(&self, point: Vec2) -> bool {
+        self.tile(self.locate(point)) == Tile::Wall
+    }
+
+    pub fn is_beyond_map(&self, point: Vec2) -> bool {
+        self.bounds().is_some_and(|bounds| !bounds.contains(Rect { min: point, max: point }))
+    }
+
+    /// The columns and rows under `rect`, out to `border` tiles beyond the map. None without a map.
+    pub fn tiles_under(&self, rect: Rect, border: i64) -> impl Iterator<Item = [i64; 2]> + use<> {
+        let ([left, top], [right, bottom]) = self.map.as_ref().map_or(([0; 2], [-1; 2]), |map| {
+            let (min, max) = (self.locate(rect.min), self.locate(rect.max));
+            let last = [map.columns, map.rows].map(|count| count as i64 - 1 + border);
+            (min.map(|n| n.max(-border)), [max[0].min(last[0]), max[1].min(last[1])])
+        });
+        (top..=bottom).flat_map(move |row| (left..=right).map(move |column| [column, row]))
+    }
+
+    /// The tiles under `rect` that stop a body.
+    pub fn blockers(&self, rect: Rect, barrier: Barrier) -> impl Iterator<Item = Blocker> {
+        let stops = move |tile: Tile| tile == Tile::Wall || (tile == Tile::Water && barrier == Barrier::WallsAndWater);
+        self.tiles_under(rect, 1)
+            .filter(move |&tile| stops(self.tile(tile)))
+            .map(|tile| Blocker { id: None, shape: self.shape(), from: self.centre(tile), step: Vec2::ZERO })
+    }
+
+    /// Whether `rect` is known to hold no tile that stops a body. A large one is not looked at.
+    pub fn is_surely_open(&self, rect: Rect, barrier: Barrier) -> bool {
+        let small = rect.size().x * rect.size().y < 256.0 * self.tile_size * self.tile_size;
+        self.bounds().is_none_or(|map| small && map.contains(rect) && self.blockers(rect, barrier).next().is_none())
+    }
+
+    /// Whether a body there is clear of walls and water. Touching is clear.
+    pub fn admits(&self, body: Shape, at: Vec2) -> bool {
+        let pair = Pair::new(body, self.shape());
+        !self.is_beyond_map(at) && !self.blockers(body.bounds(at), Barrier::WallsAndWater).any(|tile| pair.overlaps(at - tile.from))
+    }
+
+    /// The share of `step` that a point which starts in a wall takes to come out of it.
+    pub fn emergence(&self, from: Vec2, step: Vec2) -> f64 {
+        let probes = (step.length() * 8.0 / self.tile_size).ceil().clamp(1.0, 1e5) as u32;
+        let mut shares = (0..probes).map(|probe| f64::from(probe) / f64::from(probes));
+        shares.find(|&share| !self.in_wall(from + step * share)).unwrap_or(1.0)
+    }
+
+    /// Whether no wall lies between two points. The wall that either stands in does not count.
+    pub fn in_sight(&self, a: Vec2, b: Vec2) -> bool {
+        if self.map.is_none() {
+            return true;
+        }
+        let a = a + (b - a) * self.emergence(a, b - a);
+        let b = b + (a - b) * self.emergence(b, a - b);
+        // A thin body rather than a point, so that no sight slips between tiles that meet at a corner.
+        super::travel::first_tile(self, Barrier::Walls, Shape::Circle(4.0 * SLOP), a, b - a).is_none()
+    }
+}

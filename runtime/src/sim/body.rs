@@ -1,0 +1,107 @@
+//! Where a thing is, and its entry in the index of space.
+
+use serde::{Deserialize, Serialize};
+
+use super::Sim;
+use super::movement::{Motion, Near};
+use super::things::{Def, Identity, Life};
+use crate::base::{Rect, Shape, ThingId, Vec2};
+use crate::content::{Kind, ThingDef};
+use crate::physics::{Group, Roles, Slot, TOUCH};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Body {
+    pub at: Vec2,
+    /// What a script set, which outlasts a reload.
+    pub facing: Option<f64>,
+    pub solid: Option<bool>,
+    #[serde(skip)]
+    pub slot: Option<Slot>,
+}
+
+/// A box round a thing's body and zone, and whatever touches them.
+pub(super) fn extent(def: &ThingDef) -> Shape {
+    let (body, zone) = (def.body.size(), def.sensor().size());
+    Shape::Box(Vec2::new(body.x.max(zone.x), body.y.max(zone.y)) + Vec2::splat(2.0 * TOUCH))
+}
+
+impl Sim {
+    /// Degrees clockwise from right.
+    pub fn facing(&self, id: ThingId) -> f64 {
+        let set = self.things.get::<Body>(id).and_then(|body| body.facing);
+        set.or_else(|| Some(self.things.get::<Def>(id)?.facing)).unwrap_or(0.0)
+    }
+
+    pub fn set_facing(&mut self, id: ThingId, degrees: f64) {
+        if let Some((body, motion)) = self.things.parts::<(&mut Body, Option<&mut Motion>)>(id) {
+            body.facing = Some(degrees.rem_euclid(360.0));
+            motion.into_iter().for_each(|motion| motion.leftward = None);
+            self.refresh_holds_of(id);
+        }
+    }
+
+    pub fn is_solid(&self, id: ThingId) -> bool {
+        self.things.get::<Body>(id).and_then(|body| body.slot).is_some_and(|slot| slot.roles.solid)
+    }
+
+    pub fn set_solid(&mut self, id: ThingId, solid: bool) {
+        if self.things.get_mut::<Body>(id).is_some_and(|body| body.solid.replace(solid) != Some(solid)) {
+            self.place_in_space(id);
+        }
+    }
+
+    /// Brings its entry up to date after anything but movement, and has its surroundings look again.
+    pub(super) fn place_in_space(&mut self, id: ThingId) {
+        let Some((def, identity, body, motion)) = self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>)>(id) else { return };
+        let alive = identity.life == Life::Alive;
+        let slot = (identity.life != Life::Removed).then(|| Slot {
+            bounds: motion.map_or(extent(def).bounds(body.at), |motion| motion.path.bounds(extent(def))),
+            group: match (def.kind, motion) {
+                (Kind::Projectile, _) => Group::Projectile,
+                (_, Some(_)) => Group::Moving,
+                (_, None) => Group::Fixed,
+            },
+            roles: Roles { solid: alive && body.solid.unwrap_or(def.solid), sensor: alive && def.senses() },
+        });
+        self.fill_slot(id, slot);
+        let Some(slot) = slot else { return };
+        self.index.disturbed.push(id);
+        self.wake(id);
+        if slot.roles.solid {
+            self.wake_within(slot.bounds);
+        }
+    }
+
+    /// Swaps its entry for another, and withdraws what movers knew of the ground that this covers.
+    pub(super) fn fill_slot(&mut self, id: ThingId, slot: Option<Slot>) {
+        let Some((body, motion)) = self.things.parts::<(&mut Body, Option<&mut Motion>)>(id) else { return };
+        if let Some(old) = std::mem::replace(&mut body.slot, slot) {
+            self.index.space.remove(id, old);
+        }
+        motion.into_iter().for_each(|motion| motion.near = Near::UNKNOWN);
+        let Some(slot) = slot else { return };
+        self.index.space.insert(id, slot);
+        if slot.roles != Roles::default() {
+            let met = if slot.group == Group::Projectile && !slot.roles.solid { &[Group::Moving] } else { Group::MOVERS };
+            self.index.space.things(met, slot.bounds, |other| {
+                if let Some(motion) = self.things.get_mut::<Motion>(other) {
+                    motion.near.solid |= slot.roles.solid;
+                    motion.near.sensor |= slot.roles.sensor;
+                }
+            });
+        }
+    }
+
+    /// The things in the world that may meet `rect`, oldest first.
+    pub fn ids_near(&self, rect: Rect) -> Vec<ThingId> {
+        let mut ids = Vec::new();
+        self.index.space.things(Group::ALL, rect, |id| ids.push(id));
+        ids.sort_unstable();
+        ids
+    }
+
+    /// Its body and where it is.
+    pub fn outline(&self, id: ThingId) -> Option<(Shape, Vec2)> {
+        Some((self.things.get::<Def>(id)?.body, self.things.get::<Body>(id)?.at))
+    }
+}

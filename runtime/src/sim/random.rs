@@ -1,0 +1,57 @@
+use serde::{Deserialize, Serialize};
+
+use super::Sim;
+use super::things::Identity;
+use crate::base::{ThingId, Ticks};
+use crate::content::{Amount, Span};
+
+/// SplitMix64. It is written out because recordings depend on its numbers never changing.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stream(u64);
+
+impl Stream {
+    /// The stream called `name` in the run with `seed`.
+    pub fn new(seed: u64, name: u64) -> Self {
+        Self(Self(Self(seed).bits() ^ name).bits())
+    }
+
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    /// From 0 up to, but not including, 1.
+    pub fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Both ends included. A range of one number draws nothing.
+    pub fn between(&mut self, least: u64, most: u64) -> u64 {
+        if most <= least {
+            return least;
+        }
+        least + ((u128::from(self.bits()) * (u128::from(most - least) + 1)) >> 64) as u64
+    }
+}
+
+impl Sim {
+    /// The stream of the thing that is acting, or else the world's.
+    pub fn random(&mut self) -> &mut Stream {
+        let own = self.chain.acting.thing.and_then(|id| self.things.get_mut::<Identity>(id));
+        own.map_or(&mut self.run.random, |identity| &mut identity.random)
+    }
+
+    pub(super) fn roll(&mut self, amount: Amount, victim: ThingId) -> f64 {
+        match amount {
+            Amount::Exact(number) => number,
+            Amount::Between(least, most) => self.random().between(least, most) as f64,
+            Amount::Percent(percent) => self.max_health(victim).unwrap_or(0.0) * percent / 100.0,
+        }
+    }
+
+    pub fn roll_span(&mut self, span: Span) -> Ticks {
+        if span.least == span.most { span.least } else { self.random().between(span.least, span.most) }
+    }
+}

@@ -1,0 +1,143 @@
+//! Finding things, and finding room for them.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Sim;
+use crate::base::{Name, Rect, Shape, ThingId, Vec2, limits};
+use crate::content::{Kind, Spot};
+use crate::physics::{EDGE, Pair};
+
+/// Up to this many things with a tag, going through them beats asking the index of space.
+const FEW: usize = 32;
+const ACTOR: Shape = Shape::Circle(0.2);
+const RANDOM_TRIES: usize = 64;
+const SPOTS_ACROSS: u32 = 64;
+const DEFAULT_REACH: f64 = 3.0;
+
+/// Things by tag, or by the signal that they listen for.
+#[derive(Default)]
+pub(super) struct Labels(FxHashMap<Name, BTreeSet<ThingId>>);
+
+impl Labels {
+    pub fn add(&mut self, labels: &[Name], id: ThingId) {
+        for label in labels {
+            match self.0.get_mut(label) {
+                Some(ids) => _ = ids.insert(id),
+                None => _ = self.0.insert(label.clone(), BTreeSet::from([id])),
+            }
+        }
+    }
+
+    pub fn remove(&mut self, labels: &[Name], id: ThingId) {
+        for label in labels {
+            if self.0.get_mut(label).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+                self.0.remove(label);
+            }
+        }
+    }
+
+    /// Oldest first.
+    pub fn get(&self, label: &str) -> impl ExactSizeIterator<Item = ThingId> + use<'_> {
+        self.0.get(label).map(BTreeSet::iter).unwrap_or_default().copied()
+    }
+}
+
+/// The keys of `world.find`. Without `near`, the others measure from the origin.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Search<'a> {
+    pub near: Option<Spot>,
+    pub radius: Option<f64>,
+    pub size: Option<Vec2>,
+    pub tag: Option<&'a str>,
+    pub in_sight: bool,
+}
+
+impl Sim {
+    /// Living things by distance between centres, then id, without the `near` thing.
+    pub fn find(&self, search: &Search) -> Vec<ThingId> {
+        let centre = search.near.and_then(|near| self.locate(near));
+        let from = centre.unwrap_or_default();
+        let within = [search.radius.map(Shape::Circle), search.size.map(Shape::Box)];
+        let tagged = search.tag.map(|tag| self.index.tagged.get(tag).chain(self.index.granted.iter().copied()));
+        let candidates = match (within.iter().flatten().next(), tagged) {
+            (None, Some(tagged)) => tagged.collect(),
+            (Some(_), Some(tagged)) if tagged.size_hint().0 <= FEW => tagged.collect(),
+            (Some(shape), _) => self.ids_near(shape.bounds(from).grown(EDGE)),
+            (None, None) => self.things.ids(),
+        };
+        let mut found: Vec<(f64, ThingId)> = (candidates.into_iter())
+            .filter(|&id| search.near != Some(Spot::Thing(id)))
+            .filter_map(|id| Some((self.position(id)?, id)))
+            .filter(|&(at, id)| {
+                within.iter().flatten().all(|&shape| Pair::of(shape).grown(EDGE).meets(at - from))
+                    && self.is_alive(id)
+                    && search.tag.is_none_or(|tag| self.has_tag(id, tag))
+                    && (!search.in_sight || self.index.terrain.in_sight(from, at))
+            })
+            .map(|(at, id)| (centre.map_or(0.0, |centre| (at - centre).length()), id))
+            .collect();
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.dedup();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// The oldest living thing tagged `player`.
+    pub fn player(&self) -> Option<ThingId> {
+        let granted = self.index.granted.iter().copied().find(|&id| self.has_tag(id, PLAYER));
+        self.index.tagged.get(PLAYER).find(|&id| self.is_alive(id)).into_iter().chain(granted).min()
+    }
+
+    /// The things whose bodies overlap `shape` at `at` by more than touching, oldest first.
+    pub(super) fn overlapping(&self, shape: Shape, at: Vec2) -> impl Iterator<Item = ThingId> {
+        let overlaps = move |(body, centre): (Shape, Vec2)| Pair::new(shape, body).overlaps(at - centre);
+        self.ids_near(shape.bounds(at)).into_iter().filter(move |&id| self.outline(id).is_some_and(overlaps))
+    }
+
+    pub(super) fn has_room(&self, body: Shape, at: Vec2) -> bool {
+        self.index.terrain.admits(body, at) && self.overlapping(body, at).next().is_none()
+    }
+
+    /// Whether its body there would overlap no thing, wall or water.
+    pub fn can_place(&self, name: &str, at: Vec2) -> Result<bool, String> {
+        Ok(self.has_room(self.definition("thing", name, |content| &content.things)?.0.body, at))
+    }
+
+    /// A seeded place, from `min` to `max` away, that is clear of walls, water, solids and actors.
+    /// Without `near` it is anywhere on the map.
+    pub fn free_spot(&mut self, near: Option<Vec2>, min: Option<f64>, max: Option<f64>) -> Option<Vec2> {
+        let whole_map = self.index.terrain.bounds().filter(|_| near.is_none());
+        let centre = near.or(whole_map.map(Rect::centre)).unwrap_or_default();
+        let min = min.unwrap_or(0.0);
+        let max = max.or(whole_map.map(|map| map.size().length() / 2.0)).unwrap_or(min + DEFAULT_REACH);
+        // Both shares run from 0 to 1, and cover the ring evenly.
+        let spot = |out: f64, round: f64| centre + Vec2::from_degrees(360.0 * round) * (min * min + out * (max * max - min * min)).sqrt();
+        let fits = |sim: &Self, at: Vec2| {
+            let in_the_way = |id| sim.is_solid(id) || (sim.is_alive(id) && sim.kind(id) == Some(Kind::Actor));
+            min <= max
+                && at.x.abs().max(at.y.abs()) <= limits::COORDINATE
+                && sim.index.terrain.admits(ACTOR, at)
+                && !sim.overlapping(ACTOR, at).any(in_the_way)
+        };
+        for _ in 0..RANDOM_TRIES {
+            let at = spot(self.random().unit(), self.random().unit());
+            if fits(self, at) {
+                return Some(at);
+            }
+        }
+        // Little is free, so look everywhere. A tile's centre finds the niche that a body only just fits.
+        let share = |n: u32| f64::from(n) / f64::from(SPOTS_ACROSS);
+        let terrain = &self.index.terrain;
+        let spots: Vec<Vec2> = (0..SPOTS_ACROSS * (SPOTS_ACROSS + 1))
+            .map(|n| spot(share(n / SPOTS_ACROSS), share(n % SPOTS_ACROSS)))
+            .flat_map(|at| [at, terrain.centre(terrain.locate(at))])
+            .filter(|&at| (min - EDGE..=max + EDGE).contains(&(at - centre).length()) && fits(self, at))
+            .collect();
+        let last = spots.len().checked_sub(1)?;
+        Some(spots[self.random().between(0, last as u64) as usize])
+    }
+}
+
+/// The one tag that the runtime knows.
+pub(super) const PLAYER: &str = "player";
