@@ -1,11 +1,19 @@
 //! Trapline.
 
+mod api;
 mod base;
 mod content;
-mod watch;
 mod physics;
+mod scene;
 mod sim;
+mod watch;
 
+pub use api::{
+    Action, Definition, Error, Game, ModifierInfo, Placed, Project, Setup, Snapshot, StatInfo, StatusInfo,
+    Thing,
+};
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written, toml_schema};
+pub use scene::{Draw, Scene};
+pub use sim::{Event, EventKind, Skip};
 pub use watch::{WatchError, Watcher};

@@ -74,6 +74,11 @@ impl Value {
         }
     }
 
+    /// A duration in seconds, from a number or from text such as `"250ms"`.
+    pub fn as_seconds(&self) -> Option<f64> {
+        self.as_f64().or_else(|| super::time::parse(self.as_str()?).ok().map(super::time::seconds))
+    }
+
     /// The string.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }

@@ -67,6 +67,7 @@ impl Content {
         let images = images.into_iter().filter_map(|(path, image)| Some((path, image?))).collect();
         let (cache, warnings) = (Cache { documents, images }, in_order(warnings));
         Ok(Content {
+            host: None,
             files,
             things,
             statuses,

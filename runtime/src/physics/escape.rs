@@ -5,7 +5,12 @@ const PLACES_TRIED: usize = 200;
 
 /// The nearest place to `from` where `body` overlaps no solid, wall or water, without crossing a
 /// wall to get there. `solids` gives those that may overlap a body at a place.
-pub(crate) fn nearest_free(body: Shape, from: Vec2, terrain: &Terrain, mut solids: impl FnMut(Vec2) -> Vec<Blocker>) -> Option<Vec2> {
+pub(crate) fn nearest_free(
+    body: Shape,
+    from: Vec2,
+    terrain: &Terrain,
+    mut solids: impl FnMut(Vec2) -> Vec<Blocker>,
+) -> Option<Vec2> {
     let mut open = vec![from];
     let mut seen = vec![from];
     for _ in 0..PLACES_TRIED {
@@ -36,5 +41,11 @@ fn ways_out(body: Shape, at: Vec2, blocker: &Blocker) -> [Vec2; 5] {
     let pair = Pair::new(body, blocker.shape);
     let apart = pair.separation(at - blocker.from);
     let (min, max) = (blocker.from - pair.reach(), blocker.from + pair.reach());
-    [at - apart.normal * apart.distance, Vec2::new(min.x, at.y), Vec2::new(max.x, at.y), Vec2::new(at.x, min.y), Vec2::new(at.x, max.y)]
+    [
+        at - apart.normal * apart.distance,
+        Vec2::new(min.x, at.y),
+        Vec2::new(max.x, at.y),
+        Vec2::new(at.x, min.y),
+        Vec2::new(at.x, max.y),
+    ]
 }

@@ -87,7 +87,9 @@ impl Grid {
     pub fn insert(&mut self, id: ThingId, rect: Rect, roles: Roles) {
         let (cells, bounds) = (Cells::holding(rect), Bounds::around(rect));
         let level = &mut self.levels[cells.level];
-        cells.each(|cell| level.entry(cell).or_default().push(Entry { id, bounds, roles, first: cells.first(cell) }));
+        cells.each(|cell| {
+            level.entry(cell).or_default().push(Entry { id, bounds, roles, first: cells.first(cell) })
+        });
     }
 
     /// `rect` is what it was inserted with.
@@ -121,7 +123,10 @@ impl Grid {
             if cells.count() <= filled.len() as u64 + 4 {
                 cells.each(|cell| filled.get(&cell).into_iter().for_each(|entries| scan(cell, entries)));
             } else {
-                filled.iter().filter(|(cell, _)| cells.contains(**cell)).for_each(|(cell, all)| scan(*cell, all));
+                filled
+                    .iter()
+                    .filter(|(cell, _)| cells.contains(**cell))
+                    .for_each(|(cell, all)| scan(*cell, all));
             }
         }
     }

@@ -57,7 +57,8 @@ impl Pair {
         let reach = self.reach();
         offset.x.abs() <= reach.x
             && offset.y.abs() <= reach.y
-            && Cuboid::new(single(self.half)).distance_to_local_point(single(offset), true) <= self.radius as f32
+            && Cuboid::new(single(self.half)).distance_to_local_point(single(offset), true)
+                <= self.radius as f32
     }
 
     /// Whether they meet by more than touching.

@@ -66,7 +66,14 @@ impl Space {
         self.having(&self.sensors, |roles| roles.sensor, groups, rect, visit);
     }
 
-    fn having(&self, counts: &[usize; 3], has: impl Fn(Roles) -> bool, groups: &[Group], rect: Rect, mut visit: impl FnMut(ThingId)) {
+    fn having(
+        &self,
+        counts: &[usize; 3],
+        has: impl Fn(Roles) -> bool,
+        groups: &[Group],
+        rect: Rect,
+        mut visit: impl FnMut(ThingId),
+    ) {
         for group in groups.iter().map(|&group| group as usize).filter(|&group| counts[group] > 0) {
             self.grids[group].visit(rect, &mut |id, roles| {
                 if has(roles) {

@@ -67,22 +67,31 @@ impl Terrain {
 
     /// The tiles under `rect` that stop a body.
     pub fn blockers(&self, rect: Rect, barrier: Barrier) -> impl Iterator<Item = Blocker> {
-        let stops = move |tile: Tile| tile == Tile::Wall || (tile == Tile::Water && barrier == Barrier::WallsAndWater);
-        self.tiles_under(rect, 1)
-            .filter(move |&tile| stops(self.tile(tile)))
-            .map(|tile| Blocker { id: None, shape: self.shape(), from: self.centre(tile), step: Vec2::ZERO })
+        let stops = move |tile: Tile| {
+            tile == Tile::Wall || (tile == Tile::Water && barrier == Barrier::WallsAndWater)
+        };
+        self.tiles_under(rect, 1).filter(move |&tile| stops(self.tile(tile))).map(|tile| Blocker {
+            id: None,
+            shape: self.shape(),
+            from: self.centre(tile),
+            step: Vec2::ZERO,
+        })
     }
 
     /// Whether `rect` is known to hold no tile that stops a body. A large one is not looked at.
     pub fn is_surely_open(&self, rect: Rect, barrier: Barrier) -> bool {
         let small = rect.size().x * rect.size().y < 256.0 * self.tile_size * self.tile_size;
-        self.bounds().is_none_or(|map| small && map.contains(rect) && self.blockers(rect, barrier).next().is_none())
+        self.bounds()
+            .is_none_or(|map| small && map.contains(rect) && self.blockers(rect, barrier).next().is_none())
     }
 
     /// Whether a body there is clear of walls and water. Touching is clear.
     pub fn admits(&self, body: Shape, at: Vec2) -> bool {
         let pair = Pair::new(body, self.shape());
-        !self.is_beyond_map(at) && !self.blockers(body.bounds(at), Barrier::WallsAndWater).any(|tile| pair.overlaps(at - tile.from))
+        !self.is_beyond_map(at)
+            && !self
+                .blockers(body.bounds(at), Barrier::WallsAndWater)
+                .any(|tile| pair.overlaps(at - tile.from))
     }
 
     /// The share of `step` that a point which starts in a wall takes to come out of it.

@@ -52,7 +52,14 @@ pub(super) struct Collision {
 
 /// Moves `body` by `step` until it hits something; then slides it along, or leaves it there.
 /// A solid that moves into a sliding body shoves it.
-pub(crate) fn travel(body: Shape, from: Vec2, step: Vec2, solids: &[Blocker], walls: Walls, slides: bool) -> Trip {
+pub(crate) fn travel(
+    body: Shape,
+    from: Vec2,
+    step: Vec2,
+    solids: &[Blocker],
+    walls: Walls,
+    slides: bool,
+) -> Trip {
     let mut trip = Trip::unhindered(from, from);
     if walls.after == 0.0 && walls.terrain.is_beyond_map(from) {
         trip.hits.extend((step != Vec2::ZERO).then_some(None));
@@ -61,7 +68,11 @@ pub(crate) fn travel(body: Shape, from: Vec2, step: Vec2, solids: &[Blocker], wa
     let (mut now, mut velocity) = (0.0, step);
     for _ in 0..SLIDES {
         let (at, left) = (trip.path.to, 1.0 - now);
-        let moved_on = |solid: &Blocker| Blocker { from: solid.from + solid.step * now, step: solid.step * left, ..*solid };
+        let moved_on = |solid: &Blocker| Blocker {
+            from: solid.from + solid.step * now,
+            step: solid.step * left,
+            ..*solid
+        };
         let on_things = solids.iter().filter_map(|solid| collide(body, at, velocity * left, moved_on(solid)));
         let Some(hit) = earliest(on_things.chain(walls.collide(body, at, velocity * left))) else {
             trip.path.to = at + velocity * left;
@@ -94,7 +105,13 @@ impl Walls<'_> {
     }
 }
 
-pub(super) fn first_tile(terrain: &Terrain, barrier: Barrier, body: Shape, from: Vec2, step: Vec2) -> Option<Collision> {
+pub(super) fn first_tile(
+    terrain: &Terrain,
+    barrier: Barrier,
+    body: Shape,
+    from: Vec2,
+    step: Vec2,
+) -> Option<Collision> {
     if terrain.map.is_none() || step == Vec2::ZERO {
         return None;
     }
@@ -102,7 +119,8 @@ pub(super) fn first_tile(terrain: &Terrain, barrier: Barrier, body: Shape, from:
     (0..pieces).find_map(|piece| {
         let [start, end] = [piece, piece + 1].map(|n| f64::from(n) / f64::from(pieces));
         let swept = body.bounds(from + step * start).union(body.bounds(from + step * end));
-        let hit = earliest(terrain.blockers(swept, barrier).filter_map(|tile| collide(body, from, step, tile)))?;
+        let hit =
+            earliest(terrain.blockers(swept, barrier).filter_map(|tile| collide(body, from, step, tile)))?;
         (hit.share <= end).then_some(hit)
     })
 }

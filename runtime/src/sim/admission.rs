@@ -34,7 +34,14 @@ impl Term {
 }
 
 impl Sim {
-    pub(super) fn apply_status(&mut self, owner: ThingId, name: &Name, term: Term, power: Option<f64>, origin: Option<&Origin>) -> Result<Reply, String> {
+    pub(super) fn apply_status(
+        &mut self,
+        owner: ThingId,
+        name: &Name,
+        term: Term,
+        power: Option<f64>,
+        origin: Option<&Origin>,
+    ) -> Result<Reply, String> {
         let (def, version) = self.definition("status", name, |content| &content.statuses)?;
         if !self.is_alive(owner) {
             return Ok(Reply::Refused("dead"));
@@ -63,7 +70,11 @@ impl Sim {
         }
         let now = self.now();
         incoming.first = separate || present.is_empty();
-        let which = if incoming.first { self.add_status(owner, Nature::Named(def.name.clone()))? } else { present[0] };
+        let which = if incoming.first {
+            self.add_status(owner, Nature::Named(def.name.clone()))?
+        } else {
+            present[0]
+        };
         if let Some(status) = self.status_mut(which) {
             stack(status, &def, &incoming, term, now);
             (status.def, status.version) = (Some(def.clone()), version);
@@ -76,15 +87,23 @@ impl Sim {
         Ok(Reply::Status(which))
     }
 
-    fn objection(&mut self, owner: ThingId, def: &StatusDef, incoming: &mut Incoming) -> Option<&'static str> {
+    fn objection(
+        &mut self,
+        owner: ThingId,
+        def: &StatusDef,
+        incoming: &mut Incoming,
+    ) -> Option<&'static str> {
         let names_it = |labels: &[Name]| labels.iter().any(|label| def.tags.contains(label));
-        let blocks = |status: &Status| !status.dormant && status.def.as_ref().is_some_and(|own| names_it(&own.blocks));
+        let blocks =
+            |status: &Status| !status.dormant && status.def.as_ref().is_some_and(|own| names_it(&own.blocks));
         if self.def(owner).is_some_and(|thing| names_it(&thing.immune)) {
             Some("immune")
         } else if !self.statuses_where(owner, blocks).is_empty() {
             Some("blocked")
         } else {
-            let agreed = self.ask(owner, Hook::BeforeStatus, |sim, who, hook| sim.call(who, hook, Arguments::Incoming(incoming)));
+            let agreed = self.ask(owner, Hook::BeforeStatus, |sim, who, hook| {
+                sim.call(who, hook, Arguments::Incoming(incoming))
+            });
             (!agreed).then_some("cancelled")
         }
     }
@@ -94,7 +113,14 @@ impl Sim {
         Reply::Refused(reason)
     }
 
-    pub(super) fn scale_speed(&mut self, owner: ThingId, factor: f64, term: Term, key: Option<Name>, origin: Option<&Origin>) -> Result<Reply, String> {
+    pub(super) fn scale_speed(
+        &mut self,
+        owner: ThingId,
+        factor: f64,
+        term: Term,
+        key: Option<Name>,
+        origin: Option<&Origin>,
+    ) -> Result<Reply, String> {
         self.apply_nameless(owner, Nature::Speed { factor, key }, term, origin)
     }
 
@@ -112,7 +138,13 @@ impl Sim {
     }
 
     /// It takes the place of the one that the same verb made with the same key.
-    fn apply_nameless(&mut self, owner: ThingId, nature: Nature, term: Term, origin: Option<&Origin>) -> Result<Reply, String> {
+    fn apply_nameless(
+        &mut self,
+        owner: ThingId,
+        nature: Nature,
+        term: Term,
+        origin: Option<&Origin>,
+    ) -> Result<Reply, String> {
         if !self.is_alive(owner) || term == Term::For(0) {
             return Ok(Reply::Nil);
         }
@@ -179,7 +211,13 @@ impl Sim {
         let Some(status) = self.status_mut(which) else { return };
         (status.source, status.origin) = (source.or(status.source), origin.cloned());
         let (name, key) = (status.name().cloned(), status.key().cloned());
-        self.record(EventKind::StatusApplied { target: which.owner, name, key, source, origin: origin.cloned() });
+        self.record(EventKind::StatusApplied {
+            target: which.owner,
+            name,
+            key,
+            source,
+            origin: origin.cloned(),
+        });
         self.restat(which.owner);
     }
 }
@@ -200,7 +238,9 @@ fn stack(status: &mut Status, def: &StatusDef, incoming: &Incoming, term: Term, 
     let left = status.ends.map(|ends| ends.saturating_sub(now));
     let left = match def.stacking {
         _ if replaces => incoming.duration,
-        Stacking::Extend => left.zip(incoming.duration).map(|(left, more)| (left + more).min(limits::DURATION_TICKS)),
+        Stacking::Extend => {
+            left.zip(incoming.duration).map(|(left, more)| (left + more).min(limits::DURATION_TICKS))
+        }
         _ => left.zip(incoming.duration).map(|(left, new)| left.max(new)),
     };
     status.duration = left.map(|left| left.min(def.max_duration.unwrap_or(Ticks::MAX)));

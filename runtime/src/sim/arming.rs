@@ -98,8 +98,12 @@ impl Trigger {
 }
 
 impl Sim {
-    pub(super) fn read_trigger<T>(&self, id: ThingId, read: impl FnOnce(&Trigger, &ThingDef) -> T) -> Option<T> {
-        Some(read(&*self.things.get::<Trigger>(id)?, &self.things.get::<Def>(id)?))
+    pub(super) fn read_trigger<T>(
+        &self,
+        id: ThingId,
+        read: impl FnOnce(&Trigger, &ThingDef) -> T,
+    ) -> Option<T> {
+        Some(read(&*self.things.get::<Trigger>(id)?, &*self.things.get::<Def>(id)?))
     }
 
     pub fn is_armed(&self, id: ThingId) -> bool {
@@ -148,7 +152,9 @@ impl Sim {
     }
 
     pub(super) fn arm(&mut self, id: ThingId) {
-        self.edit_trigger(id, |trigger| (trigger.used, trigger.charges, trigger.rest) = (0, Charges::AsDefined, Rest::None));
+        self.edit_trigger(id, |trigger| {
+            (trigger.used, trigger.charges, trigger.rest) = (0, Charges::AsDefined, Rest::None)
+        });
     }
 
     pub(super) fn disarm(&mut self, id: ThingId) {
@@ -159,7 +165,9 @@ impl Sim {
     }
 
     pub(super) fn rearm_if_clear(&mut self, id: ThingId) {
-        if self.things.get_mut::<Trigger>(id).is_some_and(|trigger| trigger.rest == Rest::UntilClear) && !self.is_occupied(id) {
+        if self.things.get_mut::<Trigger>(id).is_some_and(|trigger| trigger.rest == Rest::UntilClear)
+            && !self.is_occupied(id)
+        {
             self.edit_trigger(id, |trigger| trigger.rest = Rest::None);
         }
     }
@@ -186,10 +194,13 @@ impl Sim {
     pub(super) fn keep_beat(&mut self, id: ThingId) {
         let (now, alive) = (self.now(), self.is_alive(id));
         let Some((trigger, def)) = self.things.parts::<(&mut Trigger, &Def)>(id) else { return };
-        let runs = alive && def.triggers().timer && !trigger.is_switched_off() && trigger.left(def) != Some(0);
+        let runs =
+            alive && def.triggers().timer && !trigger.is_switched_off() && trigger.left(def) != Some(0);
         match def.every.filter(|_| runs) {
             None => trigger.beat = None,
-            Some(every) if trigger.beat.is_none() => self.index.alarms.add(*trigger.beat.insert(now + every), (Alarm::Beat, id)),
+            Some(every) if trigger.beat.is_none() => {
+                self.index.alarms.add(*trigger.beat.insert(now + every), (Alarm::Beat, id))
+            }
             Some(_) => {}
         }
     }
@@ -200,7 +211,8 @@ impl Sim {
             Some(Cooldown::UntilClear) if self.is_occupied(id) => Rest::UntilClear,
             _ => return,
         };
-        if let Some(trigger) = self.things.get_mut::<Trigger>(id).filter(|trigger| !trigger.is_switched_off()) {
+        if let Some(trigger) = self.things.get_mut::<Trigger>(id).filter(|trigger| !trigger.is_switched_off())
+        {
             trigger.rest = rest;
         }
         if let Rest::Cooling(ends) = rest {
@@ -213,9 +225,15 @@ impl Sim {
         let now = self.now();
         let Some((trigger, def)) = self.things.parts::<(&mut Trigger, &Def)>(id) else { return };
         trigger.expires = def.lifetime.map(|lifetime| trigger.expires.unwrap_or(now + lifetime.max(1)));
-        let rest = if let Rest::Arming(ends) | Rest::Cooling(ends) = trigger.rest { Some(ends) } else { None };
+        let rest =
+            if let Rest::Arming(ends) | Rest::Cooling(ends) = trigger.rest { Some(ends) } else { None };
         let fuse = trigger.fuse.as_ref().map(|fuse| fuse.ends);
-        for (alarm, due) in [(Alarm::Fuse, fuse), (Alarm::Rest, rest), (Alarm::Beat, trigger.beat), (Alarm::Lifetime, trigger.expires)] {
+        for (alarm, due) in [
+            (Alarm::Fuse, fuse),
+            (Alarm::Rest, rest),
+            (Alarm::Beat, trigger.beat),
+            (Alarm::Lifetime, trigger.expires),
+        ] {
             due.into_iter().for_each(|due| self.index.alarms.add(due, (alarm, id)));
         }
         self.keep_beat(id);
@@ -227,7 +245,9 @@ impl Sim {
             let exists = self.exists(id);
             let Some(trigger) = self.things.get_mut::<Trigger>(id).filter(|_| exists) else { continue };
             match alarm {
-                Alarm::Fuse if trigger.fuse.as_ref().is_some_and(|fuse| fuse.ends <= tick) => self.burn_down(id),
+                Alarm::Fuse if trigger.fuse.as_ref().is_some_and(|fuse| fuse.ends <= tick) => {
+                    self.burn_down(id)
+                }
                 Alarm::Rest if [Rest::Arming(tick), Rest::Cooling(tick)].contains(&trigger.rest) => {
                     self.edit_trigger(id, |trigger| trigger.rest = Rest::None);
                 }
@@ -236,7 +256,9 @@ impl Sim {
                     self.keep_beat(id);
                     self.set_off(id, None);
                 }
-                Alarm::Lifetime if trigger.expires == Some(tick) => self.scope(|sim| sim.remove(id, "expired")),
+                Alarm::Lifetime if trigger.expires == Some(tick) => {
+                    self.scope(|sim| sim.remove(id, "expired"))
+                }
                 Alarm::AnimationOver => self.consider_leaving(id),
                 _ => {}
             }

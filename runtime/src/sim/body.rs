@@ -52,7 +52,11 @@ impl Sim {
 
     /// Brings its entry up to date after anything but movement, and has its surroundings look again.
     pub(super) fn place_in_space(&mut self, id: ThingId) {
-        let Some((def, identity, body, motion)) = self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>)>(id) else { return };
+        let Some((def, identity, body, motion)) =
+            self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>)>(id)
+        else {
+            return;
+        };
         let alive = identity.life == Life::Alive;
         let slot = (identity.life != Life::Removed).then(|| Slot {
             bounds: motion.map_or(extent(def).bounds(body.at), |motion| motion.path.bounds(extent(def))),
@@ -82,7 +86,11 @@ impl Sim {
         let Some(slot) = slot else { return };
         self.index.space.insert(id, slot);
         if slot.roles != Roles::default() {
-            let met = if slot.group == Group::Projectile && !slot.roles.solid { &[Group::Moving] } else { Group::MOVERS };
+            let met = if slot.group == Group::Projectile && !slot.roles.solid {
+                &[Group::Moving]
+            } else {
+                Group::MOVERS
+            };
             self.index.space.things(met, slot.bounds, |other| {
                 if let Some(motion) = self.things.get_mut::<Motion>(other) {
                     motion.near.solid |= slot.roles.solid;

@@ -81,12 +81,20 @@ impl Sim {
         self.call_function(owner, Function::Hook(hook), arguments)
     }
 
-    pub(super) fn call_function(&mut self, owner: Owner, function: Function, arguments: Arguments) -> Outcome {
+    pub(super) fn call_function(
+        &mut self,
+        owner: Owner,
+        function: Function,
+        arguments: Arguments,
+    ) -> Outcome {
         let hook = if let Function::Hook(hook) = function { Some(hook) } else { None };
-        let wanted = |script: &Option<Arc<Script>>| script.as_ref().filter(|own| hook.is_none_or(|hook| own.hooks.has(hook))).cloned();
+        let wanted = |script: &Option<Arc<Script>>| {
+            script.as_ref().filter(|own| hook.is_none_or(|hook| own.hooks.has(hook))).cloned()
+        };
         let found = match owner {
-            Owner::Thing(id) => (self.things.parts::<(&Def, &Identity)>(id))
-                .and_then(|(def, identity)| Some((wanted(&def.script)?, This::Thing(id), id, Some(id), identity.version))),
+            Owner::Thing(id) => (self.things.parts::<(&Def, &Identity)>(id)).and_then(|(def, identity)| {
+                Some((wanted(&def.script)?, This::Thing(id), id, Some(id), identity.version))
+            }),
             Owner::Status(which) => self
                 .with_status(which, |status| {
                     let script = wanted(&status.def.as_ref()?.script)?;
@@ -107,17 +115,32 @@ impl Sim {
         self.run_script(&script, function, this, arguments, acting)
     }
 
-    pub(super) fn run_script(&mut self, script: &Script, function: Function, this: This, arguments: Arguments, acting: Acting) -> Outcome {
+    pub(super) fn run_script(
+        &mut self,
+        script: &Script,
+        function: Function,
+        this: This,
+        arguments: Arguments,
+        acting: Acting,
+    ) -> Outcome {
         let (name, step) = match function {
             Function::Hook(hook) => (hook.name(), Step::Hook(acting.thing, hook, script.index)),
             Function::Timer(name) => (name.as_str(), Step::Timer(acting.thing)),
         };
-        let record = self.run.faults.records.get(&script.path).and_then(|all| all.get(name)).copied().unwrap_or_default();
+        let record = self
+            .run
+            .faults
+            .records
+            .get(&script.path)
+            .and_then(|all| all.get(name))
+            .copied()
+            .unwrap_or_default();
         let version = acting.version.unwrap_or(self.version());
         let Some(content) = self.contents.get(&version).filter(|_| !record.is_halted()).cloned() else {
             return Outcome::Failed;
         };
-        let budget = if record.strikes > 0 { limits::INSTRUCTIONS_AFTER_RUNAWAY } else { limits::INSTRUCTIONS };
+        let budget =
+            if record.strikes > 0 { limits::INSTRUCTIONS_AFTER_RUNAWAY } else { limits::INSTRUCTIONS };
         let origin = || function_origin(&content.files, script, name);
         let outcome = self.link(step, acting, origin, |sim| {
             let call = Call { content: &content, version, script, function, this, arguments, budget };
@@ -128,7 +151,8 @@ impl Sim {
                 Ok(false) => return Outcome::ReturnedFalse,
                 Err(failure) => u32::from(failure.ran_away) * STRIKES_FOR_RUNAWAY,
             };
-            if let Err(failure) = result {
+            // On its smaller budget the same loop stops in another line, which is no news.
+            if let Some(failure) = result.err().filter(|failure| !failure.ran_away || record.strikes == 0) {
                 sim.report(failure.origin, failure.message);
             }
             sim.strike(script, name, strikes, origin);
@@ -139,14 +163,24 @@ impl Sim {
 
     /// A flood that renews itself every tick would leave the game too slow to mend it in.
     fn strike(&mut self, script: &Script, function: &str, strikes: u32, origin: impl Fn() -> Origin) {
-        let record = self.run.faults.records.entry(script.path.clone()).or_default().entry(function.into()).or_default();
+        let record = self
+            .run
+            .faults
+            .records
+            .entry(script.path.clone())
+            .or_default()
+            .entry(function.into())
+            .or_default();
         if record.is_halted() {
             return;
         }
         record.strikes += strikes;
         record.failures.add(self.run.tick);
         if record.is_halted() {
-            self.warn(origin(), format!("`{function}` keeps failing, so it will not be called again until the next reload"));
+            self.warn(
+                origin(),
+                format!("`{function}` keeps failing, so it will not be called again until the next reload"),
+            );
         }
     }
 
@@ -175,7 +209,8 @@ impl Sim {
         if printed <= limits::PRINTS {
             self.record(EventKind::Log { message });
         } else if printed == limits::PRINTS + 1 {
-            let message = format!("more than {} lines were printed in one tick; the rest are dropped", limits::PRINTS);
+            let message =
+                format!("more than {} lines were printed in one tick; the rest are dropped", limits::PRINTS);
             self.warn(origin.unwrap_or_default(), message);
         }
         Ok(())
@@ -190,7 +225,8 @@ impl Sim {
 }
 
 fn function_origin(files: &Files, script: &Script, function: &str) -> Origin {
-    let start = script.facts.functions.iter().find(|(name, _)| name == function).map_or(0, |(_, span)| span.start);
+    let start =
+        script.facts.functions.iter().find(|(name, _)| name == function).map_or(0, |(_, span)| span.start);
     let text = files.text(&script.path).unwrap_or_default();
     let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() as u32 + 1;
     Origin { file: script.path.clone(), line }

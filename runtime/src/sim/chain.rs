@@ -137,9 +137,17 @@ impl Sim {
     }
 
     /// Runs one step of the chain, or gives `None` if the chain is cut.
-    pub(super) fn link<T>(&mut self, step: Step, acting: Acting, origin: impl Fn() -> Origin, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(super) fn link<T>(
+        &mut self,
+        step: Step,
+        acting: Acting,
+        origin: impl Fn() -> Origin,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         self.chain.nesting += 1;
-        if self.chain.cut.is_none() && (self.chain.comes_round(step) || self.chain.nesting > limits::CHAIN_DEPTH) {
+        if self.chain.cut.is_none()
+            && (self.chain.comes_round(step) || self.chain.nesting > limits::CHAIN_DEPTH)
+        {
             let message = format!(
                 "this chain loops without end, and was cut: {}. Give it a condition that stops it, or a delay with `after`",
                 self.describe_loop(step)
@@ -157,7 +165,11 @@ impl Sim {
     pub(super) fn count_work(&mut self, origin: impl FnOnce() -> Option<Origin>) -> bool {
         self.chain.work += 1;
         if self.chain.work > limits::CHAIN_WORK && self.chain.cut.is_none() {
-            let last = self.chain.ancestry().next().map_or(String::new(), |step| format!(", the last in {}", self.describe(step)));
+            let last = self
+                .chain
+                .ancestry()
+                .next()
+                .map_or(String::new(), |step| format!(", the last in {}", self.describe(step)));
             let message = format!(
                 "more than {} hooks, firings and verbs followed from one cause{last}, so the chain was cut. \
                  Look for a loop, or spread the work over several ticks",
@@ -197,7 +209,9 @@ impl Sim {
     }
 
     fn describe(&self, step: Step) -> String {
-        let who = |id: Option<ThingId>| id.and_then(|id| Some(format!("{} {id}", self.name(id)?))).unwrap_or_default();
+        let who = |id: Option<ThingId>| {
+            id.and_then(|id| Some(format!("{} {id}", self.name(id)?))).unwrap_or_default()
+        };
         match step {
             Step::Hook(thing, hook, script) => {
                 let script = self.content().scripts.values().find(|known| known.index == script);
@@ -218,7 +232,9 @@ impl Sim {
             }
             Job::Signal { name, from, data } => self.deliver(&name, from, &data),
             Job::OnDamaged(owner, hit) => self.tell_damaged(owner, hit),
-            Job::OnDeath(mut hit) => _ = self.call(Owner::Thing(hit.target), Hook::OnDeath, Arguments::Hit(&mut hit)),
+            Job::OnDeath(mut hit) => {
+                _ = self.call(Owner::Thing(hit.target), Hook::OnDeath, Arguments::Hit(&mut hit))
+            }
             Job::DeathFiring(id) => self.fire_on_death(id),
             Job::OnRemove(owner, reason) => _ = self.call(owner, Hook::OnRemove, Arguments::Reason(reason)),
         }

@@ -12,27 +12,75 @@ pub(super) const CUT: &str = "the chain that this call belongs to was cut";
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
     /// `target` is what the verb is called on: the victim, or for `shoot` the shooter.
-    Verb { verb: Verb, target: Option<ThingId> },
+    Verb {
+        verb: Verb,
+        target: Option<ThingId>,
+    },
     /// A line of `effects`, conditions and all.
-    Entry { entry: Entry, target: Option<ThingId> },
-    Move { thing: ThingId, direction: Vec2 },
-    WalkTo { thing: ThingId, to: Vec2 },
-    MoveTo { thing: ThingId, to: Vec2 },
+    Entry {
+        entry: Entry,
+        target: Option<ThingId>,
+    },
+    Move {
+        thing: ThingId,
+        direction: Vec2,
+    },
+    WalkTo {
+        thing: ThingId,
+        to: Vec2,
+    },
+    MoveTo {
+        thing: ThingId,
+        to: Vec2,
+    },
     /// The host owns the thing's position from now on, and this is the next.
-    Carry { thing: ThingId, to: Vec2 },
-    SetHealth { thing: ThingId, health: f64 },
-    Revive { thing: ThingId },
-    Trigger { thing: ThingId, who: Option<ThingId> },
-    Arm { thing: ThingId },
-    Disarm { thing: ThingId },
-    Interact { thing: ThingId, who: Option<ThingId> },
+    Carry {
+        thing: ThingId,
+        to: Vec2,
+    },
+    SetHealth {
+        thing: ThingId,
+        health: f64,
+    },
+    Revive {
+        thing: ThingId,
+    },
+    Trigger {
+        thing: ThingId,
+        who: Option<ThingId>,
+    },
+    Arm {
+        thing: ThingId,
+    },
+    Disarm {
+        thing: ThingId,
+    },
+    Interact {
+        thing: ThingId,
+        who: Option<ThingId>,
+    },
     /// The use key.
-    Use { thing: ThingId },
-    Harvest { thing: ThingId, by: Option<ThingId> },
-    HarvestTile { column: i64, row: i64, by: Option<ThingId> },
-    Remove { thing: ThingId },
-    EndStatus { status: StatusRef },
-    LoadLevel { name: Name },
+    Use {
+        thing: ThingId,
+    },
+    Harvest {
+        thing: ThingId,
+        by: Option<ThingId>,
+    },
+    HarvestTile {
+        column: i64,
+        row: i64,
+        by: Option<ThingId>,
+    },
+    Remove {
+        thing: ThingId,
+    },
+    EndStatus {
+        status: StatusRef,
+    },
+    LoadLevel {
+        name: Name,
+    },
     /// Rearms everything, and brings back what the level placed and has been used up.
     RearmAll,
 }
@@ -73,7 +121,9 @@ impl Command {
             | Self::Use { thing }
             | Self::Harvest { thing, .. }
             | Self::Remove { thing } => Some(thing),
-            Self::HarvestTile { .. } | Self::EndStatus { .. } | Self::LoadLevel { .. } | Self::RearmAll => None,
+            Self::HarvestTile { .. } | Self::EndStatus { .. } | Self::LoadLevel { .. } | Self::RearmAll => {
+                None
+            }
         }
     }
 
@@ -92,7 +142,12 @@ impl Sim {
     /// Carries out a command now or, from a `before_*` hook, once the outermost verb has finished.
     ///
     /// `origin` is the line that asks, and `source` takes the place of the acting thing's.
-    pub fn perform(&mut self, command: Command, origin: Option<Origin>, source: Option<ThingId>) -> Result<Reply, String> {
+    pub fn perform(
+        &mut self,
+        command: Command,
+        origin: Option<Origin>,
+        source: Option<ThingId>,
+    ) -> Result<Reply, String> {
         let acting = Acting { source: source.or(self.chain.acting.source), ..self.chain.acting };
         self.scope(|sim| {
             if !sim.count_work(|| origin.clone()) {
@@ -108,6 +163,11 @@ impl Sim {
         })
     }
 
+    /// Whether a command would have to wait for the outermost verb.
+    pub fn commands_wait(&self) -> bool {
+        self.chain.acting.waits
+    }
+
     pub(super) fn obey(&mut self, command: Command, origin: Option<&Origin>) -> Result<Reply, String> {
         if command.subject().is_some_and(|id| !self.exists(id)) {
             return Ok(command.idle_reply());
@@ -118,7 +178,9 @@ impl Sim {
                 let acting = Acting { thing: self.chain.acting.thing.or(target), ..self.chain.acting };
                 return self.acting_as(acting, |sim| sim.run_entry(&entry, target, None, 1.0, origin));
             }
-            Command::Move { thing, direction } => self.steer(thing, direction.unit().map_or(Intent::Still, Intent::Along), origin),
+            Command::Move { thing, direction } => {
+                self.steer(thing, direction.unit().map_or(Intent::Still, Intent::Along), origin)
+            }
             Command::WalkTo { thing, to } => self.steer(thing, Intent::To(to), origin),
             Command::MoveTo { thing, to } => self.leap(thing, to),
             Command::Carry { thing, to } => self.carry(thing, to),
@@ -130,7 +192,9 @@ impl Sim {
             Command::Interact { thing, who } => self.interact(thing, who),
             Command::Use { thing } => self.use_nearest(thing),
             Command::Harvest { thing, by } => return Ok(Reply::Value(self.harvest(thing, by))),
-            Command::HarvestTile { column, row, by } => return Ok(Reply::Value(self.harvest_tile(column, row, by))),
+            Command::HarvestTile { column, row, by } => {
+                return Ok(Reply::Value(self.harvest_tile(column, row, by)));
+            }
             Command::Remove { thing } => self.remove(thing, "removed"),
             Command::EndStatus { status } => self.end_status(status, "removed"),
             Command::LoadLevel { name } => {

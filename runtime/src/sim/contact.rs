@@ -74,7 +74,12 @@ struct Entry {
 impl Sim {
     /// The targets in its zone, oldest first.
     pub fn occupants(&self, id: ThingId) -> Vec<ThingId> {
-        self.run.contacts.of_zone(id).filter(|(_, contact)| contact.target).map(|(visitor, _)| visitor).collect()
+        self.run
+            .contacts
+            .of_zone(id)
+            .filter(|(_, contact)| contact.target)
+            .map(|(visitor, _)| visitor)
+            .collect()
     }
 
     pub(super) fn is_occupied(&self, id: ThingId) -> bool {
@@ -98,7 +103,11 @@ impl Sim {
             self.scope(|sim| sim.exit(key, !goes_on));
         }
         for zone in mem::take(&mut self.run.contacts.rearmed) {
-            entries.extend(self.occupants(zone).into_iter().map(|id| Entry { time: 0.0, key: (zone, id), arrival: None }));
+            entries.extend(self.occupants(zone).into_iter().map(|id| Entry {
+                time: 0.0,
+                key: (zone, id),
+                arrival: None,
+            }));
         }
         entries.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
         for Entry { time, key, arrival } in entries {
@@ -133,7 +142,9 @@ impl Sim {
                 None => guest.path.first_meeting(&zone.path, pair),
             };
             exits.extend(known.map(|_| key));
-            let arrival = || Some(Contact { target: false, passed: !inside, landed: landings.contains(&key), beat: None });
+            let arrival = || {
+                Some(Contact { target: false, passed: !inside, landed: landings.contains(&key), beat: None })
+            };
             entries.extend(time.map(|time| Entry { time, key, arrival: arrival() }));
         }
         (exits, entries, held)
@@ -142,7 +153,9 @@ impl Sim {
     fn enter(&mut self, key @ (id, visitor): Key, time: f64, contact: Contact) {
         // An earlier entry may have killed, removed, stopped or teleported either of them.
         let Some((zone, guest)) = self.parties(key) else { return };
-        let is_off_course = |party: &Party, id| self.index.jumped.contains(&id) || (party.def.kind == Kind::Projectile && self.is_spent(id));
+        let is_off_course = |party: &Party, id| {
+            self.index.jumped.contains(&id) || (party.def.kind == Kind::Projectile && self.is_spent(id))
+        };
         if is_off_course(&zone, id) || is_off_course(&guest, visitor) {
             return;
         }
@@ -177,18 +190,22 @@ impl Sim {
 
     /// Starts the visitor's own clock, and says whether it is still there and an entry fires.
     fn start_stay(&mut self, key: Key) -> bool {
-        let (Some(def), Some(contact)) = (self.things.get_mut::<Def>(key.0), self.run.contacts.by_zone.get_mut(&key)) else {
+        let (Some(def), Some(contact)) =
+            (self.things.get_mut::<Def>(key.0), self.run.contacts.by_zone.get_mut(&key))
+        else {
             return false;
         };
         let triggers = def.triggers();
-        contact.beat = def.every.filter(|_| triggers.stay && contact.target).map(|every| self.run.tick + every);
+        contact.beat =
+            def.every.filter(|_| triggers.stay && contact.target).map(|every| self.run.tick + every);
         contact.beat.into_iter().for_each(|beat| self.index.stays.add(beat, key));
         triggers.enter || triggers.stay
     }
 
     pub(super) fn fire_on_those_who_stay(&mut self) {
         for key in self.index.stays.take(self.run.tick) {
-            let due = self.run.contacts.by_zone.get(&key).filter(|contact| contact.beat == Some(self.run.tick));
+            let due =
+                self.run.contacts.by_zone.get(&key).filter(|contact| contact.beat == Some(self.run.tick));
             let Some(landed) = due.map(|contact| contact.landed) else { continue };
             let stays = self.start_stay(key) && self.run.contacts.by_zone[&key].beat.is_some();
             if stays && !landed && self.is_armed(key.0) {
@@ -247,7 +264,8 @@ impl Sim {
 
     /// Puts the `stay` clocks back on the calendar, and starts those that a reload has added.
     pub(super) fn index_contacts(&mut self) {
-        let clocks: Vec<_> = self.run.contacts.by_zone.iter().map(|(&key, contact)| (key, contact.beat)).collect();
+        let clocks: Vec<_> =
+            self.run.contacts.by_zone.iter().map(|(&key, contact)| (key, contact.beat)).collect();
         for (key, beat) in clocks {
             match beat {
                 Some(beat) => self.index.stays.add(beat, key),

@@ -98,7 +98,8 @@ impl Sim {
         });
         self.record(EventKind::Triggered { thing: id, target: who });
 
-        let went_well = self.call(Owner::Thing(id), Hook::OnTrigger, Arguments::Thing(who)) != Outcome::Failed
+        let went_well = self.call(Owner::Thing(id), Hook::OnTrigger, Arguments::Thing(who))
+            != Outcome::Failed
             && self.hit_victims(id, def, who, &victims);
         if went_well {
             def.sends.iter().for_each(|signal| self.signal(signal, &Value::Nil));
@@ -111,7 +112,13 @@ impl Sim {
         went_well
     }
 
-    fn hit_victims(&mut self, id: ThingId, def: &ThingDef, who: Option<ThingId>, victims: &[ThingId]) -> bool {
+    fn hit_victims(
+        &mut self,
+        id: ThingId,
+        def: &ThingDef,
+        who: Option<ThingId>,
+        victims: &[ThingId],
+    ) -> bool {
         let mut first = true;
         for &victim in victims {
             if !self.exists(victim) {
@@ -119,7 +126,8 @@ impl Sim {
             }
             let pass = Pass { victim: Some(victim), who, first: std::mem::take(&mut first), scale: 1.0 };
             if !self.run_entries(&def.effects, pass)
-                || self.call(Owner::Thing(id), Hook::ApplyEffect, Arguments::Thing(Some(victim))) == Outcome::Failed
+                || self.call(Owner::Thing(id), Hook::ApplyEffect, Arguments::Thing(Some(victim)))
+                    == Outcome::Failed
             {
                 return false;
             }
@@ -128,7 +136,7 @@ impl Sim {
     }
 
     /// Nearest first.
-    fn victims(&self, id: ThingId, def: &ThingDef, sole: Option<ThingId>) -> Vec<ThingId> {
+    fn victims(&mut self, id: ThingId, def: &ThingDef, sole: Option<ThingId>) -> Vec<ThingId> {
         let here = self.position(id).unwrap_or_default();
         let near = Search { near: Some(Spot::Thing(id)), ..Search::default() };
         let mut victims = match def.area {
@@ -142,7 +150,9 @@ impl Sim {
                 inside
             }
         };
-        let seen = |victim| !def.in_sight || self.position(victim).is_some_and(|at| self.index.terrain.in_sight(here, at));
+        let seen = |victim| {
+            !def.in_sight || self.position(victim).is_some_and(|at| self.index.terrain.in_sight(here, at))
+        };
         victims.retain(|&victim| self.why_not_target(def, victim).is_none() && seen(victim));
         victims
     }

@@ -38,7 +38,10 @@ impl Health {
 
 impl Sim {
     pub fn health(&self, id: ThingId) -> Option<f64> {
-        self.things.get::<Health>(id).map(|health| points(health.now)).or_else(|| self.run.remains.get(&id)?.health)
+        self.things
+            .get::<Health>(id)
+            .map(|health| points(health.now))
+            .or_else(|| self.run.remains.get(&id)?.health)
     }
 
     pub fn max_health(&self, id: ThingId) -> Option<f64> {
@@ -47,14 +50,21 @@ impl Sim {
 
     /// Follows a change of the maximum, which never kills.
     pub(super) fn clamp_health(&mut self, id: ThingId) {
-        if let Some((health, def, statuses)) = self.things.parts::<(&mut Health, &Def, Option<&Statuses>)>(id) {
+        if let Some((health, def, statuses)) = self.things.parts::<(&mut Health, &Def, Option<&Statuses>)>(id)
+        {
             health.max = Health::full(stat(def, statuses, "max_health")).max;
             health.now = health.now.min(health.max);
         }
     }
 
     /// Deals damage of a type, or else heals. Gives the health lost or gained.
-    pub(super) fn pay(&mut self, target: ThingId, amount: f64, damage_type: Option<&Name>, origin: Option<&Origin>) -> f64 {
+    pub(super) fn pay(
+        &mut self,
+        target: ThingId,
+        amount: f64,
+        damage_type: Option<&Name>,
+        origin: Option<&Origin>,
+    ) -> f64 {
         match damage_type {
             Some(damage_type) => self.damage(target, amount, damage_type, origin),
             None => self.heal(target, amount, origin),
@@ -62,26 +72,39 @@ impl Sim {
     }
 
     fn damage(&mut self, target: ThingId, amount: f64, damage_type: &Name, origin: Option<&Origin>) -> f64 {
-        let Some((identity, def, statuses)) = self.things.parts::<(&Identity, &Def, Option<&Statuses>)>(target) else { return 0.0 };
+        let Some((identity, def, statuses)) =
+            self.things.parts::<(&Identity, &Def, Option<&Statuses>)>(target)
+        else {
+            return 0.0;
+        };
         if identity.life != Life::Alive {
             return 0.0;
         }
         let resisted = def.resist.get(damage_type).copied().unwrap_or(0.0);
-        let amount = points(thousandths(amount * stat(def, statuses, "damage_taken") * (1.0 - resisted).max(0.0)));
+        let amount =
+            points(thousandths(amount * stat(def, statuses, "damage_taken") * (1.0 - resisted).max(0.0)));
         let scripted = |status: &Status| status.def.as_ref().is_some_and(|def| def.script.is_some());
         let has_hooks = def.script.is_some() || statuses.is_some_and(|all| all.list.iter().any(scripted));
         let (source, secondary) = (self.chain.acting.source, self.chain.acting.secondary);
         let mut hit = Hit { amount, damage_type: damage_type.clone(), source, target, secondary };
 
         let told = if has_hooks { self.listeners_of(target, Hook::OnDamaged) } else { Vec::new() };
-        if has_hooks && !self.ask(target, Hook::BeforeDamage, |sim, owner, hook| sim.call(owner, hook, Arguments::Hit(&mut hit))) {
+        if has_hooks
+            && !self.ask(target, Hook::BeforeDamage, |sim, owner, hook| {
+                sim.call(owner, hook, Arguments::Hit(&mut hit))
+            })
+        {
             return 0.0;
         }
         let Some(health) = self.things.get_mut::<Health>(target) else { return 0.0 };
         let before = health.now;
         health.now = (before - thousandths(hit.amount)).max(0);
         let mut after = health.now;
-        if after == 0 && !self.ask(target, Hook::BeforeDeath, |sim, owner, hook| sim.call(owner, hook, Arguments::Hit(&mut hit))) {
+        if after == 0
+            && !self.ask(target, Hook::BeforeDeath, |sim, owner, hook| {
+                sim.call(owner, hook, Arguments::Hit(&mut hit))
+            })
+        {
             after = self.things.get_mut::<Health>(target).map_or(0, |health| {
                 health.now = POINT.min(health.max);
                 health.now
@@ -92,7 +115,14 @@ impl Sim {
             hit.amount = lost;
             told.into_iter().for_each(|owner| self.defer(Job::OnDamaged(owner, hit.clone())));
             let (damage_type, origin) = (hit.damage_type.clone(), origin.cloned());
-            self.record(EventKind::Damaged { target, source, amount: lost, health: points(after), damage_type, origin });
+            self.record(EventKind::Damaged {
+                target,
+                source,
+                amount: lost,
+                health: points(after),
+                damage_type,
+                origin,
+            });
         }
         if after == 0 {
             self.die(hit);
@@ -108,15 +138,22 @@ impl Sim {
     }
 
     /// Runs the `before_*` hooks of a thing until one cancels, and says whether none did.
-    pub(super) fn ask(&mut self, id: ThingId, hook: Hook, mut call: impl FnMut(&mut Self, Owner, Hook) -> Outcome) -> bool {
+    pub(super) fn ask(
+        &mut self,
+        id: ThingId,
+        hook: Hook,
+        mut call: impl FnMut(&mut Self, Owner, Hook) -> Outcome,
+    ) -> bool {
         self.listeners_of(id, hook).into_iter().all(|owner| {
-            matches!(owner, Owner::Status(status) if !self.status_acts(status)) || call(self, owner, hook) != Outcome::ReturnedFalse
+            matches!(owner, Owner::Status(status) if !self.status_acts(status))
+                || call(self, owner, hook) != Outcome::ReturnedFalse
         })
     }
 
     /// A status that has since been ended hears nothing, unless it was this death that ended it.
     pub(super) fn tell_damaged(&mut self, owner: Owner, mut hit: Hit) {
-        let ended = if let Owner::Status(status) = owner { self.index.leaving.statuses.get(&status) } else { None };
+        let ended =
+            if let Owner::Status(status) = owner { self.index.leaving.statuses.get(&status) } else { None };
         if ended.is_none_or(|&(_, reason)| reason == "died") {
             self.call(owner, Hook::OnDamaged, Arguments::Hit(&mut hit));
         }
@@ -133,7 +170,13 @@ impl Sim {
         health.now += gained;
         let (amount, health) = (points(gained), points(health.now));
         if gained > 0 {
-            self.record(EventKind::Healed { target, source: self.chain.acting.source, amount, health, origin: origin.cloned() });
+            self.record(EventKind::Healed {
+                target,
+                source: self.chain.acting.source,
+                amount,
+                health,
+                origin: origin.cloned(),
+            });
         }
         amount
     }
@@ -144,10 +187,21 @@ impl Sim {
         let after = thousandths(to).clamp(0, health.max);
         let before = std::mem::replace(&mut health.now, after);
         if after != before {
-            self.record(EventKind::HealthSet { target, source, health: points(after), origin: origin.cloned() });
+            self.record(EventKind::HealthSet {
+                target,
+                source,
+                health: points(after),
+                origin: origin.cloned(),
+            });
         }
         if after == 0 {
-            self.die(Hit { amount: points(before), damage_type: "physical".into(), source, target, secondary: false });
+            self.die(Hit {
+                amount: points(before),
+                damage_type: "physical".into(),
+                source,
+                target,
+                secondary: false,
+            });
         }
     }
 

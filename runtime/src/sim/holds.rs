@@ -35,7 +35,9 @@ impl Grip {
 impl Sim {
     /// Units a second, before `push_taken`.
     pub(super) fn drift(&self, id: ThingId) -> Vec2 {
-        let Some(holds) = self.things.get::<Holds>(id).filter(|_| self.is_mover(id)) else { return Vec2::ZERO };
+        let Some(holds) = self.things.get::<Holds>(id).filter(|_| self.is_mover(id)) else {
+            return Vec2::ZERO;
+        };
         holds.0.iter().fold(Vec2::ZERO, |sum, grip| match grip.hold {
             Hold::Drift(drift) if grip.took => sum + drift,
             _ => sum,
@@ -56,8 +58,10 @@ impl Sim {
             return;
         }
         let Some(Holds(grips)) = self.things.get_or_default(id) else { return };
-        let lapsed: Vec<Grip> = grips.extract_if(.., |grip| !wanted.iter().any(|(other, ..)| grip.is(other))).collect();
-        let fresh: Vec<_> = wanted.into_iter().filter(|(other, ..)| !grips.iter().any(|grip| grip.is(other))).collect();
+        let lapsed: Vec<Grip> =
+            grips.extract_if(.., |grip| !wanted.iter().any(|(other, ..)| grip.is(other))).collect();
+        let fresh: Vec<_> =
+            wanted.into_iter().filter(|(other, ..)| !grips.iter().any(|grip| grip.is(other))).collect();
         if lapsed.is_empty() && fresh.is_empty() {
             return;
         }
@@ -66,9 +70,19 @@ impl Sim {
         lapsed.into_iter().filter_map(|grip| grip.status).for_each(|status| self.let_go(status));
         for (grip, held, zone) in fresh {
             let version = self.things.get_mut::<Identity>(zone).map(|identity| identity.version);
-            let acting = Acting { thing: Some(zone), source: Some(zone), version, link: self.chain.acting.link, ..Acting::default() };
+            let acting = Acting {
+                thing: Some(zone),
+                source: Some(zone),
+                version,
+                link: self.chain.acting.link,
+                ..Acting::default()
+            };
             let (took, status) = self.acting_as(acting, |sim| sim.take_hold(id, &held));
-            match self.things.get_mut::<Holds>(id).and_then(|holds| holds.0.iter_mut().find(|own| own.is(&grip) && !own.took)) {
+            match self
+                .things
+                .get_mut::<Holds>(id)
+                .and_then(|holds| holds.0.iter_mut().find(|own| own.is(&grip) && !own.took))
+            {
                 Some(own) => (own.took, own.status) = (took, status),
                 None => status.into_iter().for_each(|status| self.let_go(status)),
             }
@@ -81,9 +95,12 @@ impl Sim {
         let here = self.position(id).unwrap_or_default();
         let mut nearest: BTreeMap<Name, (f64, ThingId, Def)> = BTreeMap::new();
         for zone in self.zones_around(id) {
-            let holding = |def: &Def| !def.while_inside.is_empty() && self.is_alive(zone) && self.is_alive(id);
+            let holding =
+                |def: &Def| !def.while_inside.is_empty() && self.is_alive(zone) && self.is_alive(id);
             let Some(def) = self.def(zone).filter(holding) else { continue };
-            if self.is_spent(zone) || self.read_trigger(zone, |trigger, _| trigger.is_switched_off()) == Some(true) {
+            if self.is_spent(zone)
+                || self.read_trigger(zone, |trigger, _| trigger.is_switched_off()) == Some(true)
+            {
                 continue;
             }
             let distance = (self.position(zone).unwrap_or_default() - here).length();
@@ -99,7 +116,11 @@ impl Sim {
                     ref other => other.clone(),
                 };
                 if self.passes_tags(Some(id), &held.if_tag, &held.unless_tag) {
-                    wanted.push((Grip { zone: name.clone(), line, hold, took: false, status: None }, held.clone(), zone));
+                    wanted.push((
+                        Grip { zone: name.clone(), line, hold, took: false, status: None },
+                        held.clone(),
+                        zone,
+                    ));
                 }
             }
         }
@@ -113,7 +134,9 @@ impl Sim {
         let origin = Some(&held.origin);
         let reply = match &held.hold {
             Hold::Status { name, power } => self.apply_status(id, name, Term::Held, *power, origin),
-            Hold::ScaleSpeed { factor, key } => self.scale_speed(id, *factor, Term::Held, key.clone(), origin),
+            Hold::ScaleSpeed { factor, key } => {
+                self.scale_speed(id, *factor, Term::Held, key.clone(), origin)
+            }
             Hold::Drift(_) => Ok(Reply::Nil),
         };
         match reply {

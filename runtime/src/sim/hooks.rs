@@ -12,7 +12,14 @@ pub(crate) trait Scripts {
     fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<bool, Failure>;
 
     /// Runs a TOML verb that the host game added.
-    fn host_verb(&self, sim: &mut Sim, name: &str, arguments: &Value, source: Option<ThingId>, target: Option<ThingId>) -> Result<(), String>;
+    fn host_verb(
+        &self,
+        sim: &mut Sim,
+        name: &str,
+        arguments: &Value,
+        source: Option<ThingId>,
+        target: Option<ThingId>,
+    ) -> Result<(), String>;
 
     /// Drops the `state`, and any handle that it caches, of something that is gone.
     fn forget(&self, owner: Owner);
@@ -69,7 +76,11 @@ pub(crate) enum Arguments<'a> {
     Thing(Option<ThingId>),
     Reason(&'static str),
     Data(&'a Value),
-    Signal { name: &'a Name, from: Option<ThingId>, data: &'a Value },
+    Signal {
+        name: &'a Name,
+        from: Option<ThingId>,
+        data: &'a Value,
+    },
     /// The hook's edits are written back, even if it then fails.
     Hit(&'a mut Hit),
     Incoming(&'a mut Incoming),

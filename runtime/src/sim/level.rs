@@ -38,9 +38,12 @@ impl Sim {
     /// Where the level has it written, and the place that it was given there.
     pub fn placement(&self, id: ThingId) -> Option<(Written, Vec2)> {
         match *self.things.get::<Placed>(id)? {
-            Placed::Level(index) => self.level()?.0.placements.get(index).map(|placement| (placement.written, placement.at)),
+            Placed::Level(index) => {
+                self.level()?.0.placements.get(index).map(|placement| (placement.written, placement.at))
+            }
             Placed::Scatter(index) => {
-                let put = self.run.stage.as_ref()?.scattered.get(index)?.iter().find(|(other, _)| *other == id)?;
+                let put =
+                    self.run.stage.as_ref()?.scattered.get(index)?.iter().find(|(other, _)| *other == id)?;
                 Some((Written::Scatter(index), put.1))
             }
             Placed::Spawned(_) => None,
@@ -48,7 +51,9 @@ impl Sim {
     }
 
     pub(super) fn level_terrain(&self) -> Terrain {
-        self.level().map(|(level, _)| Terrain { tile_size: level.tile_size, map: level.map.clone() }).unwrap_or_default()
+        self.level()
+            .map(|(level, _)| Terrain { tile_size: level.tile_size, map: level.map.clone() })
+            .unwrap_or_default()
     }
 
     pub(super) fn enter_next_level(&mut self) {
@@ -61,7 +66,8 @@ impl Sim {
     pub(super) fn enter_level(&mut self, name: &str) -> Result<(), String> {
         let (level, version) = self.definition("level", name, |content| &content.levels)?;
         self.clear_stage();
-        self.run.stage = Some(Stage { name: level.name.clone(), version, placed: Vec::new(), scattered: Vec::new() });
+        self.run.stage =
+            Some(Stage { name: level.name.clone(), version, placed: Vec::new(), scattered: Vec::new() });
         self.index.terrain = self.level_terrain();
         self.record(EventKind::LevelLoaded { name: level.name.clone() });
         let first = self.run.last_thing;
@@ -97,9 +103,17 @@ impl Sim {
         self.put_for_level(placement.def, placement.at, Placed::Level(index), &origin)
     }
 
-    pub(super) fn put_for_level(&mut self, def: Def, at: Vec2, placed: Placed, origin: &Origin) -> Option<ThingId> {
+    pub(super) fn put_for_level(
+        &mut self,
+        def: Def,
+        at: Vec2,
+        placed: Placed,
+        origin: &Origin,
+    ) -> Option<ThingId> {
         let version = self.level()?.1;
-        self.spawn(def, version, at, Some(placed)).map_err(|message| self.report(origin.clone(), message)).ok()
+        self.spawn(def, version, at, Some(placed))
+            .map_err(|message| self.report(origin.clone(), message))
+            .ok()
     }
 
     /// Runs `on_spawn` for the things that came after number `last`, now that all of them exist.
@@ -121,7 +135,9 @@ impl Sim {
         for (index, (scatter, things)) in level.scatter.iter().zip(&mut stage.scattered).enumerate() {
             for (id, at) in things.iter_mut() {
                 if !self.exists(*id) {
-                    *id = self.put_for_level(scatter.def.clone(), *at, Placed::Scatter(index), &scatter.origin).unwrap_or(*id);
+                    *id = self
+                        .put_for_level(scatter.def.clone(), *at, Placed::Scatter(index), &scatter.origin)
+                        .unwrap_or(*id);
                 }
             }
         }

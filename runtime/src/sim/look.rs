@@ -25,7 +25,10 @@ pub(super) enum Costume {
     #[default]
     AsDefined,
     Plain,
-    Sprite { name: Name, since: Ticks },
+    Sprite {
+        name: Name,
+        since: Ticks,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -93,20 +96,22 @@ impl Sim {
     /// The frame that it shows now; None if it has no sprite or is not drawn.
     pub fn frame(&self, id: ThingId) -> Option<Frame<'_>> {
         let (sprite, look, tick) = (self.sprite_of(id)?, self.look(id), self.run.tick);
-        let identity = self.things.get::<Identity>(id).filter(|own| own.life != Life::Removed && !self.is_hidden(id))?;
+        let identity =
+            self.things.get::<Identity>(id).filter(|own| own.life != Life::Removed && !self.is_hidden(id))?;
         let since = if let Costume::Sprite { since, .. } = look.sprite { since } else { identity.born };
         let fuse = self.things.get::<Trigger>(id)?.fuse.as_ref().map(|fuse| fuse.lit);
         let age = (tick - since).saturating_sub(sprite.appear.as_ref().map_or(0, Clip::duration));
         let dying = look.died.zip(sprite.dying.as_ref());
-        let (image, index) = (dying.and_then(|(died, clip)| clip.frame((tick - died).min(clip.duration() - 1))))
-            .or_else(|| sprite.lit.as_ref()?.looped(tick - fuse?))
-            .or_else(|| sprite.fired.as_ref()?.frame(tick - look.fired?))
-            .or_else(|| sprite.appear.as_ref().filter(|_| !self.looks_spent(id))?.frame(tick - since))
-            .or_else(|| sprite.unarmed.as_ref().filter(|_| fuse.is_none() && !self.is_armed(id))?.looped(age))
-            .or_else(|| {
-                let moving = sprite.moving.as_ref().filter(|_| self.velocity(id) != Vec2::ZERO);
-                moving.unwrap_or(&sprite.idle).looped(age).filter(|_| !self.looks_spent(id))
-            })?;
+        let (image, index) = (dying
+            .and_then(|(died, clip)| clip.frame((tick - died).min(clip.duration() - 1))))
+        .or_else(|| sprite.lit.as_ref()?.looped(tick - fuse?))
+        .or_else(|| sprite.fired.as_ref()?.frame(tick - look.fired?))
+        .or_else(|| sprite.appear.as_ref().filter(|_| !self.looks_spent(id))?.frame(tick - since))
+        .or_else(|| sprite.unarmed.as_ref().filter(|_| fuse.is_none() && !self.is_armed(id))?.looped(age))
+        .or_else(|| {
+            let moving = sprite.moving.as_ref().filter(|_| self.velocity(id) != Vec2::ZERO);
+            moving.unwrap_or(&sprite.idle).looped(age).filter(|_| !self.looks_spent(id))
+        })?;
         Some(Frame { sprite, image, index })
     }
 

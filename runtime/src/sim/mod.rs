@@ -53,7 +53,8 @@ pub use event::{Event, EventKind};
 pub(crate) use hooks::*;
 pub(crate) use look::Frame;
 pub(crate) use projectile::DEFAULT_RANGE;
-pub(crate) use search::Search;
+pub(crate) use random::Stream;
+pub(crate) use search::{PLAYER, Search};
 pub(crate) use snapshot::{Saved, Snapshot};
 pub(crate) use status::{Status, StatusRef};
 
@@ -205,14 +206,25 @@ impl Sim {
     }
 
     /// A definition by name. What outlived its own definition still finds those that it knew.
-    fn find_in<T>(&self, known: Option<Version>, name: &str, table: fn(&Content) -> &Named<T>) -> Option<(&Arc<T>, Version)> {
+    fn find_in<T>(
+        &self,
+        known: Option<Version>,
+        name: &str,
+        table: fn(&Content) -> &Named<T>,
+    ) -> Option<(&Arc<T>, Version)> {
         let look = |version: Version| Some((table(self.contents.get(&version)?).get(name)?, version));
         look(self.version()).or_else(|| look(known?))
     }
 
-    fn definition<T>(&self, what: &str, name: &str, table: fn(&Content) -> &Named<T>) -> Result<(Arc<T>, Version), String> {
+    fn definition<T>(
+        &self,
+        what: &str,
+        name: &str,
+        table: fn(&Content) -> &Named<T>,
+    ) -> Result<(Arc<T>, Version), String> {
         let found = self.find_in(self.chain.acting.version, name, table);
-        let (def, version) = found.ok_or_else(|| unknown(what, name, table(self.content()).keys().map(Name::as_str)))?;
+        let (def, version) =
+            found.ok_or_else(|| unknown(what, name, table(self.content()).keys().map(Name::as_str)))?;
         Ok((def.clone(), version))
     }
 

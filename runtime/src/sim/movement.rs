@@ -142,7 +142,9 @@ impl Sim {
             };
             let (step, arrives) = motion.next_step(body.at);
             let to = body.at + step;
-            let simple = !(arrives | motion.near.solid) && slot.group != Group::Projectile && motion.against.is_empty();
+            let simple = !(arrives | motion.near.solid)
+                && slot.group != Group::Projectile
+                && motion.against.is_empty();
             if !simple || motion.leap.is_some() || !slot.bounds.contains(extent(def).bounds(to)) {
                 others.push(id);
                 return true;
@@ -179,8 +181,10 @@ impl Sim {
             trip.path.to = end;
         }
 
-        let (body, motion, flight) = self.things.parts::<(&mut Body, &mut Motion, Option<&mut Flight>)>(id)?;
-        let blocked_by: SmallVec<_> = trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
+        let (body, motion, flight) =
+            self.things.parts::<(&mut Body, &mut Motion, Option<&mut Flight>)>(id)?;
+        let blocked_by: SmallVec<_> =
+            trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
         let (covered, slot, moved) = (trip.path.bounds(extent), body.slot?, trip.path.to - from);
         body.at = trip.path.to;
         motion.finish(trip.path);
@@ -202,7 +206,10 @@ impl Sim {
             let bounds = needed.union(Rect { min: needed.min + ahead, max: needed.max + ahead }).grown(0.01);
             let world = Rect::centred(Vec2::ZERO, Vec2::splat(2.0 * limits::COORDINATE));
             // No room ahead at the world's edge, so that every step there is checked.
-            self.fill_slot(id, Some(Slot { bounds: if world.contains(bounds) { bounds } else { needed }, ..slot }));
+            self.fill_slot(
+                id,
+                Some(Slot { bounds: if world.contains(bounds) { bounds } else { needed }, ..slot }),
+            );
         }
     }
 

@@ -38,7 +38,14 @@ impl Sim {
             self.run.popups.pop_front();
         }
         if def.duration > 0 {
-            self.run.popups.push_back(Popup { name: name.clone(), version, started, duration: def.duration, from, rise: def.rise });
+            self.run.popups.push_back(Popup {
+                name: name.clone(),
+                version,
+                started,
+                duration: def.duration,
+                from,
+                rise: def.rise,
+            });
         }
         self.record(EventKind::Popup { name: name.clone(), target });
         Ok(())

@@ -58,12 +58,16 @@ impl Sim {
         let (def, _) = self.definition("projectile", name, |content| &content.things)?;
         if def.kind != Kind::Projectile {
             let kind = def.kind.as_str();
-            return Err(format!("only a projectile can be shot, and this is [{kind}.{name}]; spawn it instead"));
+            return Err(format!(
+                "only a projectile can be shot, and this is [{kind}.{name}]; spawn it instead"
+            ));
         }
         let along = |direction: Vec2| Some(Spot::Point(from + direction.unit()? * range));
         let spot = match aim {
             Aim::At(spot) => Some(spot),
-            Aim::Victim => victim.map(Spot::Thing).or_else(|| along(Vec2::from_degrees(self.facing(shooter)))),
+            Aim::Victim => {
+                victim.map(Spot::Thing).or_else(|| along(Vec2::from_degrees(self.facing(shooter))))
+            }
             Aim::Ahead(direction) => along(direction.turned(self.facing(shooter))),
             Aim::Along(direction) => along(direction),
         };
@@ -94,7 +98,10 @@ impl Sim {
 
     /// A projectile always flies to a point, and faces it.
     pub(super) fn redirect_flight(&mut self, id: ThingId, intent: Intent) -> Intent {
-        let Some((flight, body, motion)) = self.things.parts::<(&mut Flight, &mut Body, &mut Motion)>(id) else { return intent };
+        let Some((flight, body, motion)) = self.things.parts::<(&mut Flight, &mut Body, &mut Motion)>(id)
+        else {
+            return intent;
+        };
         flight.ending = None;
         let to = match intent {
             Intent::Along(direction) => body.at + direction * flight.range,
@@ -120,7 +127,9 @@ impl Sim {
 
     /// Runs a projectile's hit from where it struck, which a fast one has already flown past.
     pub(super) fn strike_from(&mut self, id: ThingId, time: f64, hit: impl FnOnce(&mut Self)) {
-        let Some((body, motion)) = self.things.parts::<hecs::With<(&mut Body, &Motion), &Flight>>(id) else { return hit(self) };
+        let Some((body, motion)) = self.things.parts::<hecs::With<(&mut Body, &Motion), &Flight>>(id) else {
+            return hit(self);
+        };
         let (struck, end) = (motion.path.at(time), body.at);
         body.at = struck;
         hit(self);

@@ -46,7 +46,12 @@ impl Sim {
     fn pulse(&mut self, which: StatusRef) {
         let (tick, owner) = (self.run.tick, which.owner);
         let Some(status) = self.status_mut(which) else { return };
-        let acting = Acting { thing: Some(owner), source: status.source, version: Some(status.version), ..Acting::default() };
+        let acting = Acting {
+            thing: Some(owner),
+            source: status.source,
+            version: Some(status.version),
+            ..Acting::default()
+        };
         if let Nature::Flow { damage_type, total, paid, over, .. } = &mut status.nature {
             let elapsed = tick - status.started;
             status.pulse = (elapsed < *over).then_some(tick + 1);
@@ -55,12 +60,16 @@ impl Sim {
             let part = owed - std::mem::replace(paid, owed);
             let (damage_type, origin) = (damage_type.clone(), status.origin.clone());
             if part > 0 {
-                self.acting_as(acting, |sim| sim.pay(owner, points(part), damage_type.as_ref(), origin.as_ref()));
+                self.acting_as(acting, |sim| {
+                    sim.pay(owner, points(part), damage_type.as_ref(), origin.as_ref())
+                });
             }
             return;
         }
         status.pulse = status.def.as_ref().and_then(|def| def.every).map(|every| tick + every);
-        let Some(def) = status.def.clone().filter(|def| !status.dormant && def.every.is_some()) else { return };
+        let Some(def) = status.def.clone().filter(|def| !status.dormant && def.every.is_some()) else {
+            return;
+        };
         let pass = Pass::only(owner, status.power * f64::from(status.stacks));
         let went_well = self.acting_as(acting, |sim| sim.run_entries(&def.effects, pass));
         if went_well && def.has_hook(Hook::ApplyEffect) && self.status_lasts(which) {

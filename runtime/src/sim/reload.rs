@@ -60,15 +60,24 @@ impl Sim {
     /// Matches the level's new placements with its old ones, by name and position.
     fn follow_level(&mut self) -> LevelEdit {
         let mut edit = LevelEdit::default();
-        let Some((old, mut stage)) = self.level().map(|(level, _)| level.clone()).zip(self.run.stage.clone()) else { return edit };
+        let Some((old, mut stage)) = self.level().map(|(level, _)| level.clone()).zip(self.run.stage.clone())
+        else {
+            return edit;
+        };
         let Some(new) = self.content().levels.get(&old.name).cloned() else {
             self.warn_deleted("level", &old.name, &old.origin);
             return edit;
         };
-        let key = |placement: &Placement| (placement.def.name.clone(), [placement.at.x, placement.at.y].map(f64::to_bits));
+        let key = |placement: &Placement| {
+            (placement.def.name.clone(), [placement.at.x, placement.at.y].map(f64::to_bits))
+        };
         let mut known: BTreeMap<_, VecDeque<Option<ThingId>>> = BTreeMap::new();
-        old.placements.iter().zip(&stage.placed).for_each(|(placement, &id)| known.entry(key(placement)).or_default().push_back(id));
-        let matched: Vec<_> = new.placements.iter().map(|placement| known.get_mut(&key(placement))?.pop_front()).collect();
+        old.placements
+            .iter()
+            .zip(&stage.placed)
+            .for_each(|(placement, &id)| known.entry(key(placement)).or_default().push_back(id));
+        let matched: Vec<_> =
+            new.placements.iter().map(|placement| known.get_mut(&key(placement))?.pop_front()).collect();
         let mut unmatched: Vec<ThingId> = known.into_values().flatten().flatten().collect();
         unmatched.sort_unstable();
 
@@ -77,7 +86,8 @@ impl Sim {
             let mut id = matched.flatten();
             if matched.is_none() && is_player(&placement.def) {
                 // The player stays where it is, and takes the keys of its placement that has moved.
-                let moved = unmatched.iter().position(|&id| self.name(id).as_ref() == Some(&placement.def.name));
+                let moved =
+                    unmatched.iter().position(|&id| self.name(id).as_ref() == Some(&placement.def.name));
                 id = moved.map(|at| unmatched.remove(at));
             } else if matched.is_none() {
                 edit.added.push(index);
@@ -86,7 +96,10 @@ impl Sim {
             stage.placed.push(id);
         }
 
-        let same = |a: &Scatter, b: &Scatter| (&a.def.name, &a.def.overrides, a.count, a.water_margin) == (&b.def.name, &b.def.overrides, b.count, b.water_margin);
+        let same = |a: &Scatter, b: &Scatter| {
+            (&a.def.name, &a.def.overrides, a.count, a.water_margin)
+                == (&b.def.name, &b.def.overrides, b.count, b.water_margin)
+        };
         let mut known: Vec<_> = old.scatter.iter().zip(std::mem::take(&mut stage.scattered)).collect();
         for (index, entry) in new.scatter.iter().enumerate() {
             let kept = known.iter().position(|(other, _)| same(entry, other)).map(|at| known.remove(at).1);
@@ -126,11 +139,19 @@ impl Sim {
 
     fn follow_definition(&mut self, id: ThingId) {
         let Some(old) = self.def(id) else { return };
-        let (placed, version) = (self.things.get::<Placed>(id).map(|placed| (*placed).clone()), self.version());
+        let (placed, version) =
+            (self.things.get::<Placed>(id).map(|placed| (*placed).clone()), self.version());
         let new = match self.resolve(&old.name, &old.overrides, placed.as_ref(), version) {
             Ok(new) => new,
-            Err(_) if !self.content().things.contains_key(&old.name) => return self.warn_deleted(old.kind.as_str(), &old.name, &old.origin),
-            Err(cause) => return self.warn(old.origin.clone(), format!("a live `{}` keeps its old definition: {cause}", old.name)),
+            Err(_) if !self.content().things.contains_key(&old.name) => {
+                return self.warn_deleted(old.kind.as_str(), &old.name, &old.origin);
+            }
+            Err(cause) => {
+                return self.warn(
+                    old.origin.clone(),
+                    format!("a live `{}` keeps its old definition: {cause}", old.name),
+                );
+            }
         };
         let dead = self.life(id) == Life::Dead;
         match new.health {
@@ -167,7 +188,10 @@ impl Sim {
     }
 
     fn warn_deleted(&mut self, table: &str, name: &Name, origin: &Origin) {
-        self.warn(origin.clone(), format!("[{table}.{name}] was deleted; what is in the world keeps the old definition"));
+        self.warn(
+            origin.clone(),
+            format!("[{table}.{name}] was deleted; what is in the world keeps the old definition"),
+        );
     }
 
     fn drop_unused_contents(&mut self) {

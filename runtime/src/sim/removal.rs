@@ -39,7 +39,9 @@ pub(super) struct Leaving {
 
 impl Sim {
     pub(super) fn remove(&mut self, id: ThingId, reason: &'static str) {
-        if self.remove_quietly(id, reason) && self.things.get_mut::<Def>(id).is_some_and(|def| def.has_hook(Hook::OnRemove)) {
+        if self.remove_quietly(id, reason)
+            && self.things.get_mut::<Def>(id).is_some_and(|def| def.has_hook(Hook::OnRemove))
+        {
             self.defer(Job::OnRemove(Owner::Thing(id), reason));
         }
     }
@@ -57,9 +59,13 @@ impl Sim {
 
     /// Takes it out of play and out of the indexes, and says whether it was in them.
     pub(super) fn withdraw(&mut self, id: ThingId) -> bool {
-        let (Some(def), Some(at), true) = (self.def(id), self.position(id), self.exists(id)) else { return false };
+        let (Some(def), Some(at), true) = (self.def(id), self.position(id), self.exists(id)) else {
+            return false;
+        };
         let (health, source, tags) = (self.health(id), self.source(id), self.tags(id));
-        self.run.remains.insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
+        self.run
+            .remains
+            .insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
         self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = Life::Removed);
         self.halt(id);
         self.fill_slot(id, None);
@@ -116,7 +122,9 @@ impl Sim {
             candidates.dedup();
             for id in candidates {
                 match (self.why_leaving(id), self.animation_ends(id)) {
-                    (Some(_), ends) if ends > self.run.tick => self.index.alarms.add(ends, (Alarm::AnimationOver, id)),
+                    (Some(_), ends) if ends > self.run.tick => {
+                        self.index.alarms.add(ends, (Alarm::AnimationOver, id))
+                    }
                     (Some(reason), _) => self.scope(|sim| sim.remove(id, reason)),
                     (None, _) => {}
                 }
@@ -144,15 +152,25 @@ impl Sim {
     /// The remains that `held`, or anything in the world, refers to.
     pub(super) fn remains_in_use(&self, mut held: Vec<ThingId>) -> BTreeMap<ThingId, Remains> {
         for id in self.things.ids() {
-            held.extend([self.source(id), self.mark(id), self.last_skip(id).and_then(|skip| skip.target)].into_iter().flatten());
+            held.extend(
+                [self.source(id), self.mark(id), self.last_skip(id).and_then(|skip| skip.target)]
+                    .into_iter()
+                    .flatten(),
+            );
             held.extend(self.things.get::<Trigger>(id).and_then(|trigger| trigger.fuse.as_ref()?.who));
-            held.extend(self.statuses(id).into_iter().filter_map(|which| self.with_status(which, |status| status.source)?));
+            held.extend(
+                self.statuses(id)
+                    .into_iter()
+                    .filter_map(|which| self.with_status(which, |status| status.source)?),
+            );
             self.def(id).into_iter().for_each(|def| def.overrides.visit_things(&mut |id| held.push(id)));
         }
         self.run.timers.visit_things(&mut |id| held.push(id));
         let mut used = BTreeSet::new();
         while let Some(id) = held.pop() {
-            held.extend(self.run.remains.get(&id).filter(|_| used.insert(id)).and_then(|remains| remains.source));
+            held.extend(
+                self.run.remains.get(&id).filter(|_| used.insert(id)).and_then(|remains| remains.source),
+            );
         }
         used.into_iter().map(|id| (id, self.run.remains[&id].clone())).collect()
     }

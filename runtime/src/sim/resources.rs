@@ -44,16 +44,25 @@ impl Sim {
 
     fn change_resource(&mut self, target: ThingId, name: &Name, by: i64) {
         let changes = by != 0 && self.exists(target);
-        let Some(Resources(held)) = changes.then(|| self.things.get_or_default(target)).flatten() else { return };
+        let Some(Resources(held)) = changes.then(|| self.things.get_or_default(target)).flatten() else {
+            return;
+        };
         let count = held.remove(name).unwrap_or(0) + by;
         held.extend((count > 0).then(|| (name.clone(), count)));
-        self.record(EventKind::ResourceChanged { target, name: name.clone(), amount: points(by), count: points(count) });
+        self.record(EventKind::ResourceChanged {
+            target,
+            name: name.clone(),
+            amount: points(by),
+            count: points(count),
+        });
     }
 
     pub(super) fn roll_yields(&mut self, id: ThingId) -> Vec<(Name, f64)> {
         let Some(def) = self.def(id) else { return Vec::new() };
         let own = super::chain::Acting { thing: Some(id), ..self.chain.acting };
-        self.acting_as(own, |sim| def.yields.iter().map(|(name, &amount)| (name.clone(), sim.roll(amount, id))).collect())
+        self.acting_as(own, |sim| {
+            def.yields.iter().map(|(name, &amount)| (name.clone(), sim.roll(amount, id))).collect()
+        })
     }
 
     pub(super) fn credit(&mut self, id: ThingId, yields: &[(Name, f64)]) {
@@ -80,17 +89,21 @@ impl Sim {
 
     pub(super) fn harvest_tile(&mut self, column: i64, row: i64, by: Option<ThingId>) -> Value {
         let terrain = &self.index.terrain;
-        let found = self.overlapping(terrain.shape(), terrain.centre([column, row])).find(|&id| self.has_yields(id));
+        let found =
+            self.overlapping(terrain.shape(), terrain.centre([column, row])).find(|&id| self.has_yields(id));
         found.map_or(Value::Nil, |id| self.harvest(id, by))
     }
 
     /// The use key. A thing too large to get within reach of its centre is used by touching it.
     pub(super) fn use_nearest(&mut self, user: ThingId) {
         let Some((body, at)) = self.outline(user).filter(|_| self.is_alive(user)) else { return };
-        let mut near = self.find(&Search { near: Some(Spot::Thing(user)), radius: Some(REACH), ..Search::default() });
+        let mut near =
+            self.find(&Search { near: Some(Spot::Thing(user)), radius: Some(REACH), ..Search::default() });
         let hands = crate::base::Shape::Box(body.size() + crate::base::Vec2::splat(2.0 * TOUCH));
         near.extend(self.overlapping(hands, at).filter(|&id| id != user && self.is_alive(id)));
-        if let Some(&id) = near.iter().find(|&&id| self.def(id).is_some_and(|def| def.has_hook(Hook::OnInteract))) {
+        if let Some(&id) =
+            near.iter().find(|&&id| self.def(id).is_some_and(|def| def.has_hook(Hook::OnInteract)))
+        {
             self.interact(id, Some(user));
         } else if let Some(&id) = near.iter().find(|&&id| self.has_yields(id)) {
             self.harvest(id, Some(user));

@@ -60,7 +60,8 @@ impl Sim {
         let centre = search.near.and_then(|near| self.locate(near));
         let from = centre.unwrap_or_default();
         let within = [search.radius.map(Shape::Circle), search.size.map(Shape::Box)];
-        let tagged = search.tag.map(|tag| self.index.tagged.get(tag).chain(self.index.granted.iter().copied()));
+        let tagged =
+            search.tag.map(|tag| self.index.tagged.get(tag).chain(self.index.granted.iter().copied()));
         let candidates = match (within.iter().flatten().next(), tagged) {
             (None, Some(tagged)) => tagged.collect(),
             (Some(_), Some(tagged)) if tagged.size_hint().0 <= FEW => tagged.collect(),
@@ -112,7 +113,9 @@ impl Sim {
         let min = min.unwrap_or(0.0);
         let max = max.or(whole_map.map(|map| map.size().length() / 2.0)).unwrap_or(min + DEFAULT_REACH);
         // Both shares run from 0 to 1, and cover the ring evenly.
-        let spot = |out: f64, round: f64| centre + Vec2::from_degrees(360.0 * round) * (min * min + out * (max * max - min * min)).sqrt();
+        let spot = |out: f64, round: f64| {
+            centre + Vec2::from_degrees(360.0 * round) * (min * min + out * (max * max - min * min)).sqrt()
+        };
         let fits = |sim: &Self, at: Vec2| {
             let in_the_way = |id| sim.is_solid(id) || (sim.is_alive(id) && sim.kind(id) == Some(Kind::Actor));
             min <= max
@@ -140,4 +143,4 @@ impl Sim {
 }
 
 /// The one tag that the runtime knows.
-pub(super) const PLAYER: &str = "player";
+pub(crate) const PLAYER: &str = "player";

@@ -52,7 +52,10 @@ impl Sim {
         disturbed.dedup();
         let mut pairs = Vec::new();
         for id in disturbed.drain(..) {
-            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&mut Motion>)>(id) else { continue };
+            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&mut Motion>)>(id)
+            else {
+                continue;
+            };
             let Some(slot) = body.slot else { continue };
             let (space, contacts, before) = (&self.index.space, &self.run.contacts, pairs.len());
             let zones = match slot.group {
@@ -68,7 +71,9 @@ impl Sim {
             }
             if slot.roles.sensor {
                 let visitors = if slot.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };
-                space.things(visitors, swept, |visitor| pairs.extend((visitor != id).then_some((id, visitor))));
+                space.things(visitors, swept, |visitor| {
+                    pairs.extend((visitor != id).then_some((id, visitor)))
+                });
                 pairs.extend(contacts.visitors(id).map(|visitor| (id, visitor)));
             }
         }
@@ -79,7 +84,8 @@ impl Sim {
     }
 
     fn party(&mut self, id: ThingId) -> Option<Party> {
-        let (def, identity, body, motion, flight) = self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
+        let (def, identity, body, motion, flight) =
+            self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
         let roles = body.slot?.roles;
         Some(Party {
             def: def.clone(),
@@ -109,7 +115,10 @@ impl Sim {
     pub(super) fn within_zone(&mut self, id: ThingId) -> Vec<ThingId> {
         let Some((zone, at)) = self.party(id).zip(self.position(id)) else { return Vec::new() };
         let mut inside = self.ids_near(extent(&zone.def).bounds(at));
-        inside.retain(|&other| self.party(other).is_some_and(|guest| zone.can_sense(id, &guest, other)) && self.is_in_zone(id, other));
+        inside.retain(|&other| {
+            self.party(other).is_some_and(|guest| zone.can_sense(id, &guest, other))
+                && self.is_in_zone(id, other)
+        });
         inside.extend(self.run.contacts.passing_through(id));
         inside.sort_unstable();
         inside.dedup();

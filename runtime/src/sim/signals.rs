@@ -20,7 +20,10 @@ impl Sim {
     pub(super) fn deliver(&mut self, name: &Name, from: Option<ThingId>, data: &Value) {
         let listeners: Vec<ThingId> = self.index.listeners.get(name).collect();
         for id in listeners {
-            if self.exists(id) && self.call(Owner::Thing(id), Hook::OnSignal, Arguments::Signal { name, from, data }) == Outcome::Done {
+            if self.exists(id)
+                && self.call(Owner::Thing(id), Hook::OnSignal, Arguments::Signal { name, from, data })
+                    == Outcome::Done
+            {
                 self.set_off(id, None);
             }
         }

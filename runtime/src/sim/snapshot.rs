@@ -83,7 +83,8 @@ impl Snapshot {
     }
 
     pub fn into_saved(self) -> Saved {
-        let things = self.things.into_iter().map(|(record, def)| (def.name.clone(), def.overrides.clone(), record));
+        let things =
+            self.things.into_iter().map(|(record, def)| (def.name.clone(), def.overrides.clone(), record));
         Saved { run: self.run, things: things.collect(), states: self.states }
     }
 }
@@ -95,14 +96,26 @@ impl Sim {
         let mut run = self.run.clone();
         if !self.keep_all_remains {
             let cells = states.tables.iter().flatten().flat_map(|(key, value)| [key, value]);
-            run.remains = self.remains_in_use(cells.filter_map(|cell| if let Cell::Thing(id) = cell { Some(*id) } else { None }).collect());
+            run.remains = self.remains_in_use(
+                cells.filter_map(|cell| if let Cell::Thing(id) = cell { Some(*id) } else { None }).collect(),
+            );
         }
-        let entities = self.things.ids().into_iter().filter_map(|id| self.things.world.entity(self.things.entity(id)?).ok());
-        Snapshot { run, things: entities.filter_map(Record::of).collect(), states, contents: self.contents.clone() }
+        let entities = self
+            .things
+            .ids()
+            .into_iter()
+            .filter_map(|id| self.things.world.entity(self.things.entity(id)?).ok());
+        Snapshot {
+            run,
+            things: entities.filter_map(Record::of).collect(),
+            states,
+            contents: self.contents.clone(),
+        }
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        (self.run, self.contents, self.things) = (snapshot.run.clone(), snapshot.contents.clone(), Things::default());
+        (self.run, self.contents, self.things) =
+            (snapshot.run.clone(), snapshot.contents.clone(), Things::default());
         snapshot.things.iter().for_each(|(record, def)| record.spawn(def, &mut self.things));
         self.scripts.restart();
         self.scripts.import(&snapshot.states);
@@ -110,7 +123,11 @@ impl Sim {
     }
 
     /// Takes up a saved world, with the contents that it was saved with. It changes nothing if it fails.
-    pub fn restore_saved(&mut self, saved: Saved, contents: BTreeMap<Version, Arc<Content>>) -> Result<(), String> {
+    pub fn restore_saved(
+        &mut self,
+        saved: Saved,
+        contents: BTreeMap<Version, Arc<Content>>,
+    ) -> Result<(), String> {
         let mut reader = Sim { contents, ..Sim::new(self.content().clone(), self.scripts.clone(), 0) };
         reader.run = saved.run;
         let mut things = Vec::with_capacity(saved.things.len());
@@ -118,7 +135,8 @@ impl Sim {
             let def = reader.resolve(&name, &overrides, record.placed.as_deref(), record.identity.version)?;
             for status in record.statuses.iter_mut().flat_map(|all| &mut all.list) {
                 let Some(name) = status.name() else { continue };
-                let found = reader.contents.get(&status.version).and_then(|content| content.statuses.get(name));
+                let found =
+                    reader.contents.get(&status.version).and_then(|content| content.statuses.get(name));
                 status.def = Some(found.ok_or_else(|| format!("it has no status `{name}`"))?.clone());
             }
             things.push((record, def));
@@ -131,7 +149,13 @@ impl Sim {
     }
 
     /// A thing's definition in one version of the content, with its placement's keys.
-    pub(super) fn resolve(&self, name: &Name, overrides: &Value, placed: Option<&Placed>, version: Version) -> Result<Def, String> {
+    pub(super) fn resolve(
+        &self,
+        name: &Name,
+        overrides: &Value,
+        placed: Option<&Placed>,
+        version: Version,
+    ) -> Result<Def, String> {
         let level = self.level().filter(|&(_, its)| its == version).map(|(level, _)| level);
         let written = match placed {
             Some(Placed::Level(index)) => level.and_then(|level| Some(&level.placements.get(*index)?.def)),
@@ -143,13 +167,19 @@ impl Sim {
         }
         let content = self.contents.get(&version).ok_or("a version of its content is missing")?;
         let plain = content.things.get(name).ok_or_else(|| unknown("thing", name, []))?;
-        content.place(plain, overrides, if let Some(Placed::Spawned(origin)) = placed { origin } else { &plain.origin })
+        content.place(
+            plain,
+            overrides,
+            if let Some(Placed::Spawned(origin)) = placed { origin } else { &plain.origin },
+        )
     }
 
     /// Works out every index afresh. Loading, rewinding and reloading all end here.
     pub(super) fn rebuild_index(&mut self) {
         self.index = Index { terrain: self.level_terrain(), ..Index::default() };
-        for (body, motion, statuses) in self.things.world.query_mut::<(&mut Body, Option<&mut Motion>, Option<&mut Statuses>)>() {
+        for (body, motion, statuses) in
+            self.things.world.query_mut::<(&mut Body, Option<&mut Motion>, Option<&mut Statuses>)>()
+        {
             body.slot = None;
             motion.into_iter().for_each(|motion| motion.awake = false);
             statuses.into_iter().for_each(|statuses| (statuses.granted, statuses.due) = (Vec::new(), None));

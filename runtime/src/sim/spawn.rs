@@ -24,7 +24,13 @@ pub(super) enum Placed {
 
 impl Sim {
     /// Spawns without `on_spawn`, so that the caller can finish setting it up first.
-    pub(super) fn spawn_named(&mut self, name: &Name, at: Vec2, options: &Value, origin: Option<&Origin>) -> Result<ThingId, String> {
+    pub(super) fn spawn_named(
+        &mut self,
+        name: &Name,
+        at: Vec2,
+        options: &Value,
+        origin: Option<&Origin>,
+    ) -> Result<ThingId, String> {
         let (plain, version) = self.definition("thing", name, |content| &content.things)?;
         let origin = origin.unwrap_or(&plain.origin);
         let def = self.contents[&version].place(&plain, options, origin)?;
@@ -32,7 +38,13 @@ impl Sim {
         self.spawn(def, version, at, placed)
     }
 
-    pub(super) fn spawn(&mut self, def: Def, version: Version, at: Vec2, placed: Option<Placed>) -> Result<ThingId, String> {
+    pub(super) fn spawn(
+        &mut self,
+        def: Def,
+        version: Version,
+        at: Vec2,
+        placed: Option<Placed>,
+    ) -> Result<ThingId, String> {
         if self.things.len() >= limits::THINGS {
             return Err(format!(
                 "the world is full: it holds {} things at most. Look for a spawn that multiplies, or give them a `lifetime`",
@@ -44,7 +56,14 @@ impl Sim {
         let random = Stream::new(self.run.seed, id.0);
         let rest = if def.arm_delay > 0 { Rest::Arming(born + def.arm_delay) } else { Rest::None };
         let mut parts = hecs::EntityBuilder::new();
-        parts.add(Identity { id, version, life: Life::Alive, born, source: self.chain.acting.source, random });
+        parts.add(Identity {
+            id,
+            version,
+            life: Life::Alive,
+            born,
+            source: self.chain.acting.source,
+            random,
+        });
         parts.add(Body { at, ..Body::default() }).add(Trigger { rest, ..Trigger::default() });
         def.health.into_iter().for_each(|max| _ = parts.add(Health::full(max)));
         def.speed.into_iter().for_each(|_| _ = parts.add(Motion::default()));

@@ -16,7 +16,9 @@ impl Status {
     /// What it does to `stat` for each stack.
     pub fn modifier(&self, stat: &str) -> Option<Modifier> {
         self.own.get(stat).copied().or_else(|| match (&self.nature, &self.def) {
-            (Nature::Speed { factor, .. }, _) => (stat == "speed").then_some(Modifier { mul: *factor, ..Modifier::NEUTRAL }),
+            (Nature::Speed { factor, .. }, _) => {
+                (stat == "speed").then_some(Modifier { mul: *factor, ..Modifier::NEUTRAL })
+            }
             (_, Some(def)) => def.modifiers.get(stat).copied(),
             _ => None,
         })
@@ -39,7 +41,8 @@ pub(super) fn stat(def: &ThingDef, statuses: Option<&Statuses>, stat: &str) -> f
         let Some(modifier) = status.modifier(stat) else { continue };
         let stacks = f64::from(status.stacks);
         sum += modifier.add * stacks;
-        let factor = if status.stacks == 1 { modifier.mul } else { libm::pow(modifier.mul, stacks).min(HUGE) };
+        let factor =
+            if status.stacks == 1 { modifier.mul } else { libm::pow(modifier.mul, stacks).min(HUGE) };
         product = (product * factor).min(HUGE);
         set = modifier.set.or(set);
     }
@@ -50,7 +53,9 @@ pub(super) fn stat(def: &ThingDef, statuses: Option<&Statuses>, stat: &str) -> f
 impl Sim {
     /// A stat after modifiers. One that the thing was never given starts from 0.
     pub fn stat(&self, id: ThingId, name: &str) -> f64 {
-        self.things.get::<Def>(id).map_or(0.0, |def| stat(&def, self.things.get::<Statuses>(id).as_deref(), name))
+        self.things
+            .get::<Def>(id)
+            .map_or(0.0, |def| stat(&def, self.things.get::<Statuses>(id).as_deref(), name))
     }
 
     pub fn base_stat(&self, id: ThingId, name: &str) -> f64 {
@@ -60,9 +65,12 @@ impl Sim {
     /// The stats that it was given, and those that a status changes.
     pub fn stat_names(&self, id: ThingId) -> BTreeSet<Name> {
         let Some(def) = self.things.get::<Def>(id) else { return BTreeSet::new() };
-        let mut names: BTreeSet<Name> = def.stats.keys().cloned().chain(def.speed.map(|_| "speed".into())).collect();
+        let mut names: BTreeSet<Name> =
+            def.stats.keys().cloned().chain(def.speed.map(|_| "speed".into())).collect();
         for status in self.things.get::<Statuses>(id).iter().flat_map(|all| &all.list) {
-            names.extend(status.own.keys().chain(status.def.iter().flat_map(|def| def.modifiers.keys())).cloned());
+            names.extend(
+                status.own.keys().chain(status.def.iter().flat_map(|def| def.modifiers.keys())).cloned(),
+            );
         }
         names
     }
@@ -74,7 +82,11 @@ impl Sim {
             let acting = statuses.list.iter().filter(|status| !status.dormant).flat_map(|status| &status.def);
             let granted: Vec<Name> = acting.flat_map(|def| &def.grants).cloned().collect();
             if granted != statuses.granted {
-                _ = if granted.is_empty() { self.index.granted.remove(&id) } else { self.index.granted.insert(id) };
+                _ = if granted.is_empty() {
+                    self.index.granted.remove(&id)
+                } else {
+                    self.index.granted.insert(id)
+                };
                 statuses.granted = granted;
                 self.index.disturbed.push(id);
             }
@@ -82,7 +94,10 @@ impl Sim {
         }
         self.clamp_health(id);
         let drift = self.drift(id);
-        let Some((def, statuses, motion)) = self.things.parts::<(&Def, Option<&Statuses>, &mut Motion)>(id) else { return };
+        let Some((def, statuses, motion)) = self.things.parts::<(&Def, Option<&Statuses>, &mut Motion)>(id)
+        else {
+            return;
+        };
         motion.speed = if def.speed.is_some() { stat(def, statuses, "speed") } else { 0.0 };
         let drift = drift * stat(def, statuses, "push_taken");
         let drift = drift * (limits::SPEED / drift.length()).min(1.0);
@@ -95,7 +110,9 @@ impl Sim {
 fn let_the_strongest_act(list: &mut [Status]) {
     for at in 0..list.len() {
         let own = &list[at];
-        let beats = |other: &Status| other.name() == own.name() && (other.power, own.id) > (own.power, other.id);
-        list[at].dormant = own.def.as_ref().is_some_and(|def| def.stacking == Stacking::Strongest) && list.iter().any(beats);
+        let beats =
+            |other: &Status| other.name() == own.name() && (other.power, own.id) > (own.power, other.id);
+        list[at].dormant =
+            own.def.as_ref().is_some_and(|def| def.stacking == Stacking::Strongest) && list.iter().any(beats);
     }
 }

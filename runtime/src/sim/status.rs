@@ -58,9 +58,18 @@ pub(crate) struct Status {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Nature {
     Named(Name),
-    Speed { factor: f64, key: Option<Name> },
+    Speed {
+        factor: f64,
+        key: Option<Name>,
+    },
     /// Damage of a type, or healing, over time. Amounts are thousandths.
-    Flow { damage_type: Option<Name>, total: i64, paid: i64, over: Ticks, key: Option<Name> },
+    Flow {
+        damage_type: Option<Name>,
+        total: i64,
+        paid: i64,
+        over: Ticks,
+        key: Option<Name>,
+    },
 }
 
 impl Status {
@@ -87,7 +96,8 @@ impl Status {
 
     /// Whether `label` is its name, its key or one of its tags.
     pub(super) fn answers_to(&self, label: &str) -> bool {
-        self.key().is_some_and(|key| key == label) || self.def.iter().flat_map(|def| &def.tags).any(|tag| tag == label)
+        self.key().is_some_and(|key| key == label)
+            || self.def.iter().flat_map(|def| &def.tags).any(|tag| tag == label)
     }
 
     pub(super) fn has_hook(&self, hook: Hook) -> bool {
@@ -116,7 +126,12 @@ impl Sim {
 
     pub(super) fn statuses_where(&self, owner: ThingId, wanted: impl Fn(&Status) -> bool) -> Vec<StatusRef> {
         let Some(statuses) = self.things.get::<Statuses>(owner) else { return Vec::new() };
-        statuses.list.iter().filter(|status| wanted(status)).map(|status| StatusRef { owner, id: status.id }).collect()
+        statuses
+            .list
+            .iter()
+            .filter(|status| wanted(status))
+            .map(|status| StatusRef { owner, id: status.id })
+            .collect()
     }
 
     /// Reads a status. One that has ended can be read until the end of the tick.
@@ -165,7 +180,8 @@ impl Sim {
             return self.scope(|sim| sim.end_status(which, "removed"));
         }
         self.edit_status(which, |status| {
-            status.stacks = stacks.min(status.def.as_ref().and_then(|def| def.max_stacks).unwrap_or(u32::MAX));
+            status.stacks =
+                stacks.min(status.def.as_ref().and_then(|def| def.max_stacks).unwrap_or(u32::MAX));
         });
     }
 
@@ -187,7 +203,8 @@ impl Sim {
     /// Ends every status that answers to one of `labels`, but for those named `spared`.
     pub(super) fn remove_statuses(&mut self, owner: ThingId, labels: &[Name], spared: Option<&Name>) {
         let goes = |status: &Status| {
-            labels.iter().any(|label| status.answers_to(label)) && (spared.is_none() || status.name() != spared)
+            labels.iter().any(|label| status.answers_to(label))
+                && (spared.is_none() || status.name() != spared)
         };
         self.statuses_where(owner, goes).into_iter().for_each(|which| self.end_status(which, "removed"));
     }

@@ -76,7 +76,10 @@ impl Motion {
         self.restless = self.velocity != Vec2::ZERO;
         self.path = path;
         self.leap = None;
-        self.knock = self.knock.filter(|knock| knock.ticks_left > 1).map(|k| Knock { ticks_left: k.ticks_left - 1, ..k });
+        self.knock = self
+            .knock
+            .filter(|knock| knock.ticks_left > 1)
+            .map(|k| Knock { ticks_left: k.ticks_left - 1, ..k });
     }
 }
 
@@ -95,7 +98,8 @@ impl Sim {
             return;
         }
         if let Some(def) = self.def(id).filter(|def| def.speed.is_none() && intent != Intent::Still) {
-            let message = format!("`{}` cannot walk, as it has no `speed`; give it one, or use `move_to`", def.name);
+            let message =
+                format!("`{}` cannot walk, as it has no `speed`; give it one, or use `move_to`", def.name);
             return self.warn(origin.unwrap_or(&def.origin).clone(), message);
         }
         let intent = self.redirect_flight(id, intent);
@@ -143,9 +147,11 @@ impl Sim {
             return;
         }
         let from = from.or(self.chain.acting.source.map(Spot::Thing));
-        let pusher = if let Some(Spot::Thing(pusher)) = from { Some(pusher) } else { self.chain.acting.source };
+        let pusher =
+            if let Some(Spot::Thing(pusher)) = from { Some(pusher) } else { self.chain.acting.source };
         let away = from.and_then(|from| (self.position(id)? - self.locate(from)?).unit());
-        let away = away.unwrap_or_else(|| Vec2::from_degrees(pusher.map_or(0.0, |pusher| self.facing(pusher))));
+        let away =
+            away.unwrap_or_else(|| Vec2::from_degrees(pusher.map_or(0.0, |pusher| self.facing(pusher))));
         let stride = (distance / f64::from(KNOCKBACK_TICKS)).min(limits::SPEED / RATE);
         if let Some(motion) = self.things.get_mut::<Motion>(id) {
             motion.knock = Some(Knock { step: away * stride, ticks_left: KNOCKBACK_TICKS });
@@ -165,7 +171,8 @@ impl Sim {
         let to = match to {
             Destination::Point(point) => Some(*point),
             Destination::Tagged(tag) => {
-                let found = self.find(&Search { near: Some(Spot::Thing(id)), tag: Some(tag), ..Search::default() });
+                let found =
+                    self.find(&Search { near: Some(Spot::Thing(id)), tag: Some(tag), ..Search::default() });
                 found.into_iter().find(|&other| Some(other) != source).and_then(|other| self.position(other))
             }
         };

@@ -31,7 +31,8 @@ impl Timers {
     pub fn cancel(&mut self, owner: Owner, function: Option<&str>) {
         let Some(timers) = self.by_owner.get_mut(&owner) else { return };
         timers.retain(|&number, timer| {
-            function.is_some_and(|name| timer.function != name) || self.queue.remove(&(timer.due, number)).is_none()
+            function.is_some_and(|name| timer.function != name)
+                || self.queue.remove(&(timer.due, number)).is_none()
         });
         if timers.is_empty() {
             self.by_owner.remove(&owner);
@@ -43,7 +44,8 @@ impl Timers {
     }
 
     fn pop(&mut self, tick: Ticks) -> Option<(Owner, Timer)> {
-        let ((_, number), owner) = self.queue.first_entry().filter(|first| first.key().0 <= tick)?.remove_entry();
+        let ((_, number), owner) =
+            self.queue.first_entry().filter(|first| first.key().0 <= tick)?.remove_entry();
         let timers = self.by_owner.get_mut(&owner)?;
         let timer = timers.remove(&number)?;
         if timers.is_empty() {

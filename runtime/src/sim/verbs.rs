@@ -31,7 +31,11 @@ impl Sim {
     /// Says whether all went well. A line that fails is reported, and ends the pass.
     pub(super) fn run_entries(&mut self, entries: &[Entry], pass: Pass) -> bool {
         for entry in entries {
-            let runs = if entry.verb.needs_victim() { pass.victim.is_some_and(|id| self.exists(id)) } else { pass.first };
+            let runs = if entry.verb.needs_victim() {
+                pass.victim.is_some_and(|id| self.exists(id))
+            } else {
+                pass.first
+            };
             if !runs {
                 continue;
             }
@@ -50,13 +54,22 @@ impl Sim {
         true
     }
 
-    pub(super) fn run_entry(&mut self, entry: &Entry, victim: Option<ThingId>, who: Option<ThingId>, scale: f64, origin: Option<&Origin>) -> Result<Reply, String> {
+    pub(super) fn run_entry(
+        &mut self,
+        entry: &Entry,
+        victim: Option<ThingId>,
+        who: Option<ThingId>,
+        scale: f64,
+        origin: Option<&Origin>,
+    ) -> Result<Reply, String> {
         let asked = if entry.verb.needs_victim() { victim } else { who.or(victim) };
         if !self.passes_tags(asked, &entry.if_tag, &entry.unless_tag) || !self.wins(entry.chance) {
             return Ok(Reply::Nil);
         }
         match (&entry.verb, self.chain.acting.thing) {
-            (Verb::Shoot { name, aim, range, options }, Some(shooter)) => self.shoot(shooter, name, (*aim, victim), *range, options, origin),
+            (Verb::Shoot { name, aim, range, options }, Some(shooter)) => {
+                self.shoot(shooter, name, (*aim, victim), *range, options, origin)
+            }
             (verb, _) => self.run_verb(verb, victim, scale, origin),
         }
     }
@@ -70,18 +83,34 @@ impl Sim {
         chance.is_none_or(|chance| self.random().unit() < chance)
     }
 
-    pub(super) fn run_verb(&mut self, verb: &Verb, target: Option<ThingId>, scale: f64, origin: Option<&Origin>) -> Result<Reply, String> {
+    pub(super) fn run_verb(
+        &mut self,
+        verb: &Verb,
+        target: Option<ThingId>,
+        scale: f64,
+        origin: Option<&Origin>,
+    ) -> Result<Reply, String> {
         let victim = || target.ok_or("this verb needs a thing to act on");
         match verb {
             Verb::Damage { amount, damage_type, over, key } => {
-                return self.change_health(victim()?, (*amount, scale), Some(damage_type), (*over, key), origin);
+                return self.change_health(
+                    victim()?,
+                    (*amount, scale),
+                    Some(damage_type),
+                    (*over, key),
+                    origin,
+                );
             }
-            Verb::Heal { amount, over, key } => return self.change_health(victim()?, (*amount, scale), None, (*over, key), origin),
+            Verb::Heal { amount, over, key } => {
+                return self.change_health(victim()?, (*amount, scale), None, (*over, key), origin);
+            }
             Verb::ApplyStatus { name, duration, power } => {
                 let term = duration.map(|span| self.roll_span(span)).into();
                 return self.apply_status(victim()?, name, term, *power, origin);
             }
-            Verb::RemoveStatus { label } => self.remove_statuses(victim()?, std::slice::from_ref(label), None),
+            Verb::RemoveStatus { label } => {
+                self.remove_statuses(victim()?, std::slice::from_ref(label), None)
+            }
             Verb::ScaleSpeed { factor, duration, key } => {
                 let term = duration.map(|span| self.roll_span(span)).into();
                 return self.scale_speed(victim()?, *factor, term, key.clone(), origin);
@@ -100,7 +129,9 @@ impl Sim {
                 return Ok(Reply::of(self.take(victim()?, resource, amount)));
             }
             Verb::Popup { name } => self.start_popup(victim()?, name)?,
-            Verb::Shoot { name, aim, range, options } => return self.shoot(victim()?, name, (*aim, None), *range, options, origin),
+            Verb::Shoot { name, aim, range, options } => {
+                return self.shoot(victim()?, name, (*aim, None), *range, options, origin);
+            }
             Verb::Spawn { name, at, options } => {
                 let here = self.chain.acting.thing.or(target).and_then(|id| self.position(id));
                 let id = self.spawn_named(name, at.or(here).unwrap_or_default(), options, origin)?;
@@ -138,7 +169,13 @@ impl Sim {
         Ok(Reply::of(0))
     }
 
-    fn run_effect(&mut self, victim: ThingId, name: &Name, params: &Value, scale: f64) -> Result<Reply, String> {
+    fn run_effect(
+        &mut self,
+        victim: ThingId,
+        name: &Name,
+        params: &Value,
+        scale: f64,
+    ) -> Result<Reply, String> {
         let (def, version) = self.definition("effect", name, |content| &content.effects)?;
         let outer = self.chain.acting;
         let acting = Acting { thing: outer.thing.or(Some(victim)), version: Some(version), ..outer };
@@ -146,11 +183,16 @@ impl Sim {
             let script = def.script.as_ref().filter(|script| script.hooks.has(Hook::ApplyEffect));
             sim.run_entries(&def.effects, Pass::only(victim, scale))
                 && script.is_none_or(|script| {
-                    let kept = def.params.entries().iter().filter(|(key, _)| params.entries().iter().all(|(given, _)| given != key));
- let params = Value::table(kept.chain(params.entries()).cloned());
+                    let kept = def
+                        .params
+                        .entries()
+                        .iter()
+                        .filter(|(key, _)| params.entries().iter().all(|(given, _)| given != key));
+                    let params = Value::table(kept.chain(params.entries()).cloned());
                     let this = This::Effect { name, params: &params, source: acting.source };
                     let function = Function::Hook(Hook::ApplyEffect);
-                    sim.run_script(script, function, this, Arguments::Thing(Some(victim)), acting) != Outcome::Failed
+                    sim.run_script(script, function, this, Arguments::Thing(Some(victim)), acting)
+                        != Outcome::Failed
                 })
         };
         let went_well = self.link(Step::Effect, acting, || def.origin.clone(), run);

@@ -41,6 +41,8 @@ pub(crate) struct Content {
     /// The TOML verbs that the host game adds.
     pub host_verbs: Vec<Name>,
     pub warnings: Vec<Diagnostic>,
+    /// What the layers above keep with it: the host's extensions, and what reading the scripts showed.
+    pub host: Option<Arc<dyn std::any::Any + Send + Sync>>,
     /// What the next version can take over.
     pub(super) cache: super::build::Cache,
 }

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Script;
 use crate::base::{Name, Origin, Ticks, Value, Vec2};
 
@@ -153,7 +155,7 @@ pub(crate) struct Held {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Hold {
     Status {
         name: Name,

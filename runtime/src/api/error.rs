@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use crate::Problems;
+
+/// Why a call on a [`Game`](crate::Game) or a [`Recording`](crate::Recording) failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The level does not exist, or none was named and there is no clear default.
+    #[error("{0}")]
+    Level(String),
+    /// An [`Action`](crate::Action) names what does not exist, or holds a number out of bounds.
+    #[error("{0}")]
+    Action(String),
+    /// The bytes are not a whole save or recording that this release can read.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The recording cannot be written as a scenario.
+    #[error("{0}")]
+    Untestable(String),
+    /// The content does not load.
+    #[error(transparent)]
+    Content(#[from] Problems),
+    /// A file could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+}

@@ -1,0 +1,235 @@
+use std::rc::Rc;
+
+use ref_cast::{RefCastCustom, ref_cast_custom};
+
+use crate::Error;
+use crate::sim::{Owner, Scripts, Sim};
+use crate::{Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Value};
+
+/// How a [`Game`] begins.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    level: Start,
+    seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Start {
+    Default,
+    Level(Name),
+    Empty,
+}
+
+impl Setup {
+    /// On the level `main`, or the only level, with the seed 1.
+    pub fn new() -> Self {
+        Self { level: Start::Default, seed: 1 }
+    }
+
+    /// On an empty floor without end, with the seed 1.
+    pub fn empty() -> Self {
+        Self { level: Start::Empty, ..Self::new() }
+    }
+
+    /// On this level.
+    #[must_use]
+    pub fn level(self, name: &str) -> Self {
+        Self { level: Start::Level(name.into()), ..self }
+    }
+
+    /// With this seed. The same content, seed and actions give the same events.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A running world. It has no clock of its own: call [`step`](Self::step) 60 times a second.
+///
+/// It stays on the thread that made it; send the [`Project`] instead.
+#[derive(RefCastCustom)]
+#[repr(transparent)]
+pub struct Game(pub(crate) Sim);
+
+impl Game {
+    /// Begins a run at tick 0.
+    pub fn new(project: &Project, setup: Setup) -> Result<Self, Error> {
+        Self::with_scripts(project, setup, Self::scripts_for(project), false)
+    }
+
+    pub(crate) fn scripts_for(_project: &Project) -> Rc<dyn Scripts> {
+        // PLUG IN: script::Vm
+        struct Mute;
+        impl Scripts for Mute {
+            fn call(&self, _: &mut Sim, _: crate::sim::Call<'_>) -> Result<bool, crate::sim::Failure> {
+                Ok(true)
+            }
+            fn host_verb(
+                &self,
+                _: &mut Sim,
+                _: &str,
+                _: &Value,
+                _: Option<ThingId>,
+                _: Option<ThingId>,
+            ) -> Result<(), String> {
+                Ok(())
+            }
+            fn forget(&self, _: Owner) {}
+            fn restart(&self) {}
+            fn export(&self) -> crate::sim::States {
+                Default::default()
+            }
+            fn import(&self, _: &crate::sim::States) {}
+            fn inspect(&self, _: Owner) -> Value {
+                Value::Nil
+            }
+            fn things_held(&self) -> Vec<ThingId> {
+                Vec::new()
+            }
+        }
+        Rc::new(Mute)
+    }
+
+    pub(crate) fn with_scripts(
+        project: &Project,
+        setup: Setup,
+        scripts: Rc<dyn Scripts>,
+        keep_all_remains: bool,
+    ) -> Result<Self, Error> {
+        let level = match &setup.level {
+            Start::Default => Some(project.pick_level(None)?),
+            Start::Level(name) => Some(project.pick_level(Some(name))?),
+            Start::Empty => None,
+        };
+        let mut sim = Sim::new(project.0.clone(), scripts, setup.seed);
+        sim.keep_all_remains = keep_all_remains;
+        sim.start(level.as_deref()).map_err(Error::Level)?;
+        Ok(Self(sim))
+    }
+
+    #[ref_cast_custom]
+    pub(crate) fn of(sim: &mut Sim) -> &mut Self;
+
+    #[ref_cast_custom]
+    pub(crate) fn over(sim: &Sim) -> &Self;
+
+    /// Runs one tick. It costs what moves or is due, however much else there is.
+    ///
+    /// # Panics
+    /// From within a host's Lua function or verb.
+    pub fn step(&mut self) {
+        self.assert_between_ticks("step");
+        self.0.step();
+    }
+
+    /// Takes the events so far, oldest first. They pile up until they are taken.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
+        let room = self.0.events.len().min(1024);
+        std::mem::replace(&mut self.0.events, Vec::with_capacity(room)).into_iter()
+    }
+
+    /// Swaps in new content, keeping the live world; or, on any error, changes nothing.
+    /// Either way an event says so.
+    ///
+    /// # Panics
+    /// From within a host's Lua function or verb.
+    pub fn reload(&mut self, files: Files) -> Result<(), Problems> {
+        self.assert_between_ticks("reload");
+        let project = self
+            .project()
+            .reloaded(files)
+            .inspect_err(|problems| self.refuse_reload(problems.to_string()))?;
+        self.0.reload(project.0);
+        Ok(())
+    }
+
+    pub(crate) fn refuse_reload(&mut self, message: String) {
+        self.0.record(EventKind::ReloadFailed { message });
+    }
+
+    #[track_caller]
+    pub(super) fn assert_between_ticks(&self, method: &str) {
+        assert!(!self.0.is_busy(), "`Game::{method}` was called from within a Lua function or a verb");
+    }
+
+    /// The ticks run so far.
+    pub fn tick(&self) -> u64 {
+        self.0.tick()
+    }
+
+    /// The seed that it began with.
+    pub fn seed(&self) -> u64 {
+        self.0.seed()
+    }
+
+    /// The content in force.
+    pub fn project(&self) -> &Project {
+        Project::over(self.0.content())
+    }
+
+    /// The level in play.
+    pub fn level(&self) -> Option<&str> {
+        self.0.level().map(|(level, _)| level.name.as_str())
+    }
+
+    /// The side of a tile, in world units.
+    pub fn tile_size(&self) -> f64 {
+        self.0.terrain().tile_size
+    }
+
+    /// The level's map; without one the floor has no end.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.0.terrain().bounds()
+    }
+
+    /// The oldest living thing tagged `player`.
+    pub fn player(&self) -> Option<ThingId> {
+        self.0.player()
+    }
+
+    /// A thing that is in the world, alive or dead.
+    pub fn thing(&self, id: ThingId) -> Option<Thing<'_>> {
+        self.0.exists(id).then(|| Thing::new(&self.0, id))
+    }
+
+    /// Every thing in the world, oldest first.
+    pub fn things(&self) -> impl Iterator<Item = Thing<'_>> {
+        self.0.ids().into_iter().map(|id| Thing::new(&self.0, id))
+    }
+
+    /// The things whose body or zone reaches into `rect`, oldest first. It costs what is there.
+    pub fn things_in(&self, rect: Rect) -> impl Iterator<Item = Thing<'_>> {
+        let near = self.0.ids_near(rect).into_iter().map(|id| Thing::new(&self.0, id));
+        near.filter(move |thing| {
+            [Some(thing.body()), thing.zone()]
+                .iter()
+                .flatten()
+                .any(|shape| shape.bounds(thing.position()).meets(rect))
+        })
+    }
+
+    /// A copy of Lua's `world.state`, cut short where it is very large or deep.
+    pub fn world_state(&self) -> Value {
+        self.0.scripts().inspect(Owner::World)
+    }
+
+    /// What to draw for the part of the world in `view`. It costs what is in view.
+    pub fn scene(&self, view: Rect) -> Scene {
+        Scene::of(&self.0, view)
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game")
+            .field("tick", &self.tick())
+            .field("level", &self.level())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,294 @@
+use std::sync::Arc;
+
+use crate::base::time::seconds;
+use crate::content::{Area, ThingDef};
+use crate::sim::{Owner, Sim, StatusRef};
+use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
+
+/// A view of one thing in a [`Game`](crate::Game). Change it with an [`Action`](crate::Action).
+#[derive(Clone, Copy)]
+pub struct Thing<'a> {
+    sim: &'a Sim,
+    id: ThingId,
+}
+
+/// One status on a thing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StatusInfo {
+    /// Its name. One without goes by its `key`, or else by the verb that made it.
+    pub name: Name,
+    /// Seconds left, if it has an end.
+    pub remaining: Option<f64>,
+    /// The seconds that it had left when it was last applied.
+    pub duration: Option<f64>,
+    /// Its magnitude.
+    pub power: f64,
+    /// At least 1.
+    pub stacks: u32,
+    /// The colour that it gives its owner.
+    pub tint: Option<Color>,
+    /// What applied it.
+    pub source: Option<ThingId>,
+    /// The line that applied it.
+    pub origin: Option<Origin>,
+    /// A copy of its Lua `state`.
+    pub state: Value,
+}
+
+/// One stat, with the reasons for its value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StatInfo {
+    /// Such as `speed`.
+    pub name: Name,
+    /// As the thing is defined.
+    pub base: f64,
+    /// After the modifiers.
+    pub value: f64,
+    /// Oldest first.
+    pub modifiers: Vec<ModifierInfo>,
+}
+
+/// What one status does to a stat, with all its stacks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModifierInfo {
+    /// As in [`StatusInfo::name`].
+    pub status: Name,
+    /// Added to the base.
+    pub add: f64,
+    /// Multiplies the sum.
+    pub mul: f64,
+    /// Takes the place of the result.
+    pub set: Option<f64>,
+    /// The line that applied the status.
+    pub origin: Option<Origin>,
+}
+
+/// How the level placed a thing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placed {
+    /// Where that stands in the level's table.
+    pub written: Written,
+    /// The position that it was given.
+    pub at: Vec2,
+}
+
+impl<'a> Thing<'a> {
+    pub(super) fn new(sim: &'a Sim, id: ThingId) -> Self {
+        Self { sim, id }
+    }
+
+    fn def(&self) -> Arc<ThingDef> {
+        self.sim.def(self.id).expect("a view borrows the game, so its thing cannot go")
+    }
+
+    /// Its id.
+    pub fn id(&self) -> ThingId {
+        self.id
+    }
+
+    /// The name of its definition.
+    pub fn name(&self) -> Name {
+        self.def().name.clone()
+    }
+
+    /// The table that it is defined in.
+    pub fn kind(&self) -> Kind {
+        self.def().kind
+    }
+
+    /// Where it is defined.
+    pub fn origin(&self) -> Origin {
+        self.def().origin.clone()
+    }
+
+    /// How the level placed it, if it did.
+    pub fn placement(&self) -> Option<Placed> {
+        self.sim.placement(self.id).map(|(written, at)| Placed { written, at })
+    }
+
+    /// Its centre.
+    pub fn position(&self) -> Vec2 {
+        self.sim.position(self.id).unwrap_or_default()
+    }
+
+    /// Units a second, in the last tick.
+    pub fn velocity(&self) -> Vec2 {
+        self.sim.velocity(self.id)
+    }
+
+    /// What knockback and drift add to its next movement, in units a second.
+    pub fn push(&self) -> Vec2 {
+        self.sim.push(self.id)
+    }
+
+    /// Its `speed` after modifiers.
+    pub fn speed(&self) -> f64 {
+        self.stat("speed")
+    }
+
+    /// Degrees clockwise from right.
+    pub fn facing(&self) -> f64 {
+        self.sim.facing(self.id)
+    }
+
+    /// Its health, if it has any to lose.
+    pub fn health(&self) -> Option<f64> {
+        self.sim.health(self.id)
+    }
+
+    /// The most health that it can have.
+    pub fn max_health(&self) -> Option<f64> {
+        self.sim.max_health(self.id)
+    }
+
+    /// False once it has died.
+    pub fn alive(&self) -> bool {
+        self.sim.is_alive(self.id)
+    }
+
+    /// Whether it can be set off now.
+    pub fn armed(&self) -> bool {
+        self.sim.is_armed(self.id)
+    }
+
+    /// Whether it is left out of the scene.
+    pub fn hidden(&self) -> bool {
+        self.sim.is_hidden(self.id)
+    }
+
+    /// Whether it blocks actors.
+    pub fn solid(&self) -> bool {
+        self.sim.is_solid(self.id)
+    }
+
+    /// Firings left; `None` is infinite.
+    pub fn charges(&self) -> Option<u32> {
+        self.sim.charges(self.id)
+    }
+
+    /// Seconds until it fires, while its fuse is lit.
+    pub fn fuse(&self) -> Option<f64> {
+        self.sim.fuse(self.id).map(seconds)
+    }
+
+    /// The last time that it was set off and did not fire.
+    pub fn last_skip(&self) -> Option<Skip> {
+        self.sim.last_skip(self.id)
+    }
+
+    /// Its tags, with its kind, its name and those that statuses grant.
+    pub fn tags(&self) -> Vec<Name> {
+        self.sim.tags(self.id)
+    }
+
+    /// Whether `tag` is among its [`tags`](Self::tags).
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.sim.has_tag(self.id, tag)
+    }
+
+    /// Its body.
+    pub fn body(&self) -> Shape {
+        self.def().body
+    }
+
+    /// Its sensor, where that is not its body.
+    pub fn zone(&self) -> Option<Shape> {
+        self.def().zone
+    }
+
+    /// Where the victims of a firing are, unless that is only whoever set it off.
+    pub fn area(&self) -> Option<Shape> {
+        let def = self.def();
+        def.area.map(|area| if let Area::Within(shape) = area { shape } else { def.sensor() })
+    }
+
+    /// The signals that it sends on firing.
+    pub fn sends(&self) -> Vec<Name> {
+        self.def().sends.clone()
+    }
+
+    /// The signals that set it off.
+    pub fn listens(&self) -> Vec<Name> {
+        self.def().listens.clone()
+    }
+
+    /// How much it holds of each resource, in order of name.
+    pub fn resources(&self) -> impl Iterator<Item = (Name, f64)> + use<> {
+        self.sim.resources(self.id).into_iter()
+    }
+
+    /// Its `params`.
+    pub fn params(&self) -> Value {
+        self.def().params.clone()
+    }
+
+    /// A copy of its Lua `state`, cut short where it is very large or deep.
+    pub fn state(&self) -> Value {
+        self.sim.scripts().inspect(Owner::Thing(self.id))
+    }
+
+    /// One stat after modifiers. One that it was never given starts from 0.
+    pub fn stat(&self, name: &str) -> f64 {
+        self.sim.stat(self.id, name)
+    }
+
+    /// Its stats in order of name, with the modifiers behind them.
+    pub fn stats(&self) -> Vec<StatInfo> {
+        let modifier = |which: StatusRef, stat: &str| {
+            self.sim.with_status(which, |status| {
+                let each = status.modifier(stat).filter(|_| !status.dormant)?;
+                let stacks = f64::from(status.stacks);
+                let origin = status.origin.clone();
+                Some(ModifierInfo {
+                    status: status.title(),
+                    add: each.add * stacks,
+                    mul: each.mul.powf(stacks),
+                    set: each.set,
+                    origin,
+                })
+            })?
+        };
+        let describe = |name: Name| StatInfo {
+            base: self.sim.base_stat(self.id, &name),
+            value: self.stat(&name),
+            modifiers: self
+                .sim
+                .statuses(self.id)
+                .into_iter()
+                .filter_map(|which| modifier(which, &name))
+                .collect(),
+            name,
+        };
+        self.sim.stat_names(self.id).into_iter().map(describe).collect()
+    }
+
+    /// Its statuses, oldest first.
+    pub fn statuses(&self) -> Vec<StatusInfo> {
+        let describe = |which| {
+            let (remaining, state) =
+                (self.sim.remaining(which).map(seconds), self.sim.scripts().inspect(Owner::Status(which)));
+            self.sim.with_status(which, |status| StatusInfo {
+                name: status.title(),
+                remaining,
+                duration: status.duration.map(seconds),
+                power: status.power,
+                stacks: status.stacks,
+                tint: status.def.as_ref().and_then(|def| def.tint),
+                source: status.source,
+                origin: status.origin.clone(),
+                state,
+            })
+        };
+        self.sim.statuses(self.id).into_iter().filter_map(describe).collect()
+    }
+}
+
+impl std::fmt::Debug for Thing<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.name(), self.id)
+    }
+}

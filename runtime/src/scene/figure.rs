@@ -1,0 +1,112 @@
+//! How one thing is drawn.
+
+use super::{Draw, WHITE};
+use crate::base::Ticks;
+use crate::content::{Anchor, Layer, SpriteDef, ThingDef, Turn};
+use crate::sim::{Frame, Sim};
+use crate::{Color, Kind, Rect, Shape, ThingId, Vec2};
+
+const BAR: Vec2 = Vec2::new(0.5, 0.0625);
+const BAR_BACK: Color = [20, 16, 24, 220];
+const BAR_FILL: Color = [222, 72, 72, 255];
+const DEAD: Color = [120, 110, 120, 200];
+const UNARMED: Color = [255, 255, 255, 110];
+
+pub(super) fn layer(sim: &Sim, id: ThingId) -> Option<Layer> {
+    Some(sim.sprite_of(id).and_then(|sprite| sprite.layer).unwrap_or(match sim.kind(id)? {
+        Kind::Trap => Layer::Floor,
+        Kind::Projectile => Layer::Air,
+        _ => Layer::Upright,
+    }))
+}
+
+pub(super) fn draw(sim: &Sim, id: ThingId, draws: &mut Vec<Draw>) {
+    let Some((def, at)) = sim.def(id).zip(sim.position(id)).filter(|_| !sim.is_hidden(id)) else { return };
+    let looks = |which| {
+        sim.with_status(which, |status| {
+            status.def.clone().filter(|_| !status.dormant).zip(Some(status.started))
+        })?
+    };
+    let mut statuses: Vec<_> = sim.statuses(id).into_iter().filter_map(looks).collect();
+    // Several instances of one status look like one.
+    statuses.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+    statuses.dedup_by(|a, b| a.0.name == b.0.name);
+    let greyed = !sim.is_alive(id)
+        && sim.sprite_of(id).is_none_or(|sprite| sprite.dying.is_none() && sprite.fired.is_none());
+    let tint = statuses
+        .iter()
+        .filter_map(|(status, _)| status.tint)
+        .fold(if greyed { DEAD } else { WHITE }, multiply);
+
+    if let Some(frame) = sim.frame(id) {
+        let mirrored = frame.sprite.turn == Turn::Flip && sim.looks_left(id);
+        let degrees = if frame.sprite.turn == Turn::Rotate { sim.facing(id) } else { 0.0 };
+        draws.push(image(frame, def.body, at, (mirrored, degrees), tint));
+    } else if sim.sprite_of(id).is_none() && !sim.looks_spent(id) {
+        let resting = sim.is_alive(id) && !sim.is_armed(id) && !sim.is_solid(id);
+        let color = multiply(plain_color(&def), if resting { multiply(tint, UNARMED) } else { tint });
+        draws.push(Draw::Shape { shape: def.body, at, color });
+    }
+    for (status, started) in statuses {
+        let sprite = status.sprite.as_ref().and_then(|name| sim.sprite_def(name, None));
+        draws.extend(sprite.and_then(|sprite| idling(sprite, sim.tick() - started, def.body, at, WHITE)));
+    }
+}
+
+/// A bar under a thing that has been hurt.
+pub(super) fn draw_health(sim: &Sim, id: ThingId, draws: &mut Vec<Draw>) {
+    let share = sim.health(id).zip(sim.max_health(id)).map(|(now, max)| now / max);
+    let Some((share, (body, at))) =
+        share.filter(|&share| 0.0 < share && share < 1.0 && !sim.is_hidden(id)).zip(sim.outline(id))
+    else {
+        return;
+    };
+    let centre = Vec2::new(at.x, body.bounds(at).max.y + 1.5 * BAR.y);
+    draws.push(Draw::Shape { shape: Shape::Box(BAR + Vec2::splat(BAR.y)), at: centre, color: BAR_BACK });
+    let left = centre - Vec2::new(BAR.x * (1.0 - share) / 2.0, 0.0);
+    draws.push(Draw::Shape { shape: Shape::Box(Vec2::new(BAR.x * share, BAR.y)), at: left, color: BAR_FILL });
+}
+
+/// A sprite that belongs to no thing: it appears, and then idles.
+pub(super) fn idling(sprite: &SpriteDef, age: Ticks, body: Shape, at: Vec2, tint: Color) -> Option<Draw> {
+    let appearing = sprite.appear.as_ref();
+    let idle = || sprite.idle.looped(age - appearing.map_or(0, |clip| clip.duration()));
+    let (shown, index) = appearing.and_then(|clip| clip.frame(age)).or_else(idle)?;
+    Some(image(Frame { sprite, image: shown, index }, body, at, (false, 0.0), tint))
+}
+
+fn image(frame: Frame, body: Shape, at: Vec2, (mirrored, degrees): (bool, f64), tint: Color) -> Draw {
+    let sprite = frame.sprite;
+    let cell = Vec2::new(sprite.cell[0].into(), sprite.cell[1].into());
+    let size = sprite.size.unwrap_or(cell * (body.size().x / cell.x));
+    let mut shift = Vec2::new(sprite.offset.x * size.x / cell.x, sprite.offset.y * size.y / cell.y);
+    if sprite.anchor == Anchor::Feet {
+        shift.y += (body.size().y - size.y) / 2.0;
+    }
+    if mirrored {
+        shift.x = -shift.x;
+    }
+    let rect = Rect::centred(at + shift.turned(degrees), size);
+    Draw::Image { image: frame.image.clone(), source: source(frame), rect, mirrored, degrees, tint }
+}
+
+pub(super) fn source(Frame { sprite, image, index }: Frame) -> [u32; 4] {
+    let [width, height] = sprite.cell;
+    let columns = (image.width / width).max(1);
+    [index % columns * width, index / columns * height, width, height]
+}
+
+pub(super) fn plain_color(def: &ThingDef) -> Color {
+    match def.kind {
+        Kind::Actor if def.tags.iter().any(|tag| tag == crate::sim::PLAYER) => [110, 190, 255, 255],
+        Kind::Actor => [150, 205, 110, 255],
+        Kind::Trap => [225, 95, 80, 200],
+        Kind::Obstacle => [160, 135, 105, if def.solid { 255 } else { 150 }],
+        Kind::Pickup => [245, 205, 90, 255],
+        Kind::Projectile => [245, 240, 225, 255],
+    }
+}
+
+fn multiply(a: Color, b: Color) -> Color {
+    std::array::from_fn(|channel| (u16::from(a[channel]) * u16::from(b[channel]) / 255) as u8)
+}

@@ -1,0 +1,82 @@
+//! The level's tiles and scenery.
+
+use super::{Draw, OVERHANG, WHITE, figure};
+use crate::content::{LevelDef, Scenery, Stamp, Tile};
+use crate::sim::{Frame, Sim, Stream, Version};
+use crate::{Color, Rect, Vec2};
+
+const FLOOR: [Color; 2] = [[44, 42, 56, 255], [48, 46, 61, 255]];
+const WALL: Color = [92, 88, 112, 255];
+const WATER: Color = [48, 92, 150, 255];
+
+pub(super) fn draw(sim: &Sim, view: Rect, draws: &mut Vec<Draw>) {
+    let Some((level, version)) = sim.level() else { return };
+    let terrain = sim.terrain();
+    if level.scenery.is_empty() {
+        draws.extend(terrain.tiles_under(view, 0).map(|tile| draw_tile(sim, level, version, tile)));
+    }
+    let columns = level.map.as_ref().map_or(0, |map| map.columns);
+    for layer in &level.scenery {
+        let in_view = |draw: &Draw| draw.may_show_in(view);
+        match layer {
+            Scenery::Loose(stamps) => {
+                draws.extend(stamps.iter().map(|stamp| stamped(stamp, Vec2::ZERO)).filter(in_view))
+            }
+            Scenery::Tiles { cells, stamps } => {
+                let tiles = terrain.tiles_under(view.grown(OVERHANG), 0).filter_map(|[column, row]| {
+                    let stamp = stamps
+                        .get(cells.get(row as usize * columns + column as usize)?.checked_sub(1)? as usize)?;
+                    Some(stamped(stamp, Vec2::new(column as f64, row as f64) * terrain.tile_size))
+                });
+                draws.extend(tiles.filter(in_view));
+            }
+        }
+    }
+}
+
+fn stamped(stamp: &Stamp, shift: Vec2) -> Draw {
+    Draw::Image {
+        image: stamp.image.clone(),
+        source: stamp.source,
+        rect: Rect { min: stamp.rect.min + shift, max: stamp.rect.max + shift },
+        mirrored: stamp.mirrored,
+        degrees: stamp.degrees,
+        tint: [255, 255, 255, (stamp.opacity * 255.0) as u8],
+    }
+}
+
+fn draw_tile(sim: &Sim, level: &LevelDef, version: Version, tile @ [column, row]: [i64; 2]) -> Draw {
+    let (terrain, sprites) = (sim.terrain(), &level.tiles);
+    let (edge, usual, color) = match terrain.tile(tile) {
+        Tile::Floor => (None, &sprites.floor, FLOOR[((column + row) % 2) as usize]),
+        Tile::Wall => (
+            sprites.wall_face.as_ref().filter(|_| terrain.tile([column, row + 1]) != Tile::Wall),
+            &sprites.wall,
+            WALL,
+        ),
+        Tile::Water => (
+            sprites.shore.as_ref().filter(|_| terrain.tile([column, row - 1]) != Tile::Water),
+            &sprites.water,
+            WATER,
+        ),
+    };
+    let (shape, at) = (terrain.shape(), terrain.centre(tile));
+    let sprite = edge.or(usual.as_ref()).and_then(|name| sim.sprite_def(name, Some(version)));
+    let Some((sprite, (image, animated))) =
+        sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(sim.tick())?)))
+    else {
+        return Draw::Shape { shape, at, color };
+    };
+    let pick =
+        Stream::new(column as u64, row as u64).between(0, sprite.variants.len().saturating_sub(1) as u64);
+    let index = sprite.variants.get(pick as usize).copied().unwrap_or(animated);
+    let source = figure::source(Frame { sprite, image, index });
+    Draw::Image {
+        image: image.clone(),
+        source,
+        rect: shape.bounds(at),
+        mirrored: false,
+        degrees: 0.0,
+        tint: WHITE,
+    }
+}
