@@ -5,6 +5,8 @@ mod base;
 mod content;
 mod physics;
 mod scene;
+mod scenario;
+mod script;
 mod sim;
 mod watch;
 
@@ -14,6 +16,9 @@ pub use api::{
 };
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written, toml_schema};
+pub use api::{Extensions, VerbCall};
+pub use scenario::{Outcome, RunOptions, Scenario, Suite};
+pub use script::lua_stubs;
 pub use scene::{Draw, Scene};
 pub use sim::{Event, EventKind, Skip};
 pub use watch::{WatchError, Watcher};

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 use crate::Error;
+use crate::script::Vm;
 use crate::sim::{Owner, Scripts, Sim};
 use crate::{Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Value};
 
@@ -63,37 +64,8 @@ impl Game {
         Self::with_scripts(project, setup, Self::scripts_for(project), false)
     }
 
-    pub(crate) fn scripts_for(_project: &Project) -> Rc<dyn Scripts> {
-        // PLUG IN: script::Vm
-        struct Mute;
-        impl Scripts for Mute {
-            fn call(&self, _: &mut Sim, _: crate::sim::Call<'_>) -> Result<bool, crate::sim::Failure> {
-                Ok(true)
-            }
-            fn host_verb(
-                &self,
-                _: &mut Sim,
-                _: &str,
-                _: &Value,
-                _: Option<ThingId>,
-                _: Option<ThingId>,
-            ) -> Result<(), String> {
-                Ok(())
-            }
-            fn forget(&self, _: Owner) {}
-            fn restart(&self) {}
-            fn export(&self) -> crate::sim::States {
-                Default::default()
-            }
-            fn import(&self, _: &crate::sim::States) {}
-            fn inspect(&self, _: Owner) -> Value {
-                Value::Nil
-            }
-            fn things_held(&self) -> Vec<ThingId> {
-                Vec::new()
-            }
-        }
-        Rc::new(Mute)
+    pub(crate) fn scripts_for(project: &Project) -> Rc<dyn Scripts> {
+        Rc::new(Vm::new(project.host()))
     }
 
     pub(crate) fn with_scripts(

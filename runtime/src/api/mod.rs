@@ -3,6 +3,7 @@
 mod action;
 mod container;
 mod error;
+mod extensions;
 mod game;
 mod project;
 mod save;
@@ -11,6 +12,7 @@ mod thing;
 pub use action::Action;
 pub(crate) use container::{Format, StoredFiles};
 pub use error::Error;
+pub use extensions::{Extensions, VerbCall};
 pub use game::{Game, Setup};
 pub use project::{Definition, Project};
 pub use save::Snapshot;

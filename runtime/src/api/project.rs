@@ -5,7 +5,8 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 
 use crate::base::unknown;
 use crate::content::Content;
-use crate::{Diagnostic, Error, Files, Kind, Name, Origin, Problems, Scene};
+use crate::script::{Host, Reader, Readings};
+use crate::{Diagnostic, Error, Extensions, Files, Kind, Name, Origin, Problems, Scene};
 
 /// A project's content, checked and ready to play. Clones share it, also between threads.
 ///
@@ -19,6 +20,12 @@ use crate::{Diagnostic, Error, Files, Kind, Name, Origin, Problems, Scene};
 #[derive(Clone, RefCastCustom)]
 #[repr(transparent)]
 pub struct Project(pub(crate) Arc<Content>);
+
+/// What a version of the content carries for the script layer, which it does not know.
+struct Scripting {
+    host: Host,
+    readings: Readings,
+}
 
 /// A thing that a project defines.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,24 +47,34 @@ impl Project {
 
     /// Checks files that are already in memory.
     pub fn load(files: Files) -> Result<Self, Problems> {
-        Self::build(files, None)
+        Self::load_with(files, Extensions::new())
+    }
+
+    /// As [`load`](Self::load), for content that uses a host game's own Lua functions and verbs.
+    pub fn load_with(files: Files, extensions: Extensions) -> Result<Self, Problems> {
+        Self::build(files, extensions.0, None)
     }
 
     /// The next version of this project. It keeps the extensions, and spares the work on unchanged files.
     pub fn reloaded(&self, files: Files) -> Result<Self, Problems> {
-        Self::build(files, Some(self))
+        Self::build(files, self.host().clone(), Some(self))
     }
 
-    fn build(files: Files, previous: Option<&Self>) -> Result<Self, Problems> {
-        // PLUG IN: script::Reader, and `content.host`.
-        struct Blind;
-        impl crate::content::ScriptReader for Blind {
-            fn read(&mut self, _: &Name, _: bool) -> Arc<crate::content::ScriptFacts> {
-                Arc::default()
-            }
-        }
-        let content = Content::build(files, Vec::new(), &mut Blind, previous.map(|project| &*project.0))?;
+    fn build(files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
+        let mut reader = Reader::new(&files, &host, previous.map(|project| &project.scripting().readings));
+        let verbs = host.verbs.keys().cloned().collect();
+        let mut content = Content::build(files, verbs, &mut reader, previous.map(|project| &*project.0))?;
+        let readings = reader.finish();
+        content.host = Some(Arc::new(Scripting { host, readings }));
         Ok(Self(Arc::new(content)))
+    }
+
+    fn scripting(&self) -> &Scripting {
+        self.0.host.as_ref().and_then(|host| host.downcast_ref()).expect("`build` makes every project")
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.scripting().host
     }
 
     #[ref_cast_custom]

@@ -1,0 +1,81 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::script::Host;
+use crate::{Game, ThingId, Value};
+
+/// Lua functions and TOML verbs of a host game's own, for [`Project::load_with`](crate::Project::load_with).
+///
+/// Replays and rewinds call them again, so what they return and do to the game should depend only on the game
+/// and their arguments. An `Err` becomes a `script_error` at the line that called.
+///
+/// ```
+/// use trapline::{Extensions, Files, Game, Project, Setup, Value};
+///
+/// let extensions = Extensions::new().function("difficulty", |_, _| Ok(Value::Int(3)));
+/// let files = Files::from_iter([
+///     ("content/a.toml", "[actor.boss]\nscript = 'boss.lua'"),
+///     ("scripts/boss.lua", "function on_spawn(self) self:set_health(10 * difficulty()) end"),
+/// ]);
+/// let mut game = Game::new(&Project::load_with(files, extensions)?, Setup::empty())?;
+/// let boss = game.spawn("boss", [0.0, 0.0])?;
+/// assert_eq!(game.thing(boss).unwrap().health(), Some(30.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Extensions(pub(super) Host);
+
+/// One use of a host's verb.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct VerbCall {
+    /// The whole entry of `effects`, the verb's own key included, without `chance`, `if_tag` and `unless_tag`.
+    pub arguments: Value,
+    /// The thing that fired, or the source of the status or effect.
+    pub source: Option<ThingId>,
+    /// The victim.
+    pub target: Option<ThingId>,
+}
+
+impl Extensions {
+    /// None.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a global function for hooks and scenarios. It takes the place of any other of that name.
+    #[must_use]
+    pub fn function(
+        mut self,
+        name: &str,
+        function: impl Fn(&mut Game, &[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.0.functions.insert(name.into(), Arc::new(move |sim, values| function(Game::of(sim), values)));
+        self
+    }
+
+    /// Adds a verb for `effects`, which runs once for each victim.
+    #[must_use]
+    pub fn verb(
+        mut self,
+        name: &str,
+        verb: impl Fn(&mut Game, &VerbCall) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        self.0.verbs.insert(
+            name.into(),
+            Arc::new(move |sim, arguments, source, target| {
+                verb(Game::of(sim), &VerbCall { arguments: arguments.clone(), source, target })
+            }),
+        );
+        self
+    }
+}
+
+impl fmt::Debug for Extensions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extensions")
+            .field("functions", &self.0.functions.keys())
+            .field("verbs", &self.0.verbs.keys())
+            .finish()
+    }
+}

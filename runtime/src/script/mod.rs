@@ -1,0 +1,47 @@
+//! Lua: the only place that names mlua.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `vm` | Runs hooks for the simulation |
+//! | `reader` | Looks into Lua files for `content` |
+//! | `scenario` | Runs scenarios |
+//! | `api` | What scripts can call, as an index |
+//! | `sandbox` | What those share: `guard`, `library`, `package`, `state` and `handles` |
+
+mod api;
+mod data;
+mod describe;
+mod fault;
+mod globals;
+mod guard;
+mod handles;
+mod host;
+mod lent;
+mod library;
+mod package;
+mod proxy;
+mod reader;
+mod sandbox;
+pub(crate) mod scenario;
+mod state;
+#[cfg(test)]
+mod tests;
+mod vm;
+
+pub(crate) use host::Host;
+pub(crate) use reader::{Reader, Readings};
+pub(crate) use vm::Vm;
+
+/// The `---@meta` files that tell lua-language-server about the Lua API, each as its name and its text.
+///
+/// ```
+/// let (name, text) = trapline::lua_stubs()[0];
+/// assert_eq!(name, "trapline.lua");
+/// assert!(text.contains("function Thing:damage("));
+/// ```
+pub fn lua_stubs() -> Vec<(&'static str, &'static str)> {
+    vec![
+        ("trapline.lua", include_str!("stubs/trapline.lua")),
+        ("scenarios.lua", include_str!("stubs/scenarios.lua")),
+    ]
+}

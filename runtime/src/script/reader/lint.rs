@@ -1,0 +1,187 @@
+//! Warnings about what would fail, or do nothing, once a function runs.
+
+use std::collections::BTreeSet;
+
+use mlua::Value;
+
+use super::outline::{Outline, Subject, Use, Word};
+use crate::base::{Name, unknown};
+use crate::content::{Diagnostic, Hook, Mention, Mentioned, Role, ScriptFacts, Severity};
+use crate::script::api::{self, Class};
+use crate::script::fault::Result;
+use crate::script::globals::{string_keys, unknown_global, written_global};
+use crate::script::package::{Loaded, Package};
+use crate::script::proxy::contents;
+
+const MOST_WARNINGS: usize = 100;
+
+pub(super) struct File<'a> {
+    pub path: &'a Name,
+    pub text: &'a str,
+    pub package: &'a Package,
+    /// If its top level has run.
+    pub loaded: Option<&'a Loaded>,
+}
+
+struct Lint<'a> {
+    file: File<'a>,
+    facts: &'a mut ScriptFacts,
+    /// The globals that the file assigns.
+    own: BTreeSet<Name>,
+}
+
+pub(super) fn check(file: File, outline: Outline, facts: &mut ScriptFacts) -> Result<()> {
+    let own = outline.writes.iter().map(|(name, _)| name.text.clone()).collect();
+    facts.strings = outline.strings;
+    let mut lint = Lint { file, facts, own };
+    lint.globals(&outline.reads, &outline.writes, &outline.locals)?;
+    for used in &outline.uses {
+        lint.mention(used);
+        lint.member(used)?;
+        lint.call(used);
+    }
+    Ok(())
+}
+
+impl Lint<'_> {
+    fn warn(&mut self, at: &Word, message: impl FnOnce() -> String) {
+        if self.facts.problems.len() < MOST_WARNINGS {
+            let File { path, text, .. } = self.file;
+            self.facts.problems.push(Diagnostic::new(
+                Severity::Warning,
+                path,
+                text,
+                at.span.clone(),
+                message(),
+            ));
+        }
+    }
+
+    fn globals(&mut self, reads: &[Word], writes: &[(Word, bool)], locals: &BTreeSet<Name>) -> Result<()> {
+        let globals = self.file.loaded.map_or(self.file.package.common_globals(), |loaded| &loaded.globals);
+        let mut known: BTreeSet<Name> = string_keys(globals)?.into_iter().map(Name::from).collect();
+        known.extend(self.own.iter().cloned().chain(["_G".into(), "_ENV".into()]));
+        for name in reads.iter().filter(|name| !known.contains(&name.text)) {
+            self.warn(name, || unknown_global(&name.text, known.iter().chain(locals).map(Name::as_str)));
+        }
+        for (name, _) in writes.iter().filter(|(_, in_function)| *in_function) {
+            self.warn(name, || written_global(&name.text));
+        }
+        Ok(())
+    }
+
+    fn mention(&mut self, used: &Use) {
+        let (Some(member), Some(Some(name))) = (&used.member, used.literals.first()) else { return };
+        let of_world = self.global(used) == Some("world");
+        let of = match member.text.as_str() {
+            "spawn" | "can_place" if of_world => Mentioned::Thing,
+            "load_level" if of_world => Mentioned::Level,
+            "signal" if of_world => Mentioned::Signal,
+            "sprite" if matches!(used.subject, Subject::Parameter(..)) => Mentioned::Sprite,
+            _ if !used.is_method => return,
+            "shoot" => Mentioned::Thing,
+            "apply_status" => Mentioned::Status,
+            "status" | "remove_status" => Mentioned::StatusLabel,
+            "effect" => Mentioned::Effect,
+            "popup" => Mentioned::Popup,
+            _ => return,
+        };
+        self.facts.mentions.push(Mention { of, name: name.text.clone(), span: name.span.clone() });
+    }
+
+    /// A member that the world, a library or a hook's parameter does not have.
+    fn member(&mut self, used: &Use) -> Result<()> {
+        let Some(member) = used.member.as_ref().filter(|_| used.in_function) else { return Ok(()) };
+        let classes = match (&used.subject, self.global(used)) {
+            (Subject::Parameter(hook, index), _) => classes(*hook, *index),
+            (_, Some("world")) => vec![Class::World],
+            (_, Some("math")) if member.text == "randomseed" => {
+                self.warn(member, || "`math.randomseed` does nothing: the run's seed decides".into());
+                return Ok(());
+            }
+            (_, Some(name)) => return self.library_member(name, member),
+            _ => return Ok(()),
+        };
+        let Some(&first) = classes.first() else { return Ok(()) };
+        if !classes.iter().any(|class| class.members().any(|known| member.text == known)) {
+            self.warn(member, || api::unknown_member(&classes, &member.text));
+        } else if used.is_call && used.is_method == (first == Class::World) {
+            let sign = if used.is_method { "a dot: `world." } else { "a colon: `:" };
+            // `self.damage(target, 1)` is odd but right, so only a call with no such argument is certain.
+            if used.is_method || used.literals.first().is_none_or(Option::is_some) {
+                self.warn(member, || format!("call `{0}` with {sign}{0}(...)`", member.text));
+            }
+        }
+        Ok(())
+    }
+
+    fn library_member(&mut self, name: &str, member: &Word) -> Result<()> {
+        if let Value::Table(library) = self.file.package.common_globals().raw_get(name)? {
+            let known = string_keys(&contents(&library)?)?;
+            if !known.iter().any(|known| member.text == **known) {
+                self.warn(member, || {
+                    unknown(&format!("`{name}` member"), &member.text, known.iter().map(String::as_str))
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The names given to `require`, `after` and `cancel`.
+    fn call(&mut self, used: &Use) {
+        let literal = |index: usize| used.literals.get(index).and_then(Option::as_ref);
+        match (used.member.as_ref().map(|member| member.text.as_str()), &used.subject) {
+            (None, _) if self.global(used) == Some("require") => {
+                literal(0).inspect(|name| self.module(name, used))
+            }
+            (Some("after"), Subject::Parameter(_, 0)) => literal(1).inspect(|name| self.timer(name)),
+            (Some("cancel"), Subject::Parameter(_, 0)) => literal(0).inspect(|name| self.timer(name)),
+            _ => None,
+        };
+    }
+
+    fn module(&mut self, name: &Word, used: &Use) {
+        match self.file.package.resolve(&name.text) {
+            Ok(path) if self.facts.requires.contains(&path) => {}
+            Ok(path) => self.facts.requires.push(path),
+            // Running the top level has reported it.
+            Err(_) if !used.in_function => {}
+            Err(message) => self.warn(name, || message),
+        }
+    }
+
+    fn timer(&mut self, name: &Word) {
+        let functions: Vec<Name> = self.facts.functions.iter().map(|(name, _)| name.clone()).collect();
+        if self.file.loaded.is_some() && !functions.contains(&name.text) {
+            self.warn(name, || api::unknown_timer(&name.text, functions.iter().map(Name::as_str)));
+        }
+    }
+
+    /// The subject's name, if it is a global of the sandbox's.
+    fn global<'a>(&self, used: &'a Use) -> Option<&'a str> {
+        match &used.subject {
+            Subject::Global(name) if !self.own.contains(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// What a hook's parameter can be.
+fn classes(hook: Hook, index: usize) -> Vec<Class> {
+    use Hook::*;
+    let own = |role: &Role| match role {
+        Role::Thing => Class::Thing,
+        Role::Status => Class::Status,
+        Role::Effect => Class::Effect,
+    };
+    match (hook, index) {
+        (_, 0) => hook.roles().iter().map(own).collect(),
+        (ApplyEffect | CanTrigger | OnTrigger | OnEnter | OnExit | OnBlocked | OnInteract, 1)
+        | (OnSignal, 2) => {
+            vec![Class::Thing]
+        }
+        (OnDeath | BeforeDamage | BeforeDeath | OnDamaged, 1) => vec![Class::Hit],
+        (OnApply | BeforeStatus, 1) => vec![Class::Incoming],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,1 @@
+-- Each scenario writes this file for itself.

@@ -1,0 +1,3 @@
+return {
+  double = function(n) return 2 * n end,
+}
