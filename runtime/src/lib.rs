@@ -8,6 +8,7 @@ mod scene;
 mod scenario;
 mod script;
 mod sim;
+mod timeline;
 mod watch;
 
 pub use api::{
@@ -21,4 +22,5 @@ pub use scenario::{Outcome, RunOptions, Scenario, Suite};
 pub use script::lua_stubs;
 pub use scene::{Draw, Scene};
 pub use sim::{Event, EventKind, Skip};
+pub use timeline::{Difference, Recording, Redo, Sample, Timeline};
 pub use watch::{WatchError, Watcher};

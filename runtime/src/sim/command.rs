@@ -148,6 +148,7 @@ impl Sim {
         origin: Option<Origin>,
         source: Option<ThingId>,
     ) -> Result<Reply, String> {
+        self.is_fresh = false;
         let acting = Acting { source: source.or(self.chain.acting.source), ..self.chain.acting };
         self.scope(|sim| {
             if !sim.count_work(|| origin.clone()) {

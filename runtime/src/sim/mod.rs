@@ -75,6 +75,8 @@ pub(crate) struct Sim {
     pub events: Vec<Event>,
     /// Keeps the last values of every removed thing, for a scenario's `events`.
     pub keep_all_remains: bool,
+    /// Its content, level and seed alone would make it again.
+    pub is_fresh: bool,
 }
 
 /// All the state of a run that belongs to no one thing.
@@ -136,17 +138,21 @@ impl Sim {
             phase: Phase::BetweenTicks,
             events: Vec::new(),
             keep_all_remains: false,
+            is_fresh: false,
         }
     }
 
     /// Begins the run, on `level` if there is one.
     pub fn start(&mut self, level: Option<&str>) -> Result<(), String> {
         self.log_top_level_prints();
-        level.map_or(Ok(()), |level| self.enter_level(level))
+        level.map_or(Ok(()), |level| self.enter_level(level))?;
+        self.is_fresh = true;
+        Ok(())
     }
 
     /// One tick.
     pub fn step(&mut self) {
+        self.is_fresh = false;
         self.run.tick += 1;
         self.phase = Phase::OnTick;
         self.run_on_tick_hooks();

@@ -27,6 +27,7 @@ impl Sim {
         let files = content.files.changed_since(&self.content().files);
         let was_unarmed: Vec<ThingId> = self.ids().into_iter().filter(|&id| !self.is_armed(id)).collect();
         self.contents.insert(self.version() + 1, content);
+        self.is_fresh = false;
         self.scripts.restart();
         self.run.faults = Default::default();
         self.record(EventKind::Reloaded { files });

@@ -82,6 +82,11 @@ impl Snapshot {
         self.run.tick
     }
 
+    /// Roughly how much memory it takes, in things.
+    pub fn weight(&self) -> u64 {
+        (self.things.len() + self.states.tables.iter().map(Vec::len).sum::<usize>() / 8) as u64
+    }
+
     pub fn into_saved(self) -> Saved {
         let things =
             self.things.into_iter().map(|(record, def)| (def.name.clone(), def.overrides.clone(), record));
@@ -117,6 +122,7 @@ impl Sim {
         (self.run, self.contents, self.things) =
             (snapshot.run.clone(), snapshot.contents.clone(), Things::default());
         snapshot.things.iter().for_each(|(record, def)| record.spawn(def, &mut self.things));
+        self.is_fresh = false;
         self.scripts.restart();
         self.scripts.import(&snapshot.states);
         self.rebuild_index();

@@ -1,0 +1,215 @@
+//! Time travel. A run is its start and its inputs; snapshots along the way only make seeking quick.
+
+mod difference;
+mod keyframes;
+mod recording;
+mod redo;
+mod to_test;
+
+use std::ops::RangeInclusive;
+
+pub use difference::Difference;
+use keyframes::Keyframes;
+pub use recording::Recording;
+use recording::{Input, Start};
+pub use redo::{Redo, Sample};
+
+use crate::{Action, Error, Event, Files, Game, Problems};
+
+/// A [`Game`] that remembers: it records all that goes through it, and can go back.
+///
+/// The recording reaches back to the start. Seeking reaches back fifteen minutes, or less where
+/// they hold over half a million events.
+///
+/// ```
+/// # use trapline::*;
+/// # let project = Project::load(Files::from_iter([("content/a.toml", "[actor.player]")]))?;
+/// let mut timeline = Timeline::new(Game::new(&project, Setup::empty())?);
+/// (0..600).for_each(|_| timeline.step());
+/// timeline.seek(90);
+/// assert_eq!((timeline.game().tick(), timeline.span()), (90, 0..=600));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Timeline {
+    game: Game,
+    recording: Recording,
+    /// How many of the recording's inputs the game has had: all up to its tick.
+    cursor: usize,
+    keyframes: Keyframes,
+    /// The last tick that has been played, and so has its events in `events`.
+    played: u64,
+    events: Vec<Event>,
+    fresh: Vec<Event>,
+}
+
+impl Timeline {
+    /// Begins to record, from where the game is.
+    pub fn new(game: Game) -> Self {
+        let start = match game.0.is_fresh {
+            true => Start::Fresh { level: game.level().map(Into::into), seed: game.seed() },
+            false => Start::Saved(game.save().into()),
+        };
+        let recording = Recording {
+            files: game.project().files().clone(),
+            start,
+            inputs: Vec::new(),
+            last_tick: game.tick(),
+        };
+        Self::replaying(game, recording)
+    }
+
+    /// `game` is at the recording's start.
+    fn replaying(game: Game, recording: Recording) -> Self {
+        let (keyframes, played) = (Keyframes::new(&game), game.tick());
+        let mut timeline =
+            Self { game, recording, cursor: 0, keyframes, played, events: Vec::new(), fresh: Vec::new() };
+        timeline.feed_inputs();
+        timeline.collect(true);
+        timeline
+    }
+
+    /// The world at the present tick.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The ticks that [`seek`](Self::seek) can reach.
+    pub fn span(&self) -> RangeInclusive<u64> {
+        self.keyframes.first_tick()..=self.recording.last_tick
+    }
+
+    /// Runs one tick. In the past it is the recorded one, with its actions and reloads.
+    pub fn step(&mut self) {
+        self.game.step();
+        let tick = self.game.tick();
+        let is_new = tick > self.played;
+        if is_new {
+            self.played = tick;
+            self.recording.last_tick = self.recording.last_tick.max(tick);
+            self.keyframes.consider(&self.game, self.cursor);
+            let first = self.keyframes.forget_old(tick, &self.events);
+            // Moving them up costs them all, so it waits until that is worth it.
+            let stale = self.events.partition_point(|event| event.tick < first);
+            if stale > self.events.len() / 8 {
+                self.events.drain(..stale);
+            }
+        }
+        self.feed_inputs();
+        self.collect(is_new);
+    }
+
+    /// [`Game::act`], recorded. In the past it first [resumes](Self::resume).
+    pub fn act(&mut self, action: Action) -> Result<(), Error> {
+        self.resume();
+        self.game.act(action.clone())?;
+        self.record(Input::Act(action));
+        Ok(())
+    }
+
+    /// [`Game::reload`], recorded. In the past it first [resumes](Self::resume), unless it fails.
+    pub fn reload(&mut self, files: Files) -> Result<(), Problems> {
+        let project = self.check(files)?;
+        self.drop_future();
+        self.take_up(project);
+        Ok(())
+    }
+
+    /// Goes to a tick, or as near as the span reaches. The future is kept.
+    pub fn seek(&mut self, tick: u64) {
+        let tick = tick.clamp(*self.span().start(), *self.span().end());
+        let keyframe = self.keyframes.at_or_before(tick);
+        if tick < self.game.tick() || keyframe.snapshot.0.tick() > self.game.tick() {
+            self.game.restore(&keyframe.snapshot);
+            self.cursor = keyframe.cursor;
+            self.feed_inputs();
+            self.game.0.events.clear();
+        }
+        let fresh = self.fresh.len();
+        while self.game.tick() < tick {
+            self.step();
+            self.fresh.truncate(fresh);
+        }
+    }
+
+    /// Makes the present the end: drops the future, but takes up the newest content from it.
+    pub fn resume(&mut self) {
+        let newest = Recording::last_files(&self.recording.inputs[self.cursor..]).cloned();
+        self.drop_future();
+        if let Some(project) = newest.and_then(|files| self.game.project().reloaded(files).ok()) {
+            self.take_up(project);
+        }
+    }
+
+    /// The events of the whole span that has been played, those after the present too.
+    pub fn events(&self) -> &[Event] {
+        &self.events[self.events.partition_point(|event| event.tick < self.keyframes.first_tick())..]
+    }
+
+    /// Takes the events of the steps, actions and reloads so far. Seeking adds none.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
+        std::mem::take(&mut self.fresh).into_iter()
+    }
+
+    /// All from the start to the end of the span.
+    pub fn recording(&self) -> Recording {
+        self.recording.clone()
+    }
+
+    /// The project that `files` make. A refusal is an event, recorded unless the present is in the past.
+    fn check(&mut self, files: Files) -> Result<crate::Project, Problems> {
+        self.game.project().reloaded(files).inspect_err(|problems| {
+            self.game.refuse_reload(problems.to_string());
+            if self.game.tick() == self.recording.last_tick {
+                self.record(Input::Refused(problems.to_string()));
+            } else {
+                self.collect(false);
+            }
+        })
+    }
+
+    fn take_up(&mut self, project: crate::Project) {
+        let files = project.files().clone();
+        self.game.0.reload(project.0);
+        self.record(Input::Reload(files));
+    }
+
+    fn drop_future(&mut self) {
+        let tick = self.game.tick();
+        (self.played, self.recording.last_tick) = (tick, tick);
+        self.recording.inputs.truncate(self.cursor);
+        self.keyframes.drop_after(tick);
+        self.events.truncate(self.events.partition_point(|event| event.tick <= tick));
+    }
+
+    fn record(&mut self, input: Input) {
+        self.recording.inputs.push((self.game.tick(), input));
+        self.cursor += 1;
+        self.collect(true);
+    }
+
+    fn feed_inputs(&mut self) {
+        while let Some((_, input)) =
+            self.recording.inputs.get(self.cursor).filter(|(tick, _)| *tick <= self.game.tick())
+        {
+            input.apply(&mut self.game);
+            self.cursor += 1;
+        }
+    }
+
+    fn collect(&mut self, is_new: bool) {
+        let first = self.fresh.len();
+        self.fresh.append(&mut self.game.0.events);
+        if is_new {
+            self.events.extend_from_slice(&self.fresh[first..]);
+        }
+    }
+}
+
+impl std::fmt::Debug for Timeline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Timeline")
+            .field("game", &self.game)
+            .field("span", &self.span())
+            .finish_non_exhaustive()
+    }
+}
