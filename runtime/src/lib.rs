@@ -4,8 +4,8 @@ mod api;
 mod base;
 mod content;
 mod physics;
-mod scene;
 mod scenario;
+mod scene;
 mod script;
 mod sim;
 mod timeline;
@@ -15,12 +15,12 @@ pub use api::{
     Action, Definition, Error, Game, ModifierInfo, Placed, Project, Setup, Snapshot, StatInfo, StatusInfo,
     Thing,
 };
+pub use api::{Extensions, VerbCall};
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Written, toml_schema};
-pub use api::{Extensions, VerbCall};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
-pub use script::lua_stubs;
 pub use scene::{Draw, Scene};
+pub use script::lua_stubs;
 pub use sim::{Event, EventKind, Skip};
 pub use timeline::{Difference, Recording, Redo, Sample, Timeline};
 pub use watch::{WatchError, Watcher};

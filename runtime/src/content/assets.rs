@@ -35,10 +35,13 @@ impl Reader<'_> {
     pub fn file(&self, folder: &str, typed: &str) -> Read<Name> {
         let files = self.assets.files;
         let path = format!("{folder}/{typed}");
-        if files.get(&path).is_none() && !self.report.gives_hints() {
-            return Err(format!("there is no file `{path}`").into());
-        }
-        let path = paths::find(files, folder, typed)?;
+        let path = match files.exact(&path) {
+            Some(path) => path.clone(),
+            None if !self.report.gives_hints() && files.get(&path).is_none() => {
+                return Err(format!("there is no file `{path}`").into());
+            }
+            None => paths::find(files, folder, typed)?,
+        };
         files.checked(&path).map_err(|_| Fault::Told)?;
         Ok(path)
     }

@@ -39,12 +39,17 @@ impl Files {
 
     /// One file's bytes.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
-        self.bytes.get(&*paths::tidy(path)).map(|bytes| &**bytes)
+        self.bytes.get(path).or_else(|| self.bytes.get(&*paths::tidy(path))).map(|bytes| &**bytes)
     }
 
     /// Every path with its bytes, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.bytes.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+
+    /// `path`, if a file is stored under exactly that spelling.
+    pub(super) fn exact(&self, path: &str) -> Option<&Name> {
+        self.bytes.get_key_value(path).map(|(path, _)| path)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Name> {

@@ -1,2 +1,4 @@
+mod diagnostics;
+mod random_edits;
 mod scenarios;
 mod watcher;

@@ -140,7 +140,8 @@ fn of(form: Form) -> Json {
         Form::Table => json!({ "type": "object" }),
         Form::Word(words) => json!({ "enum": words() }),
         Form::Either(forms) => any(forms.iter().copied().map(of)),
-        Form::List(item) => any([json!({ "type": "array", "items": of(*item) }), of(*item)]),
+        // With `items` outside the choice, an editor marks the faulty item and not the whole list.
+        Form::List(item) => json!({ "items": of(*item), "anyOf": [{ "type": "array" }, of(*item)] }),
         Form::Map(value) => json!({ "type": "object", "additionalProperties": of(*value) }),
         Form::Of(table) => json!({ "$ref": format!("#/definitions/{table}") }),
     }
