@@ -1,0 +1,16 @@
+//! The real binary, used as a designer would use it.
+
+mod calls;
+mod check;
+mod docs;
+mod editor;
+mod harness;
+#[cfg(target_os = "linux")]
+mod limits;
+mod render;
+mod replay;
+mod run;
+mod start;
+mod sweep;
+mod test;
+mod watch;

@@ -1,0 +1,50 @@
+use crate::harness::{Ended, Folder, THORNS, hook};
+
+fn recorded() -> (Folder, Ended) {
+    let folder = Folder::with(THORNS);
+    let run = folder.run("run --ticks 60 --json --record a.rec").exits(0);
+    (folder, run)
+}
+
+#[test]
+fn a_recording_plays_anywhere_with_its_own_content() {
+    let (folder, run) = recorded();
+    let elsewhere = Folder::empty();
+    elsewhere.write("a.rec", folder.bytes("a.rec"));
+    assert_eq!(elsewhere.run("replay a.rec --json"), run);
+    elsewhere.run("replay a.rec --to-test a.lua").exits(0);
+    assert!(elsewhere.text("a.lua").contains("scenario("));
+    elsewhere.run("replay a.rec --diff").exits(2).says("no project");
+}
+
+#[test]
+fn diff_ignores_moved_lines_and_finds_changed_behaviour() {
+    let (folder, _) = recorded();
+    folder.write("scripts/thorns.lua", format!("\n\n{}", hook("target:damage(1)")));
+    assert_eq!(folder.run("replay a.rec --diff --json").exits(0).out, "");
+
+    folder.write("scripts/thorns.lua", hook("target:damage(world.tick > 25 and 4 or 1)"));
+    folder.run("replay a.rec --diff").exits(1).says("tick 31");
+    let [difference] = &folder.run("replay a.rec --diff --json").exits(1).json()[..] else { panic!() };
+    assert_eq!([&difference["tick"], &difference["old"]["amount"], &difference["new"]["amount"]], [31, 1, 4]);
+}
+
+#[test]
+fn the_written_test_passes_until_the_behaviour_changes() {
+    let (folder, _) = recorded();
+    folder.run("replay a.rec --to-test tests/kept.lua").exits(0);
+    folder.run("test kept").exits(0);
+    folder.run("replay a.rec --to-test tests/kept.lua").exits(2).says("exists already");
+    folder.write("scripts/thorns.lua", hook("target:damage(2)"));
+    folder.run("test kept").exits(1);
+}
+
+#[test]
+fn a_cut_foreign_or_missing_recording_is_refused() {
+    let (folder, _) = recorded();
+    folder.run("run --ticks 1 --save a.save").exits(0);
+    folder.write("cut.rec", &folder.bytes("a.rec")[..40]);
+    for file in ["cut.rec", "a.save", "missing.rec"] {
+        assert_eq!(folder.run(&format!("replay {file} --json")).exits(1).says(file).out, "");
+    }
+}

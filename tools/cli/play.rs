@@ -1,0 +1,68 @@
+use std::path::PathBuf;
+
+use crate::exit::Exit;
+use crate::root::Root;
+use crate::start::Start;
+
+const EXAMPLES: &str = "\
+Examples:
+  trapline                         The same as `trapline play`
+  trapline play forest --seed 7    Another level and seed
+  trapline play --record bug.rec   Keep the session for `trapline replay`
+  trapline play --test freeze      Watch a scenario
+
+Outside any project it plays the stock content built into the binary.";
+
+/// Play in a window, with hot reload (the default command)
+#[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
+pub struct Play {
+    #[command(flatten)]
+    start: Start,
+    /// Write a recording of the session when the window closes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Go on from a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Show the scenario whose file or name contains FILTER
+    #[arg(long, value_name = "FILTER", conflicts_with_all = ["level", "record", "load"])]
+    test: Option<String>,
+}
+
+impl Play {
+    #[cfg(feature = "window")]
+    pub fn run(self, root: &Root) -> Exit {
+        let root = root.find()?;
+        let files = root.as_ref().map_or_else(crate::built_in::stock, trapline::Files::read_with_tests);
+        if self.start.level.is_some()
+            && let Ok(project) = trapline::Project::load(files.clone())
+        {
+            // An unknown level is a wrong call, and needs no window to say so.
+            self.start.game(&project)?;
+        }
+        if let Some(record) = &self.record {
+            crate::disk::make_folders_for(record)?;
+        }
+        let Self { start, record, load, test } = self;
+        let seed = start.seed();
+        trapline_window::play(trapline_window::Options {
+            root,
+            files,
+            level: start.level,
+            seed,
+            record,
+            load,
+            test,
+        })?;
+        Ok(crate::exit::Verdict::Fine)
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub fn run(self, _: &Root) -> Exit {
+        Err(crate::exit::wrong_call(
+            "this trapline was built without the window; install it with the `window` feature, \
+             or use `trapline run --watch` or `trapline render`",
+        ))
+    }
+}

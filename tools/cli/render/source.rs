@@ -1,0 +1,80 @@
+//! The three things that can be drawn.
+
+use std::path::Path;
+
+use trapline::{Event, EventKind, Game, Project, Recording, Scenario, Suite, printable};
+
+use crate::root::Root;
+use crate::start::Start;
+use crate::{console, scenarios};
+
+pub enum Source {
+    Level(Project, Start),
+    Scenario(Box<Suite>, Scenario, Option<u64>),
+    Recording(Box<Recording>),
+}
+
+impl Source {
+    pub fn level(root: &Root, start: Start) -> anyhow::Result<Self> {
+        Ok(Self::Level(Project::open(root.require()?)?, start))
+    }
+
+    pub fn scenario(root: &Root, filter: &str, seed: Option<u64>) -> anyhow::Result<Self> {
+        let suite = Suite::open(root.require()?)?;
+        let found = scenarios::matching(&suite, filter)?;
+        let scenario =
+            found.iter().copied().find(|scenario| *scenario.name == *filter).unwrap_or(found[0]).clone();
+        if found.len() > 1 {
+            console::aside(format_args!(
+                "{} scenarios match; drawing \"{}\"",
+                found.len(),
+                printable(&scenario.name)
+            ));
+        }
+        Ok(Self::Scenario(Box::new(suite), scenario, seed))
+    }
+
+    pub fn recording(path: &Path) -> anyhow::Result<Self> {
+        Ok(Self::Recording(Box::new(Recording::open(path)?)))
+    }
+
+    /// Shows the game at its start and after each tick, with the ticks since the start. Returns what went wrong.
+    pub fn play(&self, ticks: Option<u64>, show: &mut dyn FnMut(u64, &Game)) -> anyhow::Result<Vec<String>> {
+        let ticks = ticks.unwrap_or(u64::MAX);
+        let script_error =
+            |event: Event| matches!(event.kind, EventKind::ScriptError { .. }).then(|| event.to_string());
+        let mut faults = Vec::new();
+        match self {
+            Self::Level(project, start) => {
+                let mut game = start.game(project)?;
+                for tick in 0..=ticks {
+                    if tick > 0 {
+                        game.step();
+                    }
+                    faults.extend(game.drain_events().filter_map(script_error));
+                    show(tick, &game);
+                }
+            }
+            Self::Recording(recording) => {
+                let mut timeline = recording.replay()?;
+                for tick in 0..=ticks.min(recording.last_tick() - timeline.game().tick()) {
+                    if tick > 0 {
+                        timeline.step();
+                    }
+                    faults.extend(timeline.drain_events().filter_map(script_error));
+                    show(tick, timeline.game());
+                }
+            }
+            Self::Scenario(suite, scenario, seed) => {
+                let outcome =
+                    suite.observe(scenario, scenarios::options(*seed), |game: &Game, _: &[Event]| {
+                        if game.tick() <= ticks {
+                            show(game.tick(), game);
+                        }
+                    });
+                faults.extend((!outcome.passed).then_some(outcome.message));
+            }
+        }
+        Ok(faults)
+    }
+}

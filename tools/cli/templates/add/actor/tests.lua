@@ -1,0 +1,6 @@
+scenario("%name% walks up to a player in sight", function()
+  local player = world.spawn("%player%", 0, 0)
+  local actor = world.spawn("%name%", 3, 0)
+  wait("2s")
+  expect(actor:distance_to(player)):to_be_near(0, 0.1)
+end)

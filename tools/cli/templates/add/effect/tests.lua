@@ -1,0 +1,7 @@
+scenario("%name% deals 5, or what it is given", function()
+  local player = world.spawn("%player%", 0, 0)
+  player:effect("%name%")
+  expect(player.health):to_be(player.max_health - 5)
+  player:effect("%name%", { damage = 8 })
+  expect(player.health):to_be(player.max_health - 13)
+end)

@@ -1,0 +1,8 @@
+scenario("%name% stops and hurts whoever walks into it", function()
+  local player = world.spawn("%player%", 0, 0)
+  local obstacle = world.spawn("%name%", 1, 0)
+  player:move(1, 0)
+  wait("1s")
+  assert(player.x < obstacle.x, "the player walked through it")
+  expect(player.health):to_be(player.max_health - 2)
+end)

@@ -1,0 +1,7 @@
+scenario("%name% shows for a second", function()
+  local player = world.spawn("%player%", 0, 0)
+  player:popup("%name%")
+  expect(popups()[1].name):to_be("%name%")
+  wait("1s")
+  expect(#popups()):to_be(0)
+end)

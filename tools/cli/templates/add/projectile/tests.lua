@@ -1,0 +1,7 @@
+scenario("%name% hurts the player that it is shot at", function()
+  local player = world.spawn("%player%", 0, 0)
+  local shooter = world.spawn("%player%", 3, 0)
+  shooter:shoot("%name%", { at = player })
+  wait("1s")
+  expect(player.health):to_be(player.max_health - 5)
+end)

@@ -1,0 +1,6 @@
+scenario("%name% shows its two frames in turn", function()
+  local player = world.spawn("%player%", 0, 0, { sprite = "%name%" })
+  expect(player.frame.index):to_be(0)
+  wait("0.5s")
+  expect(player.frame.index):to_be(1)
+end)

@@ -1,0 +1,7 @@
+scenario("%name% hurts a player who steps on it", function()
+  local player = world.spawn("%player%", 0, 0)
+  world.spawn("%name%", 1, 0)
+  player:walk_to(1, 0)
+  wait("1s")
+  expect(player.health):to_be(player.max_health - 10)
+end)
