@@ -86,7 +86,7 @@ fn lua_settings(text: &str) -> anyhow::Result<String> {
             .unwrap_or_else(|| settings.append(name, default))
     };
     setting("runtime.version", "Lua 5.4".into());
-    setting("runtime.path", vec!["scripts/?.lua"].into());
+    setting("runtime.path", vec!["scripts/?.lua", "tests/?.lua"].into());
     setting(
         "runtime.builtin",
         CstInputValue::Object(ABSENT.map(|name| (name.into(), "disable".into())).into()),
