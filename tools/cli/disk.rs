@@ -1,10 +1,19 @@
-//! Writing files, with errors that name them.
+//! Reading and writing files, with errors that name them.
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
+
+/// Reads a save or a recording.
+pub fn read_with<T>(
+    path: &Path,
+    decode: impl FnOnce(&[u8]) -> Result<T, trapline::Error>,
+) -> anyhow::Result<T> {
+    let read = || anyhow::Ok(decode(&fs::read(path)?)?);
+    read().with_context(|| format!("cannot read `{}`", path.display()))
+}
 
 /// Writes a file that the user asked for, and the folders above it.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {

@@ -35,7 +35,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self, root: &Root) -> Exit {
-        let recording = Recording::open(&self.file)?;
+        let recording = disk::read_with(&self.file, Recording::from_bytes)?;
         let mut console = Console::new(self.json);
         if let Some(path) = &self.to_test {
             write_test(&recording, root, path)?;

@@ -101,7 +101,7 @@ impl Run {
         let project = Project::open(root)?;
         console::warnings(project.warnings());
         let game = match &self.load {
-            Some(path) => Game::load_from(&project, path)?,
+            Some(path) => disk::read_with(path, |bytes| Game::load(&project, bytes))?,
             None => self.start.game(&project)?,
         };
         for path in self.record.iter().chain(&self.save) {

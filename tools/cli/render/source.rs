@@ -6,7 +6,7 @@ use trapline::{Event, EventKind, Game, Project, Recording, Scenario, Suite, prin
 
 use crate::root::Root;
 use crate::start::Start;
-use crate::{console, scenarios};
+use crate::{console, disk, scenarios};
 
 pub enum Source {
     Level(Project, Start),
@@ -35,7 +35,7 @@ impl Source {
     }
 
     pub fn recording(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self::Recording(Box::new(Recording::open(path)?)))
+        Ok(Self::Recording(Box::new(disk::read_with(path, Recording::from_bytes)?)))
     }
 
     /// Shows the game at its start and after each tick, with the ticks since the start. Returns what went wrong.
