@@ -15,7 +15,10 @@ impl fmt::Display for Error {
         match self {
             Self::Project(message) => f.write_str(message),
             Self::Display(cause) => {
-                write!(f, "cannot open a window: {cause}\n`trapline run` and `trapline render` need no display")
+                write!(
+                    f,
+                    "cannot open a window: {cause}\n`trapline run` and `trapline render` need no display"
+                )
             }
         }
     }

@@ -1,0 +1,49 @@
+use std::collections::HashMap;
+
+use trapline::{Draw, Project, ThingId};
+
+use crate::command::Command;
+use crate::view::{Camera, Canvas};
+
+/// What is open, chosen and typed in the window. None of it reaches the game.
+#[derive(Default)]
+pub struct Desk {
+    pub palette: bool,
+    pub inspector: bool,
+    pub log: bool,
+    pub outlines: bool,
+    pub wires: bool,
+    pub help: bool,
+    pub selected: Option<ThingId>,
+    /// The definition that a click places.
+    pub brush: Option<String>,
+    /// The thing being dragged.
+    pub carried: Option<ThingId>,
+    pub search: String,
+    pub filter: String,
+    pub naming: Option<Naming>,
+    /// Whether the list of problems is unfolded.
+    pub problems: bool,
+    pub camera: Camera,
+    pub canvas: Canvas,
+    pub pictures: Pictures,
+    /// What buttons have asked for in this frame.
+    pub commands: Vec<Command>,
+}
+
+/// The "Save as test" dialog.
+#[derive(Default)]
+pub struct Naming {
+    pub name: String,
+    pub refusal: Option<String>,
+}
+
+/// How each definition looks, worked out when it is first wanted.
+#[derive(Default)]
+pub struct Pictures(HashMap<String, Vec<Draw>>);
+
+impl Pictures {
+    pub fn get(&mut self, project: &Project, name: &str) -> &[Draw] {
+        self.0.entry(name.to_owned()).or_insert_with(|| project.preview(name).draws)
+    }
+}

@@ -1,0 +1,94 @@
+use eframe::egui::{Context, Frame, Id, Key, Margin, Modal, RichText, Ui};
+
+use super::widgets::{field, header, primary, section};
+use crate::command::{Binding, FILES, PLAY, TIME, WORKBENCH};
+use crate::desk::Desk;
+use crate::session::Session;
+use crate::session::folder::test_file;
+use crate::theme;
+
+const MOUSE: [(&str, &str); 5] = [
+    ("Click", "Inspect, or place"),
+    ("Drag", "Move a thing, or the camera"),
+    ("Shift", "Off the grid"),
+    ("Right-click", "Stop placing"),
+    ("Wheel", "Zoom"),
+];
+
+pub fn dialogs(ctx: &Context, session: &mut Session, desk: &mut Desk) {
+    if desk.help {
+        let help = Modal::new(Id::unique("help")).frame(theme::dialog()).show(ctx, help);
+        desk.help = !help.inner && !help.backdrop_response.clicked();
+    }
+    if desk.naming.is_some() {
+        let dialog = Modal::new(Id::unique("test"))
+            .frame(theme::dialog())
+            .show(ctx, |ui| name_test(ui, session, desk));
+        if dialog.inner || dialog.should_close() {
+            desk.naming = None;
+        }
+    }
+}
+
+/// Returns whether it was closed.
+fn help(ui: &mut Ui) -> bool {
+    ui.set_width(820.0);
+    let closed = header(ui, "Keys", "help");
+    ui.weak("Save a file in content/ or scripts/, and the running game changes.");
+    let keys = |bindings: &'static [Binding]| bindings.iter().map(|binding| (binding.keys, binding.meaning));
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.columns_const(|[first, second, third]| {
+        group(first, "Play", [("WASD, arrows", "Walk")].into_iter().chain(keys(PLAY)));
+        group(first, "Mouse", MOUSE.into_iter());
+        group(second, "Time", keys(TIME));
+        group(third, "Workbench", keys(WORKBENCH));
+        group(third, "Files", keys(FILES));
+    });
+    closed
+}
+
+fn group(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'static str, &'static str)>) {
+    section(ui, title);
+    ui.spacing_mut().interact_size.y = 20.0;
+    for (keys, meaning) in rows {
+        ui.horizontal(|ui| {
+            let cap = Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(Margin::symmetric(6, 0));
+            let cap = cap.show(ui, |ui| ui.label(RichText::new(keys).monospace().color(theme::ACCENT)));
+            ui.add_space((78.0 - cap.response.rect.width()).max(0.0));
+            ui.label(meaning);
+        });
+    }
+}
+
+/// Returns whether it is done with.
+fn name_test(ui: &mut Ui, session: &mut Session, desk: &mut Desk) -> bool {
+    let Some(naming) = &mut desk.naming else { return true };
+    ui.set_width(400.0);
+    ui.heading("Save as test");
+    ui.weak("Writes this run as a scenario that passes now, and fails when the behaviour changes.");
+    ui.add_space(4.0);
+    let typed = field(ui, &mut naming.name, "Name", "What it shows, such as: fire deals 10", f32::INFINITY);
+    if typed.changed() {
+        naming.refusal = None;
+    }
+    let entered = typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        typed.request_focus();
+    }
+    let name = naming.name.trim().to_owned();
+    match &naming.refusal {
+        Some(refusal) => ui.colored_label(theme::BAD, refusal),
+        None if name.is_empty() => ui.weak("It is written into tests/."),
+        None => ui.weak(test_file(&name)),
+    };
+    ui.add_space(4.0);
+    let buttons = |ui: &mut Ui| {
+        (ui.add_enabled(!name.is_empty(), primary("Save")).clicked(), ui.button("Cancel").clicked())
+    };
+    let (saved, cancelled) = ui.horizontal(buttons).inner;
+    if (saved || entered) && !name.is_empty() {
+        naming.refusal = session.save_as_test(&name).err();
+        return naming.refusal.is_none();
+    }
+    cancelled
+}

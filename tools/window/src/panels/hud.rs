@@ -1,0 +1,76 @@
+use eframe::egui::{Color32, RichText, Ui};
+use trapline::{StatusInfo, Thing};
+
+use super::widgets::{dim, meter, pair, swatch};
+use crate::desk::Desk;
+use crate::session::{Session, number};
+use crate::theme;
+use crate::view::LEGEND;
+
+const WIDTH: f32 = 176.0;
+/// The most statuses, and the most resources, that are listed.
+const LISTED: usize = 8;
+
+/// The player's health, statuses and resources.
+pub fn hud(ui: &mut Ui, session: &Session, desk: &Desk) {
+    let Some(game) = session.stage.game() else { return };
+    let player =
+        game.player().or(session.death().map(|death| death.thing)).and_then(|player| game.thing(player));
+    if let Some(player) = player {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing.y = 4.0;
+            health(ui, &player);
+            let statuses = player.statuses();
+            statuses.iter().take(LISTED).for_each(|each| status(ui, each));
+            if statuses.len() > LISTED {
+                ui.weak(format!("and {} more", statuses.len() - LISTED));
+            }
+            for (index, (name, held)) in
+                player.resources().filter(|&(_, held)| held > 0.0).take(LISTED).enumerate()
+            {
+                if index == 0 {
+                    ui.separator();
+                }
+                pair(ui, dim(name.as_str()), number(held));
+            }
+        });
+    } else if session.stage.run().is_some() && session.death().is_none() {
+        theme::card().show(ui, |ui| ui.weak("Nothing here is tagged `player`. Drag to look around."));
+    }
+    if desk.outlines {
+        theme::card().show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 0.0;
+            ui.horizontal(|ui| LEGEND.into_iter().for_each(|(name, color)| swatch(ui, name, color)));
+        });
+    }
+}
+
+pub fn health(ui: &mut Ui, thing: &Thing<'_>) {
+    let (Some(health), Some(most)) = (thing.health(), thing.max_health()) else { return };
+    let share = health / most;
+    pair(ui, dim("Health"), format!("{} / {}", number(health), number(most)));
+    let color = match share {
+        0.5.. => theme::GOOD,
+        0.25.. => theme::ACCENT,
+        _ => theme::BAD,
+    };
+    meter(ui, share, 8.0, color);
+}
+
+pub fn status(ui: &mut Ui, status: &StatusInfo) {
+    let color = status.tint.map_or(theme::INFO, |[red, green, blue, _]| {
+        // Lightened, so that a dark tint can be read.
+        Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.2)
+    });
+    let name = match status.stacks {
+        0 | 1 => status.name.to_string(),
+        stacks => format!("{} ×{stacks}", status.name),
+    };
+    ui.add_space(2.0);
+    let left = status.remaining.map_or("no end".into(), |left| format!("{left:.1} s"));
+    pair(ui, RichText::new(name).color(color), dim(left));
+    if let (Some(left), Some(whole)) = (status.remaining, status.duration) {
+        meter(ui, left / whole, 3.0, color);
+    }
+}

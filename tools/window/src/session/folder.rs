@@ -1,0 +1,84 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A kind of file that the window numbers and keeps in a folder of its own.
+#[derive(Clone, Copy)]
+pub struct Shelf {
+    folder: &'static str,
+    extension: &'static str,
+}
+
+pub const SAVES: Shelf = Shelf { folder: "saves", extension: "save" };
+pub const RECORDINGS: Shelf = Shelf { folder: "recordings", extension: "rec" };
+
+/// The project on disk. Paths are from its root.
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.join(file)
+    }
+
+    /// A path on `shelf` that no file has yet, such as `saves/main-3.save`.
+    pub fn fresh(&self, shelf: Shelf, name: &str) -> Result<String, String> {
+        fs::create_dir_all(self.path(shelf.folder)).map_err(|error| cannot_write(shelf.folder, &error))?;
+        let mut files = (1..).map(|n| format!("{}/{}-{n}.{}", shelf.folder, stem(name), shelf.extension));
+        Ok(files.find(|file| !self.path(file).exists()).expect("the numbers have no end"))
+    }
+
+    /// The files on `shelf`, newest first.
+    pub fn list(&self, shelf: Shelf) -> Vec<String> {
+        let mut files: Vec<_> = (fs::read_dir(self.path(shelf.folder)).into_iter().flatten().flatten())
+            .filter(|entry| entry.path().extension().is_some_and(|extension| extension == shelf.extension))
+            .filter_map(|entry| {
+                Some((entry.metadata().ok()?.modified().ok()?, entry.file_name().into_string().ok()?))
+            })
+            .collect();
+        files.sort();
+        files.into_iter().rev().map(|(_, name)| format!("{}/{name}", shelf.folder)).collect()
+    }
+
+    /// Writes a file that is not there yet.
+    pub fn create(&self, file: &str, text: &str) -> Result<(), String> {
+        let path = self.path(file);
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
+            File::create_new(&path)?.write_all(text.as_bytes())
+        };
+        write().map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => format!("{file} is there already; choose another name"),
+            _ => cannot_write(file, &error),
+        })
+    }
+
+    /// Replaces a file all at once. A link to it, and its permissions, stay.
+    pub fn replace(&self, file: &str, text: &str) -> Result<(), String> {
+        let write = || -> io::Result<()> {
+            let path = self.path(file).canonicalize()?;
+            let permissions = File::options().append(true).open(&path)?.metadata()?.permissions();
+            let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+            draft.write_all(text.as_bytes())?;
+            draft.as_file().set_permissions(permissions)?;
+            draft.persist(path)?;
+            Ok(())
+        };
+        write().map_err(|error| cannot_write(file, &error))
+    }
+}
+
+/// The file that a test called `name` is written to.
+pub fn test_file(name: &str) -> String {
+    format!("tests/{}.lua", stem(name))
+}
+
+/// `name` as part of a file's name: its words in lower case, joined by underscores.
+fn stem(name: &str) -> String {
+    let words: Vec<&str> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "play".into() } else { words.join("_").to_lowercase().chars().take(60).collect() }
+}
+
+fn cannot_write(file: &str, error: &io::Error) -> String {
+    format!("cannot write {file}: {error}")
+}

@@ -1,0 +1,192 @@
+//! Opening a project, starting games of it, and taking in its files as they are saved.
+
+use std::collections::BTreeSet;
+
+use trapline::{Files, Game, Project, Setup, Vec2, Watcher};
+
+use super::clock::{Clock, Pace};
+use super::folder::Folder;
+use super::run::Run;
+use super::showing::Showing;
+use super::stage::Stage;
+use super::trouble::Refusal;
+use super::{Session, count};
+use crate::{Error, Options};
+
+impl Session {
+    /// Errors in the content do not stop it: it waits for them to be mended.
+    pub fn open(options: Options) -> Result<Self, Error> {
+        let mut session = Self {
+            stage: Stage::Empty,
+            clock: Clock::default(),
+            journal: Default::default(),
+            notices: Default::default(),
+            trouble: Default::default(),
+            redo_on_save: false,
+            direction: Vec2::ZERO,
+            games: 0,
+            versions: 0,
+            folder: options.root.clone().map(Folder),
+            project: None,
+            hero: None,
+            watcher: None,
+            unrecorded: 0.0,
+            options,
+        };
+        if let Some(root) = &session.options.root {
+            match if session.options.test.is_some() { Watcher::with_tests(root) } else { Watcher::new(root) }
+            {
+                Ok(watcher) => session.watcher = Some(watcher),
+                Err(error) => session.notices.bad(format!("Saved files will not be reloaded: {error}")),
+            }
+        }
+        // Read again now that the watcher runs, or a save just before would be missed.
+        match session.begin(session.files()) {
+            Ok(()) => {}
+            Err(refusal @ Refusal::Content(_)) => session.trouble.refuse(&refusal),
+            Err(Refusal::Other(cause)) => return Err(Error::Project(cause)),
+        }
+        Ok(session)
+    }
+
+    pub(super) fn files(&self) -> Files {
+        match (&self.options.root, &self.options.test) {
+            (Some(root), Some(_)) => Files::read_with_tests(root),
+            (Some(root), None) => Files::read(root),
+            (None, _) => self.options.files.clone(),
+        }
+    }
+
+    /// `wake` is called, on another thread, when `poll` has something to do.
+    pub fn on_change(&self, wake: impl Fn() + Send + 'static) {
+        if let Some(watcher) = &self.watcher {
+            watcher.on_change(wake);
+        }
+    }
+
+    pub fn poll(&mut self) {
+        if let Some(files) = self.watcher.as_ref().and_then(Watcher::poll) {
+            self.take_in(files);
+        }
+    }
+
+    /// Goes over to `files`, or plays on and shows why not.
+    pub fn take_in(&mut self, files: Files) {
+        let changed =
+            self.project.as_ref().map(|project| changed(project.files(), &files)).unwrap_or_default();
+        let is_same = self.project.as_ref().is_some_and(|project| *project.files() == files);
+        let (taken, notice) = match &mut self.stage {
+            // "Save to level" has reloaded already.
+            Stage::Play(_) if is_same && self.trouble.refused.is_empty() => return,
+            Stage::Play(run) if self.redo_on_save && run.redo_start() < *run.timeline.span().end() => {
+                let from = run.redo_start();
+                let taken = run.redo(files).map_err(Refusal::from).map(|()| {
+                    self.adopt();
+                    self.seek(from);
+                    self.clock.pace = Pace::Running;
+                });
+                (taken, format!("Reloaded{changed} and redid the last stretch"))
+            }
+            Stage::Play(run) => (
+                run.reload(files).map_err(Refusal::from).map(|()| self.adopt()),
+                format!("Reloaded{changed}"),
+            ),
+            Stage::Test(_) => (self.begin(files), "Ran the scenario again".into()),
+            Stage::Empty => (self.begin(files), "The errors are mended".into()),
+        };
+        match taken {
+            Ok(()) => self.notices.good(notice),
+            Err(refusal) => self.trouble.refuse(&refusal),
+        }
+        self.catch_up();
+    }
+
+    /// Takes the game's content as the newest.
+    pub(super) fn adopt(&mut self) {
+        self.project = self.stage.game().map(|game| game.project().clone());
+        self.trouble.accept(self.project.as_ref().map_or(&[], Project::warnings));
+        self.versions += 1;
+    }
+
+    fn begin(&mut self, files: Files) -> Result<(), Refusal> {
+        let Options { level, seed, load, test, .. } = &self.options;
+        let stage = if let Some(filter) = test {
+            let like = if let Stage::Test(showing) = &self.stage { Some(showing.scenario()) } else { None };
+            Stage::Test(Showing::new(files, filter, *seed, like)?.into())
+        } else {
+            let project = Project::load(files)?;
+            let game = match load {
+                Some(path) => Game::load_from(&project, path)?,
+                None => Game::new(&project, setup(level.as_deref(), *seed))?,
+            };
+            Stage::Play(Run::new(game).into())
+        };
+        self.stage = stage;
+        self.adopt();
+        self.started();
+        Ok(())
+    }
+
+    fn started(&mut self) {
+        self.games += 1;
+        self.hero = None;
+        self.clock.pace = Pace::Running;
+        self.journal.reset();
+        self.trouble.running.retain(|report| !report.is_error);
+        self.catch_up();
+    }
+
+    /// Puts `game` in place of the one in play. Unsaved changes to the level go with it only if `keep_changes`.
+    pub(super) fn replace_game(&mut self, game: Game, keep_changes: bool) {
+        let changes = self.stage.run().map(Run::changes).unwrap_or_default();
+        self.stage = Stage::Play(Run::new(game).into());
+        self.started();
+        if keep_changes {
+            self.with_run(|run| run.repeat(changes));
+        } else if !changes.is_empty() {
+            self.notices.good(format!("Dropped {} to the level", count(changes.len(), "unsaved change")));
+        }
+    }
+
+    /// Starts the level or the scenario afresh.
+    pub fn restart(&mut self, keep_changes: bool) {
+        match &self.stage {
+            Stage::Play(run) => self.start(run.game().level().map(str::to_owned).as_deref(), keep_changes),
+            _ => {
+                self.seek(0);
+                self.clock.pace = Pace::Running;
+            }
+        }
+    }
+
+    pub fn start(&mut self, level: Option<&str>, keep_changes: bool) {
+        let (Some(project), Some(run)) = (&self.project, self.stage.run()) else { return };
+        match Game::new(project, setup(level, run.game().seed())) {
+            Ok(game) => self.replace_game(game, keep_changes),
+            Err(error) => self.notices.bad(error),
+        }
+    }
+
+    pub fn show_scenario(&mut self, index: usize) {
+        if let Stage::Test(showing) = &mut self.stage {
+            showing.choose(index);
+            self.started();
+        }
+    }
+}
+
+fn setup(level: Option<&str>, seed: u64) -> Setup {
+    level.map_or(Setup::new(), |level| Setup::new().level(level)).seed(seed)
+}
+
+/// Names what differs, after a space; empty if nothing does.
+fn changed(old: &Files, new: &Files) -> String {
+    let paths = old.iter().chain(new.iter()).map(|(path, _)| path);
+    let paths: BTreeSet<&str> = paths.filter(|path| old.get(path) != new.get(path)).collect();
+    match Vec::from_iter(paths)[..] {
+        [] => String::new(),
+        [one] => format!(" {one}"),
+        [one, other] => format!(" {one} and {other}"),
+        ref many => format!(" {} files", many.len()),
+    }
+}

@@ -1,0 +1,190 @@
+//! All that the window does, with none of its drawing.
+
+mod arrange;
+pub mod clock;
+pub mod edits;
+pub mod emits;
+pub mod folder;
+pub mod journal;
+pub mod keep;
+pub mod level_file;
+mod loading;
+pub mod notices;
+mod place_list;
+pub mod run;
+pub mod showing;
+pub mod stage;
+mod text_map;
+pub mod trouble;
+
+use trapline::{Action, Project, ThingId, Vec2, Watcher};
+
+use self::clock::{Clock, Pace};
+use self::folder::Folder;
+use self::journal::Journal;
+use self::notices::Notices;
+use self::run::Run;
+use self::stage::Stage;
+use self::trouble::Trouble;
+use crate::Options;
+
+pub struct Session {
+    pub stage: Stage,
+    pub clock: Clock,
+    pub journal: Journal,
+    pub notices: Notices,
+    pub trouble: Trouble,
+    pub redo_on_save: bool,
+    /// Where the keys point.
+    pub direction: Vec2,
+    /// Counts the games that have been started, as each has ids of its own.
+    pub games: u64,
+    /// Counts the versions of the content.
+    pub versions: u64,
+    /// None for the built-in project.
+    pub folder: Option<Folder>,
+    /// The newest content that loaded. A tick in the past may have an older one.
+    project: Option<Project>,
+    /// The last player, living or not.
+    hero: Option<ThingId>,
+    options: Options,
+    watcher: Option<Watcher>,
+    /// Real seconds since `--record` was last written.
+    unrecorded: f64,
+}
+
+pub struct Death {
+    pub thing: ThingId,
+    pub tick: u64,
+    pub killer: Option<ThingId>,
+}
+
+impl Session {
+    /// Lets `seconds` of real time pass.
+    pub fn advance(&mut self, seconds: f64) {
+        self.notices.age(seconds);
+        for _ in 0..self.clock.advance(seconds) {
+            if self.direction != Vec2::ZERO
+                && let Stage::Play(run) = &mut self.stage
+            {
+                run.take_over();
+            }
+            let replaying = !self.stage.at_end() || self.stage.run().is_none();
+            self.tick();
+            if replaying && self.stage.at_end() {
+                self.clock.pace = Pace::Waiting;
+                break;
+            }
+        }
+        self.keep_recording(seconds);
+        self.catch_up();
+    }
+
+    fn tick(&mut self) {
+        match &mut self.stage {
+            Stage::Play(run) => run.step(self.direction).unwrap_or_else(|error| self.notices.bad(error)),
+            stage => stage.seek(stage.tick() + 1),
+        }
+    }
+
+    /// Takes in the events that have come since the last call.
+    fn catch_up(&mut self) {
+        if let Stage::Play(run) = &mut self.stage {
+            run.timeline.drain_events().for_each(|event| self.trouble.hear(&event));
+        }
+        self.hero = self.stage.game().and_then(|game| game.player()).or(self.hero);
+        self.journal.update(&self.stage);
+    }
+
+    pub fn steer(&mut self, direction: Vec2) {
+        let sets_off = direction != self.direction && direction != Vec2::ZERO;
+        if sets_off && self.clock.pace == Pace::Waiting && self.stage.run().is_some() {
+            self.clock.pace = Pace::Running;
+        }
+        self.direction = direction;
+    }
+
+    pub fn toggle_pause(&mut self) {
+        self.clock.pace = if self.clock.running() { Pace::Paused } else { Pace::Running };
+        if self.clock.running() && self.stage.run().is_none() && self.stage.at_end() {
+            self.stage.seek(0);
+        }
+    }
+
+    /// The designer has gone to another window. The seconds that a redo wants must not run out meanwhile.
+    pub fn look_away(&mut self) {
+        if self.redo_on_save && self.stage.at_end() {
+            self.hold();
+        }
+    }
+
+    /// Stops the clock until the player walks.
+    pub fn hold(&mut self) {
+        if self.clock.running() {
+            self.clock.pace = Pace::Waiting;
+        }
+    }
+
+    /// Pauses, and goes `ticks` on or back.
+    pub fn step(&mut self, ticks: i64) {
+        self.clock.pace = Pace::Paused;
+        if ticks < 0 {
+            self.stage.seek(self.stage.tick().saturating_add_signed(ticks));
+        }
+        (0..ticks).for_each(|_| self.tick());
+        self.catch_up();
+    }
+
+    pub fn seek(&mut self, tick: u64) {
+        self.clock.pace = Pace::Paused;
+        self.stage.seek(tick);
+        self.catch_up();
+    }
+
+    pub fn play_from_here(&mut self) {
+        self.with_run(|run| {
+            run.take_over();
+            Ok(())
+        });
+        self.clock.pace = Pace::Running;
+    }
+
+    pub fn toggle_mark(&mut self) {
+        if let Stage::Play(run) = &mut self.stage {
+            run.mark = run.mark.xor(Some(run.game().tick()));
+        }
+    }
+
+    /// Changes the game in play, if there is one, and shows what went wrong.
+    pub fn with_run(&mut self, change: impl FnOnce(&mut Run) -> Result<(), String>) {
+        if let Stage::Play(run) = &mut self.stage {
+            change(run).unwrap_or_else(|cause| self.notices.bad(cause));
+            self.catch_up();
+        }
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.with_run(|run| run.act(action).map_err(|error| error.to_string()));
+    }
+
+    /// The player's death, if no player lives.
+    pub fn death(&self) -> Option<Death> {
+        let thing = self.hero.filter(|_| self.stage.game().is_some_and(|game| game.player().is_none()))?;
+        let (tick, killer) = self.journal.death(thing, self.stage.tick())?;
+        Some(Death { thing, tick, killer })
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        self.project.as_ref()
+    }
+}
+
+/// Such as `1 change` or `3 changes`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// To a thousandth, with no zeros at the end.
+pub fn number(n: f64) -> String {
+    ((n * 1000.0).round() / 1000.0 + 0.0).to_string()
+}

@@ -1,0 +1,130 @@
+use trapline::{Action, Error, Files, Game, Problems, Redo, Sample, ThingId, Timeline, Vec2};
+
+use super::clock::ticks;
+use super::edits::{Change, Edits};
+
+/// Seconds that a redo goes back when there is no mark.
+pub const REDO_SECONDS: u32 = 10;
+
+/// One game from its start, with its past.
+pub struct Run {
+    pub timeline: Timeline,
+    /// Where a redo starts.
+    pub mark: Option<u64>,
+    /// The last redo, until it is put away or its ticks are dropped.
+    pub redo: Option<Redo>,
+    pub edits: Edits,
+    /// Counts the times that the past has changed.
+    pub revision: u64,
+    /// What "Save to level" has written, and at which tick.
+    pub(super) saved: Vec<(u64, Change)>,
+    player: Option<ThingId>,
+    /// The direction that `player` holds; not known after a rewind or a load.
+    held: Option<Vec2>,
+}
+
+impl Run {
+    pub fn new(game: Game) -> Self {
+        Self {
+            player: game.player(),
+            held: (game.tick() == 0).then_some(Vec2::ZERO),
+            timeline: Timeline::new(game),
+            mark: None,
+            redo: None,
+            edits: Edits::default(),
+            revision: 0,
+            saved: Vec::new(),
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        self.timeline.game()
+    }
+
+    pub fn in_past(&self) -> bool {
+        self.game().tick() < *self.timeline.span().end()
+    }
+
+    /// Makes the tick that shows the present, and drops what came after.
+    pub fn take_over(&mut self) {
+        if self.in_past() {
+            let twins = self.saved_later();
+            self.timeline.resume();
+            self.forget_future(&twins);
+        }
+    }
+
+    /// The things here that a later "Save to level" has replaced. The newest content will bring them again.
+    fn saved_later(&self) -> Vec<Change> {
+        let later = self.saved.iter().filter(|(tick, _)| *tick > self.game().tick());
+        later
+            .map(|(_, change)| change.clone())
+            .filter(|change| self.game().thing(change.thing).is_some())
+            .collect()
+    }
+
+    fn forget_future(&mut self, twins: &[Change]) {
+        let now = self.game().tick();
+        self.edits.forget_after(now);
+        self.saved.retain(|(tick, _)| *tick <= now);
+        self.mark = self.mark.filter(|&mark| mark <= now);
+        self.redo = self.redo.take().filter(|redo| redo.to <= now);
+        (self.player, self.held) = (self.game().player(), None);
+        self.revision += 1;
+        self.settle(twins);
+    }
+
+    pub fn act(&mut self, action: Action) -> Result<(), Error> {
+        self.take_over();
+        self.timeline.act(action)
+    }
+
+    /// One tick: the recorded one in the past, and else a new one with the player walking in `direction`.
+    pub fn step(&mut self, direction: Vec2) -> Result<(), Error> {
+        if !self.in_past() {
+            let player = self.game().player();
+            if player != self.player {
+                (self.player, self.held) = (player, Some(Vec2::ZERO));
+            }
+            if let Some(thing) = player.filter(|_| self.held != Some(direction)) {
+                self.held = Some(direction);
+                self.timeline.act(Action::Steer { thing, direction })?;
+            }
+        }
+        self.timeline.step();
+        Ok(())
+    }
+
+    /// A refused reload costs nothing, not even the future.
+    pub fn reload(&mut self, files: Files) -> Result<(), Problems> {
+        let twins = self.in_past().then(|| self.saved_later());
+        self.timeline.reload(files)?;
+        if let Some(twins) = twins {
+            self.forget_future(&twins);
+        }
+        Ok(())
+    }
+
+    /// The first tick that a redo would play again.
+    pub fn redo_start(&self) -> u64 {
+        let (start, end) = self.timeline.span().into_inner();
+        // From before a "Save to level", what was placed would come twice: by hand and from the file.
+        let earliest = self.saved.last().map_or(0, |(tick, _)| tick + 1);
+        self.mark.unwrap_or(end.saturating_sub(ticks(REDO_SECONDS))).max(earliest).clamp(start, end)
+    }
+
+    /// Plays the last stretch again with `files`, and ends at its last tick.
+    pub fn redo(&mut self, files: Files) -> Result<(), Problems> {
+        self.redo = Some(self.timeline.redo(files, self.redo_start())?);
+        // In the new run the player may have died or come back, which ends a walk.
+        (self.player, self.held) = (self.game().player(), None);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// The player at this tick of the run before the redo.
+    pub fn ghost(&self) -> Option<&Sample> {
+        let old = &self.redo.as_ref()?.old;
+        old.binary_search_by_key(&self.game().tick(), |sample| sample.tick).ok().map(|index| &old[index])
+    }
+}

@@ -1,0 +1,145 @@
+use super::*;
+
+fn tile(column: u32, row: u32) -> Vec2 {
+    Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5) * 0.5
+}
+
+fn layout(session: &Session) -> Vec<String> {
+    let mut all: Vec<_> =
+        game(session).things().map(|thing| format!("{} {:?}", thing.name(), thing.position())).collect();
+    all.sort();
+    all
+}
+
+fn shift(session: &mut Session, name: &str, to: Option<Vec2>) {
+    let thing = id(session, name);
+    session.with_run(|run| run.shift(thing, to));
+}
+
+/// Saves, and checks that the game and a fresh start from the file both look as the game did.
+fn save(sandbox: &Sandbox, session: &mut Session) {
+    let arranged = layout(session);
+    session.save_to_level();
+    assert!(!last_notice(session).starts_with("Cannot"), "{}", last_notice(session));
+    session.take_in(Files::read(sandbox.0.path()));
+    assert_eq!(layout(session), arranged);
+    assert_eq!(layout(&sandbox.open()), arranged);
+    assert!(session.stage.run().unwrap().changes().is_empty());
+}
+
+#[test]
+fn placed_moved_and_deleted_things_are_saved_into_the_map() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.open();
+    shift(&mut session, "fire", Some(tile(3, 3)));
+    shift(&mut session, "tree", None);
+    shift(&mut session, "player", Some(tile(2, 2)));
+    session.with_run(|run| run.place("tar", tile(7, 2)));
+    save(&sandbox, &mut session);
+    let map = LEVELS
+        .replace("#P.f.t....g#\n#T.........#\n#..........#", "#....t....g#\n#.P....t...#\n#..f.......#");
+    assert_eq!(sandbox.read("content/levels.toml"), map);
+}
+
+#[test]
+fn seeded_edits_are_never_doubled_or_lost() {
+    let mut seed = 7_u64;
+    let mut below = |n: u32| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as u32 % n
+    };
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.open();
+    for _ in 0..40 {
+        for _ in 0..=below(5) {
+            // Few spots, so that things often swap, follow and cover one another.
+            let spot = tile(3 + below(3), 1) + Vec2::new(0.0, 0.125 * f64::from(below(2)));
+            let things: Vec<_> = game(&session).things().map(|thing| thing.id()).collect();
+            let thing = things[below(things.len() as u32) as usize];
+            match below(4) {
+                0 => session.with_run(|run| run.place("fire", spot)),
+                1 if thing != id(&session, "player") => session.with_run(|run| run.shift(thing, None)),
+                _ => session.with_run(|run| run.shift(thing, Some(spot))),
+            }
+        }
+        save(&sandbox, &mut session);
+    }
+}
+
+#[test]
+fn a_rewind_takes_an_edit_back_and_a_restart_keeps_it() {
+    let mut session = Sandbox::new().open();
+    let written = layout(&session);
+    session.with_run(|run| run.place("fire", tile(5, 3)));
+    shift(&mut session, "tree", None);
+    let arranged = layout(&session);
+    pass(&mut session, 10);
+    shift(&mut session, "gong", None);
+    pass(&mut session, 10);
+    session.seek(5);
+    session.play_from_here();
+    pass(&mut session, 10);
+    session.restart(true);
+    assert_eq!((layout(&session), session.stage.run().unwrap().changes().len()), (arranged, 2));
+    session.restart(false);
+    assert_eq!(layout(&session), written);
+}
+
+#[test]
+fn rearming_brings_things_back_as_they_were_arranged() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.open();
+    shift(&mut session, "fire", Some(tile(2, 1)));
+    shift(&mut session, "tree", None);
+    session.with_run(|run| run.place("fire", tile(3, 1)));
+    let arranged = layout(&session);
+    walk(&mut session, 15);
+    assert_eq!(health(&session), 80.0);
+    shift(&mut session, "player", Some(tile(1, 1)));
+    session.with_run(|run| run.rearm());
+    assert_eq!(layout(&session), arranged);
+    save(&sandbox, &mut session);
+}
+
+#[test]
+fn playing_on_or_redoing_from_before_a_save_doubles_nothing() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.open();
+    session.with_run(|run| run.place("fire", tile(5, 3)));
+    shift(&mut session, "gong", Some(tile(6, 3)));
+    pass(&mut session, 10);
+    save(&sandbox, &mut session);
+    let arranged = layout(&session);
+    pass(&mut session, 10);
+
+    session.redo_on_save = true;
+    session.take_in(sandbox.set_damage(10, "14"));
+    session.seek(u64::MAX);
+    assert_eq!(layout(&session), arranged);
+    session.seek(5);
+    session.play_from_here();
+    assert_eq!(layout(&session), arranged);
+}
+
+#[test]
+fn a_scattered_thing_moves_but_says_that_it_cannot_be_saved() {
+    let mut session = Sandbox::new().open();
+    session.start(Some("wood"), false);
+    shift(&mut session, "tree", Some(Vec2::new(1.5, 0.75)));
+    assert_eq!(thing(&session, "tree").position(), Vec2::new(1.5, 0.75));
+    assert!(last_notice(&session).contains("`scatter`"));
+    assert!(session.stage.run().unwrap().changes().is_empty());
+}
+
+#[test]
+fn a_level_is_not_saved_over_a_half_written_file() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.open();
+    shift(&mut session, "tree", None);
+    sandbox.edit("content/levels.toml", "[level.wood]", "[level.wood");
+    let half_written = sandbox.read("content/levels.toml");
+    session.save_to_level();
+    assert!(last_notice(&session).contains("mend"));
+    assert_eq!(sandbox.read("content/levels.toml"), half_written);
+    assert_eq!(session.stage.run().unwrap().changes().len(), 1);
+}

@@ -1,0 +1,48 @@
+//! The world on the screen.
+
+mod camera;
+mod canvas;
+mod overlays;
+mod pointer;
+
+pub use camera::{Camera, Lens};
+pub use canvas::Canvas;
+use eframe::egui::{Color32, Role, Sense, Ui, WidgetInfo};
+pub use overlays::LEGEND;
+use trapline::Vec2;
+
+use crate::desk::Desk;
+use crate::session::{Session, emits};
+
+/// Fills `ui` with the game, and lets the pointer work on it.
+pub fn world(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) {
+    let Some(game) = session.stage.game() else { return };
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
+
+    let (screen, density, tile_size) = (response.rect, ui.pixels_per_point(), game.tile_size());
+    // A scenario may have no player.
+    let subject = game.player().and_then(|player| game.thing(player));
+    let subject = subject.or_else(|| game.things().next().filter(|_| game.level().is_none()));
+    let steady = desk.camera.lens(screen, density, tile_size, Vec2::ZERO);
+    desk.camera.follow(subject.map(|thing| thing.position()), game.bounds(), &steady, tile_size, seconds);
+    let lens = desk.camera.lens(screen, density, tile_size, emits::shake(&session.stage));
+
+    desk.canvas.paint(&painter, &lens, &game.scene(lens.view()).draws, Color32::WHITE);
+    if let Some(ghost) = session.stage.run().and_then(|run| run.ghost()) {
+        overlays::ghost(&painter, &lens, &mut desk.canvas, ghost);
+    }
+    if session.death().is_some() {
+        painter.rect_filled(screen, 0, Color32::from_rgba_unmultiplied(36, 4, 8, 120));
+    }
+    if desk.outlines {
+        overlays::outlines(&painter, &lens, game);
+    }
+    if desk.wires {
+        overlays::wires(&painter, &lens, game, &session.stage);
+    }
+    if let Some(thing) = desk.selected.and_then(|thing| game.thing(thing)) {
+        overlays::selection(&painter, &lens, &thing);
+    }
+    pointer::handle(&response, &painter, &lens, session, desk);
+}
