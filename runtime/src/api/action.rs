@@ -122,7 +122,7 @@ impl Game {
     }
 
     fn command(&self, action: Action) -> Result<Command, String> {
-        let point = |at: Vec2| scalar::point(&Value::list([at.x, at.y]));
+        let point = |at: Vec2| scalar::point(&at.into());
         Ok(match action {
             Action::Steer { thing, direction } => Command::Move { thing, direction: point(direction)? },
             Action::WalkTo { thing, to } => Command::WalkTo { thing, to: point(to)? },

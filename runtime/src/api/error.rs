@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use crate::Problems;
+use crate::{Problems, WatchError};
 
-/// Why a call on a [`Game`](crate::Game) or a [`Recording`](crate::Recording) failed.
+/// Why a call failed. [`Problems`] and [`WatchError`] turn into it with `?`.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -21,6 +21,9 @@ pub enum Error {
     /// The content does not load.
     #[error(transparent)]
     Content(#[from] Problems),
+    /// A folder cannot be watched.
+    #[error(transparent)]
+    Watch(#[from] WatchError),
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]

@@ -7,7 +7,8 @@ use crate::{Game, ThingId, Value};
 /// Lua functions and TOML verbs of a host game's own, for [`Project::load_with`](crate::Project::load_with).
 ///
 /// Replays and rewinds call them again, so what they return and do to the game should depend only on the game
-/// and their arguments. An `Err` becomes a `script_error` at the line that called.
+/// and their arguments. An `Err` becomes a `script_error` at the line that called. A panic unwinds through the
+/// call that stepped or acted, and leaves a game that is fit only to be dropped.
 ///
 /// ```
 /// use trapline::{Extensions, Files, Game, Project, Setup, Value};
@@ -54,7 +55,23 @@ impl Extensions {
         self
     }
 
-    /// Adds a verb for `effects`, which runs once for each victim.
+    /// Adds a verb for `effects`, which runs once for each victim. It takes the place of any other of that name.
+    ///
+    /// ```
+    /// # use trapline::*;
+    /// let extensions = Extensions::new().verb("banish", |game, call| {
+    ///     let thing = call.target.ok_or("`banish` needs a victim")?;
+    ///     game.act(Action::Remove { thing }).map_err(|error| error.to_string())
+    /// });
+    /// let toml = "[actor.player]\n[trap.pit]\neffects = [{ banish = true }]";
+    /// let project = Project::load_with(Files::from_iter([("content/a.toml", toml)]), extensions)?;
+    /// let mut game = Game::new(&project, Setup::empty())?;
+    /// game.spawn("pit", [0.0, 0.0])?;
+    /// game.spawn("player", [0.0, 0.0])?;
+    /// game.step();
+    /// assert_eq!(game.player(), None);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[must_use]
     pub fn verb(
         mut self,

@@ -2,12 +2,21 @@ use std::rc::Rc;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::Error;
 use crate::script::Vm;
 use crate::sim::{Owner, Scripts, Sim};
-use crate::{Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Value};
+use crate::{
+    Error, Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Tile, Value, Vec2,
+};
 
 /// How a [`Game`] begins.
+///
+/// ```
+/// # use trapline::*;
+/// # let project = Project::load(Files::from_iter([("content/a.toml", "[level.forest]")]))?;
+/// let game = Game::new(&project, Setup::new().level("forest").seed(7))?;
+/// assert_eq!((game.level(), game.seed()), (Some("forest"), 7));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     level: Start,
@@ -53,13 +62,24 @@ impl Default for Setup {
 
 /// A running world. It has no clock of its own: call [`step`](Self::step) 60 times a second.
 ///
-/// It stays on the thread that made it; send the [`Project`] instead.
+/// It stays on the thread that made it; send the [`Project`] or a [`Snapshot`](crate::Snapshot) instead.
+///
+/// ```
+/// # use trapline::*;
+/// let project = Project::load(Files::from_iter([("content/a.toml", "[actor.player]\nspeed = 3")]))?;
+/// let mut game = Game::new(&project, Setup::empty())?;
+/// let player = game.spawn("player", [0.0, 0.0])?;
+/// game.act(Action::WalkTo { thing: player, to: Vec2::new(3.0, 0.0) })?;
+/// (0..TICKS_PER_SECOND).for_each(|_| game.step());
+/// assert_eq!(game.thing(player).unwrap().position(), Vec2::new(3.0, 0.0));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(RefCastCustom)]
 #[repr(transparent)]
 pub struct Game(pub(crate) Sim);
 
 impl Game {
-    /// Begins a run at tick 0.
+    /// Begins a run at tick 0. It fails with [`Error::Level`] if the level is not in the project.
     pub fn new(project: &Project, setup: Setup) -> Result<Self, Error> {
         Self::with_scripts(project, setup, Self::scripts_for(project), false)
     }
@@ -101,6 +121,8 @@ impl Game {
     }
 
     /// Takes the events so far, oldest first. They pile up until they are taken.
+    ///
+    /// The iterator does not borrow the game, so a loop over it can act on what it reads.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
         let room = self.0.events.len().min(1024);
         std::mem::replace(&mut self.0.events, Vec::with_capacity(room)).into_iter()
@@ -108,6 +130,17 @@ impl Game {
 
     /// Swaps in new content, keeping the live world; or, on any error, changes nothing.
     /// Either way an event says so.
+    ///
+    /// ```
+    /// # use trapline::*;
+    /// let files = |toml| Files::from_iter([("content/a.toml", toml)]);
+    /// let mut game = Game::new(&Project::load(files("[actor.player]"))?, Setup::empty())?;
+    /// let player = game.spawn("player", [0.0, 0.0])?;
+    /// game.reload(files("[actor.player]\nspeed = 9"))?;
+    /// assert!(game.reload(files("[actor.player]\nspeed =")).is_err());
+    /// assert_eq!(game.thing(player).unwrap().speed(), 9.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Panics
     /// From within a host's Lua function or verb.
@@ -153,6 +186,12 @@ impl Game {
     /// The side of a tile, in world units.
     pub fn tile_size(&self) -> f64 {
         self.0.terrain().tile_size
+    }
+
+    /// The tile under a point. All beyond the map is wall, and without a map all is floor.
+    pub fn tile_at(&self, point: impl Into<Vec2>) -> Tile {
+        let terrain = self.0.terrain();
+        terrain.tile(terrain.locate(point.into()))
     }
 
     /// The level's map; without one the floor has no end.

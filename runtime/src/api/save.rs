@@ -52,6 +52,8 @@ impl Game {
     }
 
     /// Goes on from a save. Where `project` has been edited since, the rules of a reload apply.
+    ///
+    /// The content in the save is loaded too, so `project` needs every verb of the host's that it used.
     pub fn load(project: &Project, bytes: &[u8]) -> Result<Self, Error> {
         let mut game = Self::new(project, Setup::empty())?;
         game.0.events.clear();

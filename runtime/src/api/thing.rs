@@ -6,6 +6,17 @@ use crate::sim::{Owner, Sim, StatusRef};
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
 
 /// A view of one thing in a [`Game`](crate::Game). Change it with an [`Action`](crate::Action).
+///
+/// ```
+/// # use trapline::*;
+/// # let project = Project::load(Files::from_iter([("content/a.toml", "[actor.player]")]))?;
+/// # let mut game = Game::new(&project, Setup::empty())?;
+/// let id = game.spawn("player", [0.0, 0.0])?;
+/// game.act(Action::Verb { target: Some(id), entry: Value::table([("scale_speed", 0.5)]) })?;
+/// let player = game.thing(id).unwrap();
+/// assert_eq!((player.kind(), player.speed(), player.statuses().len()), (Kind::Actor, 2.0, 1));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Thing<'a> {
     sim: &'a Sim,
@@ -121,6 +132,7 @@ impl<'a> Thing<'a> {
     }
 
     /// What knockback and drift add to its next movement, in units a second.
+    #[doc(alias = "knockback", alias = "drift")]
     pub fn push(&self) -> Vec2 {
         self.sim.push(self.id)
     }

@@ -1,4 +1,4 @@
-//! The limits past which Trapline refuses. All lie far above real use.
+//! The limits past which Trapline refuses. All lie far above real use, and a later release only raises them.
 
 /// Bytes in one TOML or Lua file.
 pub const TEXT_FILE_BYTES: usize = 8 << 20;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, ThingId};
+use super::{Name, ThingId, Vec2};
 
 /// Plain data as TOML and Lua hold it: `params`, a signal's `data`, a placement's keys.
 ///
@@ -40,12 +40,14 @@ pub enum Value {
 }
 
 impl Value {
-    /// A table of these keys and values.
+    /// A table of these keys and values. As in Lua, the last value of a key counts, and nil is none.
     pub fn table<K: Into<Value>, V: Into<Value>>(entries: impl IntoIterator<Item = (K, V)>) -> Self {
         let mut entries: Vec<(Value, Value)> =
             entries.into_iter().map(|(k, v)| (k.into(), v.into())).collect();
-        entries.retain(|(_, value)| !value.is_nil());
+        entries.reverse();
         entries.sort_by(|a, b| a.0.key_order(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        entries.retain(|(_, value)| !value.is_nil());
         Self::Table(entries.into())
     }
 
@@ -63,6 +65,11 @@ impl Value {
     /// Whether it is [`Value::Nil`].
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)
+    }
+
+    /// The boolean.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(truth) = self { Some(*truth) } else { None }
     }
 
     /// The number, whole or not.
@@ -222,6 +229,13 @@ macro_rules! value_from {
 
 value_from!(bool => Bool, i32 => Int, u32 => Int, i64 => Int, f64 => Float, ThingId => Thing);
 value_from!(&str => Text, String => Text, Name => Text);
+
+/// A point, as the list `{ x, y }`.
+impl From<Vec2> for Value {
+    fn from(point: Vec2) -> Self {
+        Self::list([point.x, point.y])
+    }
+}
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {

@@ -1,4 +1,4 @@
-use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +96,12 @@ impl Sub for Vec2 {
     }
 }
 
+impl SubAssign for Vec2 {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
 impl Mul<f64> for Vec2 {
     type Output = Self;
 
@@ -131,12 +137,14 @@ pub struct Rect {
 
 impl Rect {
     /// The rectangle of `size` whose middle is `centre`.
+    #[doc(alias = "centered")]
     pub fn centred(centre: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
         let (centre, half) = (centre.into(), size.into() / 2.0);
         Self { min: centre - half, max: centre + half }
     }
 
     /// Its middle.
+    #[doc(alias = "center")]
     pub fn centre(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }

@@ -31,7 +31,7 @@ mod text_map;
 mod tmx;
 
 pub(crate) use defs::*;
-pub use defs::{Color, Image, Kind, Written};
+pub use defs::{Color, Image, Kind, Tile, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
 pub use problems::Problems;

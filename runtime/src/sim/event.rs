@@ -3,6 +3,17 @@ use std::fmt;
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 
 /// Something that happened in the world.
+///
+/// ```
+/// # use trapline::*;
+/// # let project = Project::load(Files::from_iter([("content/a.toml", "[actor.player]")]))?;
+/// # let mut game = Game::new(&project, Setup::empty())?;
+/// let player = game.spawn("player", [1.0, 2.0])?;
+/// let event = game.drain_events().next().unwrap();
+/// assert!(matches!(event.kind, EventKind::Spawned { thing, .. } if thing == player));
+/// assert_eq!(event.to_json(), r#"{"tick":0,"type":"spawned","thing":1,"name":"player","x":1,"y":2}"#);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {

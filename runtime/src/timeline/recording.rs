@@ -8,6 +8,19 @@ use crate::api::{Format, StoredFiles};
 use crate::{Action, Error, Event, Files, Game, Name, Project, Setup};
 
 /// A run that can be played again: its start, every action, and each version of its content.
+///
+/// ```
+/// # use trapline::*;
+/// let project = |toml| Project::load(Files::from_iter([("content/a.toml", toml)]));
+/// let mut timeline = Timeline::new(Game::new(&project("[actor.player]")?, Setup::empty())?);
+/// timeline.act(Action::Spawn { name: "player".into(), at: Vec2::ZERO, options: Value::Nil })?;
+/// timeline.act(Action::Verb { target: timeline.game().player(), entry: Value::table([("damage", 5)]) })?;
+///
+/// let recording = Recording::from_bytes(&timeline.recording().to_bytes())?;
+/// assert_eq!(recording.diff(&project("[actor.player]\nspeed = 9")?)?, None);
+/// assert!(recording.diff(&project("[actor.player]\nhealth = 9")?)?.is_some());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub(super) files: Files,
@@ -104,7 +117,7 @@ impl Recording {
         self.last_tick
     }
 
-    /// The content that it ends with.
+    /// The content that it ends with. It fails if that uses a host's verbs.
     pub fn project(&self) -> Result<Project, Error> {
         Ok(Project::load(Self::last_files(&self.inputs).unwrap_or(&self.files).clone())?)
     }

@@ -23,14 +23,20 @@ pub(crate) struct LevelDef {
     pub scenery: Vec<Scenery>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tile {
+/// One square of a level's map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Stops nothing.
     Floor,
+    /// Stops actors, projectiles and sight.
     Wall,
+    /// Stops actors, but not projectiles.
     Water,
 }
 
 impl Tile {
+    /// Its name in TOML and Lua.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Floor => "floor",

@@ -10,8 +10,8 @@ mod verb;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use level::Written;
 pub(crate) use level::*;
+pub use level::{Tile, Written};
 pub(crate) use script::*;
 pub(crate) use sprite::*;
 pub use sprite::{Color, Image};

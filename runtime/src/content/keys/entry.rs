@@ -83,7 +83,8 @@ pub(in crate::content) fn read(reader: &mut Reader, node: &Node) -> Read<Entry> 
     let Conditions { chance, if_tag, unless_tag } = conditions(reader, node, "{ damage = 5 }")?;
     let is_built_in = |field: &Field| VERBS.iter().any(|verb| field.key == verb.about.name);
     let hosts = node.fields().iter().find(|field| reader.host_verbs.contains(&field.key));
-    let verb = match hosts.filter(|_| !node.fields().iter().any(is_built_in)) {
+    // A host's verb keeps its name when a later release brings one that is called the same.
+    let verb = match hosts.filter(|host| is_built_in(host) || !node.fields().iter().any(is_built_in)) {
         Some(field) => Verb::Host {
             name: field.key.clone(),
             arguments: reader.data(&node.only(|key| !is_condition(key)))?,
