@@ -15,6 +15,7 @@ std = "lua54+scripts"
 not_globals = { "coroutine", "debug", "dofile", "io", "load", "loadfile", "os" }
 include_files = { "**/*.lua" }
 exclude_files = { "target" }
+max_line_length = false
 
 -- Hooks and timers are global functions, which only the runtime calls, and with fixed arguments.
 local scripts = { allow_defined_top = true, ignore = { "131", "212" } }
@@ -26,4 +27,4 @@ files["**/tests"] = scenarios
 files["**/tests.lua"] = scenarios
 
 -- A stub declares what it never uses.
-files["runtime/src/script/stubs"] = { std = "lua54", allow_defined_top = true, ignore = { "131", "212", "241" }, max_line_length = false }
+files["runtime/src/script/stubs"] = { std = "lua54", allow_defined_top = true, ignore = { "131", "212", "241" } }

@@ -26,3 +26,9 @@ fn warnings_alone_exit_with_0() {
     let folder = Folder::with(THORNS.into_iter().chain([("scripts/unused.lua", "return {}")]));
     assert_eq!(folder.run("check --json").exits(0).json()[0]["severity"], "warning");
 }
+
+#[test]
+fn a_test_file_that_does_not_load_is_an_error() {
+    let folder = Folder::with(THORNS.into_iter().chain([("tests/a.lua", "scenario('a', function()")]));
+    assert_eq!(folder.run("check --json").exits(1).json()[0]["file"], "tests/a.lua");
+}

@@ -74,6 +74,14 @@ fn set_reaches_lists_inherited_keys_and_values_with_commas() {
 }
 
 #[test]
+fn set_works_on_files_as_people_save_them() {
+    let folder = project();
+    let content = "\u{feff}actor.player.health = 100\r\n[trap.deep]\r\n[[trap.deep.effects]]\r\ndamage = 5";
+    folder.write("content/a.toml", content);
+    assert_eq!(means(&folder, "--set trap.deep.effects.0.damage=1 --set actor.player.health=10"), [9.0]);
+}
+
+#[test]
 fn a_wrong_setting_names_its_cause() {
     let folder = project();
     for (setting, cause) in [

@@ -16,7 +16,7 @@ use crate::disk;
 use crate::setting::Setting;
 
 const FONT: &str = "sans-serif";
-const PANEL: (u32, u32) = (560, 380);
+const PANEL: (u32, u32) = (840, 560);
 const MOST_PANELS: usize = 24;
 const MOST_BARS: f64 = 40.0;
 const MOST_LABELS: usize = 12;
@@ -105,23 +105,28 @@ fn chart<'a, B: DrawingBackend>(
     [x, y]: [(f64, f64); 2],
 ) -> Result<Chart<'a, B>, DrawingAreaErrorKind<B::ErrorType>> {
     ChartBuilder::on(area)
-        .caption(printable(&panel.points[0].0.scenario.name), (FONT, 20))
-        .margin(14)
-        .x_label_area_size(48)
-        .y_label_area_size(62)
+        .caption(printable(&panel.points[0].0.scenario.name), (FONT, 30))
+        .margin(20)
+        .x_label_area_size(70)
+        .y_label_area_size(90)
         .build_cartesian_2d(x.0..x.1, y.0..y.1)
 }
 
-fn axes<B: DrawingBackend>(chart: &mut Chart<B>, titles: [&str; 2], x_labels: usize) -> Drawn<B> {
+fn axes<B: DrawingBackend>(
+    chart: &mut Chart<B>,
+    titles: [&str; 2],
+    x_labels: usize,
+    label_x: impl Fn(&f64) -> String,
+) -> Drawn<B> {
     chart
         .configure_mesh()
         .disable_x_mesh()
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.1))
-        .label_style((FONT, 16))
+        .label_style((FONT, 24))
         .x_labels(x_labels)
         .y_labels(8)
-        .x_label_formatter(&|x| short(*x))
+        .x_label_formatter(&label_x)
         .y_label_formatter(&|y| short(*y))
         .x_desc(printable(titles[0]))
         .y_desc(printable(titles[1]))
@@ -131,8 +136,9 @@ fn axes<B: DrawingBackend>(chart: &mut Chart<B>, titles: [&str; 2], x_labels: us
 fn histogram<B: DrawingBackend>(area: &DrawingArea<B, Shift>, panel: &Panel) -> Drawn<B> {
     let sample = panel.points[0].1;
     let (low, high) = (sample.percentile(0), sample.percentile(100));
+    let whole = sample.figures().iter().all(|figure| figure.fract() == 0.0);
     // Each bar must cover equally many whole numbers, or a flat spread would look like a comb.
-    let (start, width) = if low == high || sample.figures().iter().all(|figure| figure.fract() == 0.0) {
+    let (start, width) = if whole || low == high {
         (low - 0.5, ((high - low + 1.0) / MOST_BARS).ceil())
     } else {
         (low, (high - low) / (MOST_BARS - 0.5))
@@ -146,7 +152,9 @@ fn histogram<B: DrawingBackend>(area: &DrawingArea<B, Shift>, panel: &Panel) -> 
     let tallest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);
     let mut chart =
         chart(area, panel, [padded([start, start + (bar(high) + 1.0) * width]), (0.0, tallest * 1.05)])?;
-    axes(&mut chart, [panel.measure, "count"], 8)?;
+    axes(&mut chart, [panel.measure, "count"], 8, |&x| {
+        if whole && x.fract() != 0.0 { String::new() } else { short(x) }
+    })?;
     chart.draw_series(bars.iter().map(|&(left, count)| {
         Rectangle::new([(left + 0.06 * width, 0.0), (left + 0.94 * width, count)], COLOURS[0].filled())
     }))?;
@@ -178,9 +186,9 @@ fn against_value<B: DrawingBackend>(
     let (x_range, y_range) = (padded(places.iter().map(|place| place.1)), padded(heights));
     let mut chart = chart(area, panel, [x_range, y_range])?;
     let y_title = format!("{} (mean, and p5 to p95)", panel.measure);
-    axes(&mut chart, [&panel.points[0].0.mix[along].path, &y_title], 0)?;
+    axes(&mut chart, [&panel.points[0].0.mix[along].path, &y_title], 0, |&x| short(x))?;
 
-    let style = TextStyle::from((FONT, 16)).pos(Pos::new(HPos::Center, VPos::Top));
+    let style = TextStyle::from((FONT, 24)).pos(Pos::new(HPos::Center, VPos::Top));
     let corner = area.get_base_pixel();
     for (label, x) in places.iter().step_by(places.len().div_ceil(MOST_LABELS)) {
         let (x, y) = chart.backend_coord(&(*x, y_range.0));
@@ -195,7 +203,7 @@ fn against_value<B: DrawingBackend>(
         )])?;
         let means = points.iter().map(|(x, sample)| (*x, sample.mean()));
         chart
-            .draw_series(LineSeries::new(means, colour.filled().stroke_width(2)).point_size(3))?
+            .draw_series(LineSeries::new(means, colour.filled().stroke_width(2)).point_size(5))?
             .label(printable(&name))
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(2)));
     }
@@ -203,7 +211,7 @@ fn against_value<B: DrawingBackend>(
         let mut legend = chart.configure_series_labels();
         legend
             .position(SeriesLabelPosition::UpperLeft)
-            .label_font((FONT, 14))
+            .label_font((FONT, 21))
             .background_style(WHITE.mix(0.8))
             .draw()?;
     }
