@@ -89,7 +89,7 @@ pub const TIME: &[Binding] = &[
     plain(Command::Slower, &[Key::OpenBracket], "[", "Slower"),
     plain(Command::Faster, &[Key::CloseBracket], "]", "Faster"),
     plain(Command::RedoOnSave, &[Key::T], "T", "Redo on save"),
-    plain(Command::Mark, &[Key::M], "M", "Set or clear the redo's mark"),
+    plain(Command::Mark, &[Key::M], "M", "Mark where a redo starts"),
 ];
 
 pub const WORKBENCH: &[Binding] = &[

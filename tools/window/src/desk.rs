@@ -1,9 +1,7 @@
-use std::collections::HashMap;
-
-use trapline::{Draw, Project, ThingId};
+use trapline::ThingId;
 
 use crate::command::Command;
-use crate::view::{Camera, Canvas};
+use crate::view::{Camera, Canvas, Pictures};
 
 /// What is open, chosen and typed in the window. None of it reaches the game.
 #[derive(Default)]
@@ -36,14 +34,4 @@ pub struct Desk {
 pub struct Naming {
     pub name: String,
     pub refusal: Option<String>,
-}
-
-/// How each definition looks, worked out when it is first wanted.
-#[derive(Default)]
-pub struct Pictures(HashMap<String, Vec<Draw>>);
-
-impl Pictures {
-    pub fn get(&mut self, project: &Project, name: &str) -> &[Draw] {
-        self.0.entry(name.to_owned()).or_insert_with(|| project.preview(name).draws)
-    }
 }

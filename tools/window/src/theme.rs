@@ -42,6 +42,7 @@ pub fn install(ctx: &Context) {
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(9.0, 4.0);
         style.spacing.interact_size = vec2(24.0, 24.0);
+        style.spacing.icon_width = 16.0;
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;

@@ -2,7 +2,7 @@ use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui, 
 use trapline::{Action, TICKS_PER_SECOND, Vec2};
 
 use crate::command::{self, Command};
-use crate::desk::{Desk, Naming, Pictures};
+use crate::desk::{Desk, Naming};
 use crate::session::Session;
 use crate::session::keep::BUILT_IN;
 use crate::session::run::Run;
@@ -102,7 +102,7 @@ impl Workbench {
             desk.camera.reset();
         }
         if moved(versions, session.versions) {
-            desk.pictures = Pictures::default();
+            desk.pictures = view::Pictures::default();
             desk.canvas.sweep();
             desk.problems = false;
             let defined = |name: &String| {

@@ -9,7 +9,7 @@ use crate::theme;
 
 const MOUSE: [(&str, &str); 5] = [
     ("Click", "Inspect, or place"),
-    ("Drag", "Move a thing, or the camera"),
+    ("Drag", "Move a thing or the view"),
     ("Shift", "Off the grid"),
     ("Right-click", "Stop placing"),
     ("Wheel", "Zoom"),
@@ -32,7 +32,7 @@ pub fn dialogs(ctx: &Context, session: &mut Session, desk: &mut Desk) {
 
 /// Returns whether it was closed.
 fn help(ui: &mut Ui) -> bool {
-    ui.set_width(820.0);
+    ui.set_width(850.0);
     let closed = header(ui, "Keys", "help");
     ui.weak("Save a file in content/ or scripts/, and the running game changes.");
     let keys = |bindings: &'static [Binding]| bindings.iter().map(|binding| (binding.keys, binding.meaning));
@@ -54,7 +54,7 @@ fn group(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'static str, &'s
         ui.horizontal(|ui| {
             let cap = Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(Margin::symmetric(6, 0));
             let cap = cap.show(ui, |ui| ui.label(RichText::new(keys).monospace().color(theme::ACCENT)));
-            ui.add_space((78.0 - cap.response.rect.width()).max(0.0));
+            ui.add_space((96.0 - cap.response.rect.width()).max(0.0));
             ui.label(meaning);
         });
     }

@@ -1,5 +1,5 @@
 use eframe::egui::{Label, RichText, ScrollArea, Sense, Ui, vec2};
-use trapline::{Game, ModifierInfo, Shape, Thing, Value, Written};
+use trapline::{Game, Kind, ModifierInfo, Shape, Thing, Value, Written};
 
 use super::hud;
 use super::widgets::{button, clipped, dim, header, origin, pair, section, time};
@@ -39,7 +39,7 @@ pub fn inspector(ui: &mut Ui, session: &Session, desk: &mut Desk) {
             ui.weak(match (run.edits.home(&thing), thing.placement().map(|placed| placed.written)) {
                 (Err(why), _) => format!("Changes cannot be saved: {why}."),
                 (Ok(None), _) => "Placed by hand, and not saved yet.".into(),
-                (_, Some(Written::Map { column, row })) => format!("Column {column}, row {row} of `map`."),
+                (_, Some(Written::Map { column, row })) => format!("Column {column}, row {row} of the map."),
                 _ => "An entry of `place`.".into(),
             });
         }
@@ -87,6 +87,11 @@ fn identity(ui: &mut Ui, game: &Game, thing: &Thing<'_>, desk: &mut Desk) {
 }
 
 fn firing(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
+    let fires = matches!(thing.kind(), Kind::Trap | Kind::Pickup | Kind::Projectile);
+    let wired = !thing.sends().is_empty() || !thing.listens().is_empty();
+    if !(fires || wired || !thing.armed() || thing.charges().is_some() || thing.last_skip().is_some()) {
+        return;
+    }
     section(ui, "Firing");
     let (state, color) = match (thing.fuse(), thing.armed(), thing.charges()) {
         (Some(left), ..) => (format!("fires in {left:.2} s"), theme::BAD),
@@ -102,7 +107,7 @@ fn firing(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
         }
     }
     if let Some(skip) = thing.last_skip() {
-        let why = match &*skip.reason {
+        let why = match skip.reason.as_str() {
             "not_target" => "it has no tag of `targets`",
             "ignored" => "it has a tag of `ignores`",
             "unarmed" => "this was not armed",

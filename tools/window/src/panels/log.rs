@@ -19,7 +19,7 @@ pub fn log(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
     let title = |ui: &mut Ui| {
         ui.label(RichText::new("Events").size(15.0));
         ui.add_space(6.0);
-        field(ui, &mut desk.filter, "Filter", "Filter: damaged #1 -entered", 240.0);
+        field(ui, &mut desk.filter, "Filter", "Filter, such as: player -skipped", 240.0);
         ui.weak(count(rows.len(), "event"));
     };
     desk.log = !Sides::new().show(ui, title, |ui| icon(ui, Icon::Close, "Close log").clicked()).1;

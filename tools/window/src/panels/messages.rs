@@ -34,14 +34,12 @@ pub fn notices(ui: &mut Ui, screen: Rect, session: &Session) {
 
 pub fn captions(ui: &mut Ui, screen: Rect, session: &Session, desk: &Desk) {
     let mut lines = emits::captions(&session.stage);
+    let is_new = session.games == 1 && *session.stage.span().end() < ticks(WELCOME);
     if let Some(brush) = &desk.brush {
         lines.push(format!("Click to place {brush}. Shift: off the grid. Esc: stop."));
     } else if !desk.camera.following {
         lines.push("F follows the player again".into());
-    } else if session.games == 1
-        && session.stage.run().is_some()
-        && *session.stage.span().end() < ticks(WELCOME)
-    {
+    } else if is_new && session.clock.running() && session.stage.run().is_some() {
         lines.push("WASD or the arrows walk. Click a thing to inspect it. H for help.".into());
     }
     ui.set_width(screen.width().min(520.0));

@@ -14,7 +14,7 @@ mod track;
 mod widgets;
 
 pub use dialogs::dialogs;
-use eframe::egui::{Align2, Area, Context, Id, Order, Rect, Ui};
+use eframe::egui::{Align2, Area, AreaState, Context, Id, Order, Rect, Ui};
 pub use inspector::inspector;
 pub use log::log;
 pub use palette::palette;
@@ -29,8 +29,15 @@ use crate::theme;
 pub fn cards(ctx: &Context, screen: Rect, session: &mut Session, desk: &mut Desk) {
     let inner = screen.shrink(theme::INSET);
     let at = |name: &str, corner: Align2, clickable: bool, add: &mut dyn FnMut(&mut Ui)| {
-        let area = Area::new(Id::unique(name)).order(Order::Middle).interactable(clickable).fade_in(false);
+        let id = Id::unique(name);
+        let size = || AreaState::load(ctx, id).map(|state| state.rect().size());
+        let before = size();
+        let area = Area::new(id).order(Order::Middle).interactable(clickable).fade_in(false);
         area.pivot(corner).fixed_pos(corner.pos_in_rect(&inner)).constrain_to(screen).show(ctx, add);
+        // A card is placed by the size that it had in the frame before, and a paused game draws no next one.
+        if size() != before {
+            ctx.request_repaint();
+        }
     };
     if session.stage.game().is_none() {
         return at("waiting", Align2::CENTER_CENTER, true, &mut |ui| problems::waiting(ui, inner, session));

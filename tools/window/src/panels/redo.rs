@@ -17,6 +17,7 @@ pub fn redo(ui: &mut Ui, session: &mut Session) {
         ui.spacing_mut().item_spacing.y = 3.0;
         let closed = header(ui, RichText::new("Redo").color(theme::GHOST), "redo");
         ui.label(redo.to_string());
+        ui.add_space(4.0);
         curves(ui, redo, now);
         ui.spacing_mut().interact_size.y = 0.0;
         ui.horizontal(|ui| {
@@ -42,11 +43,13 @@ fn curves(ui: &mut Ui, redo: &Redo, now: u64) {
         };
         let points: Vec<_> =
             (0..samples.len()).filter(|&index| corner(index)).map(|index| point(&samples[index])).collect();
-        Line::new(name, points).color(color).width(2.0)
+        Line::new(name, points).color(color).width(2.0).allow_band(false)
     };
     let plot = Plot::new("health").height(110.0).show_background(false).grid_color(theme::HOVERED);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false).x_axis_formatter(|mark, _| format!("{} s", mark.value));
+    let step = (seconds(redo.to - redo.from) / 3.5).ceil().max(1.0);
+    let plot = plot.x_grid_spacer(egui_plot::uniform_grid_spacer(move |_| [step; 3]));
     ui.style_mut().override_font_id = Some(eframe::egui::FontId::proportional(11.0));
     plot.set_margin_fraction([0.02, 0.12].into()).show(ui, |plot| {
         plot.line(curve("before", &redo.old, theme::GHOST).style(LineStyle::dashed_dense()));

@@ -53,7 +53,8 @@ fn transport(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
 
 fn redo_controls(ui: &mut Ui, session: &Session, desk: &mut Desk) {
     if let Some(run) = session.stage.run() {
-        toggle(ui, desk, "Redo on save", session.redo_on_save, Command::RedoOnSave);
+        let mut on = session.redo_on_save;
+        ask(ui.checkbox(&mut on, "Redo on save"), desk, Command::RedoOnSave);
         if session.redo_on_save || run.mark.is_some() {
             let from =
                 run.mark.map_or(format!("Last {REDO_SECONDS} s"), |mark| format!("From {}", time(mark)));

@@ -64,7 +64,7 @@ impl Session {
             &file,
             &run.timeline.recording().to_test(project, name).map_err(|error| error.to_string())?,
         )?;
-        self.notices.good(format!("Wrote the test. Run it with `trapline test {file}`"));
+        self.notices.good(format!("Wrote the test. Run it with\ntrapline test {file}"));
         Ok(())
     }
 

@@ -36,6 +36,7 @@ fn it_centres_the_player_but_stops_at_the_edge_of_the_level() {
     };
     let near = |a: Vec2, b: [f64; 2]| (a - b.into()).length() < 0.02;
     assert!(near(view([40.0, 30.0], [100.0, 100.0]).centre(), [40.0, 30.0]));
-    assert!(near(view([1.0, 1.0], [100.0, 100.0]).min, [-0.5, -0.5]));
+    assert!(near(view([3.0, 2.0], [100.0, 100.0]).min, [0.0, 0.0]));
+    assert!(view([0.25, 0.25], [100.0, 100.0]).min.x < -1.5, "a player in the corner is not under a card");
     assert!(near(view([1.0, 1.0], [4.0, 2.0]).centre(), [2.0, 1.0]));
 }

@@ -195,6 +195,8 @@ fn errors_and_warnings_show_over_the_running_game() {
     let mut window = Window::new();
     window.save("content/things.toml", "damage", "damge");
     window.shows(&["Not reloaded: 1 error", "damge", "Live"]);
+    let card = window.harness.get_by_label_contains("--> content/things.toml").rect();
+    assert!(window.harness.get_by_label("World").rect().contains_rect(card));
     window.save("content/things.toml", "damge", "damage");
     assert!(!window.has("Not reloaded"));
 

@@ -9,6 +9,9 @@ const JUMP: f64 = 3.0;
 /// How fast a glide closes the gap, in e-foldings a second.
 const GLIDE: f64 = 12.0;
 
+/// How far the subject may stand from the middle, as a share of the way to the edge, where the cards are.
+const LEASH: Vec2 = Vec2::new(0.7, 0.55);
+
 /// What the window looks at.
 #[derive(Debug)]
 pub struct Camera {
@@ -73,13 +76,14 @@ impl Camera {
         }
         let mut aim = subject.or(self.aim).or(level.map(Rect::centre)).unwrap_or_default();
         if let Some(level) = level {
-            let (middle, slack) = (level.centre(), (level.size() - lens.view().size()) / 2.0);
-            // The margin lets the level's edge come out from under the cards.
-            let within = |off: f64, slack: f64| match slack > 0.0 {
-                true => off.clamp(-slack - tile_size, slack + tile_size),
+            let (middle, half_view) = (level.centre(), lens.view().size() / 2.0);
+            let slack = level.size() / 2.0 - half_view;
+            let within = |off: f64, slack: f64, leash: f64| match slack > 0.0 {
+                true => off.clamp(-slack, slack).clamp(off - leash, off + leash),
                 false => 0.0,
             };
-            aim = middle + Vec2::new(within(aim.x - middle.x, slack.x), within(aim.y - middle.y, slack.y));
+            let x = within(aim.x - middle.x, slack.x, half_view.x.abs() * LEASH.x);
+            aim = middle + Vec2::new(x, within(aim.y - middle.y, slack.y, half_view.y.abs() * LEASH.y));
         }
         if let Some(old) = self.aim.replace(aim).filter(|&old| (old - aim).length() > JUMP * tile_size) {
             self.lag += old - aim;

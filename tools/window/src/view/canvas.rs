@@ -5,9 +5,10 @@ use eframe::egui::{
     self, Align2, Color32, ColorImage, FontId, Mesh, Painter, TextureHandle, TextureId, TextureOptions,
     emath::Rot2, pos2, vec2,
 };
-use trapline::{Draw, Image, Rect, Shape, Vec2};
+use trapline::{Draw, Image, Shape};
 
 use super::Lens;
+use super::pictures::Picture;
 use crate::theme;
 
 /// Paints draw lists, and keeps their images on the graphics card.
@@ -67,9 +68,10 @@ impl Canvas {
         }
     }
 
-    /// Paints `draws` as large as fits in `frame`.
-    pub fn portrait(&mut self, painter: &Painter, frame: egui::Rect, draws: &[Draw]) {
-        let Some(bounds) = extent(draws) else { return };
+    /// Paints `picture` as large as fits in `frame`.
+    pub fn portrait(&mut self, painter: &Painter, frame: egui::Rect, picture: &Picture) {
+        let Picture { draws, bounds: Some(bounds) } = picture else { return };
+        let painter = &painter.with_clip_rect(frame);
         let density = painter.pixels_per_point();
         let mut scale = f64::from(frame.size().min_elem() * density) / bounds.size().x.max(bounds.size().y);
         if let Some(Draw::Image { source, rect, .. }) = draws.first() {
@@ -98,17 +100,4 @@ fn shrunk(image: &Image, longest: usize) -> ColorImage {
     let row =
         |y: usize| (0..size[0]).map(move |x| pixels[y * height / size[1] * width + x * width / size[0]]);
     ColorImage::new(size, (0..size[1]).flat_map(row).map(theme::color).collect())
-}
-
-/// The rectangle that holds the images and shapes of `draws`.
-pub fn extent(draws: &[Draw]) -> Option<Rect> {
-    let rects = draws.iter().filter_map(|draw| match draw {
-        Draw::Image { rect, .. } => Some(*rect),
-        Draw::Shape { shape, at, .. } => Some(shape.bounds(*at)),
-        _ => None,
-    });
-    rects.reduce(|a, b| Rect {
-        min: Vec2::new(a.min.x.min(b.min.x), a.min.y.min(b.min.y)),
-        max: Vec2::new(a.max.x.max(b.max.x), a.max.y.max(b.max.y)),
-    })
 }

@@ -3,12 +3,14 @@
 mod camera;
 mod canvas;
 mod overlays;
+mod pictures;
 mod pointer;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
 use eframe::egui::{Color32, Role, Sense, Ui, WidgetInfo};
 pub use overlays::LEGEND;
+pub use pictures::Pictures;
 use trapline::Vec2;
 
 use crate::desk::Desk;
@@ -21,16 +23,16 @@ pub fn world(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) 
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
 
     let (screen, density, tile_size) = (response.rect, ui.pixels_per_point(), game.tile_size());
+    let player = game.player().or(session.death().map(|death| death.thing)).and_then(|id| game.thing(id));
     // A scenario may have no player.
-    let subject = game.player().and_then(|player| game.thing(player));
-    let subject = subject.or_else(|| game.things().next().filter(|_| game.level().is_none()));
+    let subject = player.or_else(|| game.things().next().filter(|_| game.level().is_none()));
     let steady = desk.camera.lens(screen, density, tile_size, Vec2::ZERO);
     desk.camera.follow(subject.map(|thing| thing.position()), game.bounds(), &steady, tile_size, seconds);
     let lens = desk.camera.lens(screen, density, tile_size, emits::shake(&session.stage));
 
     desk.canvas.paint(&painter, &lens, &game.scene(lens.view()).draws, Color32::WHITE);
     if let Some(ghost) = session.stage.run().and_then(|run| run.ghost()) {
-        overlays::ghost(&painter, &lens, &mut desk.canvas, ghost);
+        overlays::ghost(&painter, &lens, &mut desk.canvas, ghost, player.map(|player| player.position()));
     }
     if session.death().is_some() {
         painter.rect_filled(screen, 0, Color32::from_rgba_unmultiplied(36, 4, 8, 120));

@@ -36,7 +36,7 @@ fn shapes(painter: &Painter, lens: &Lens, thing: &Thing<'_>) {
     let strength = if thing.armed() || thing.solid() { 1.0 } else { 0.45 };
     let body = if thing.solid() { SOLID } else { BODY };
     for (shape, color) in [(thing.area(), AREA), (thing.zone(), ZONE), (Some(thing.body()), body)] {
-        let (fill, stroke) = (color.gamma_multiply(0.06), Stroke::new(1.0, color.gamma_multiply(strength)));
+        let (fill, stroke) = (color.gamma_multiply(0.025), Stroke::new(1.0, color.gamma_multiply(strength)));
         match shape {
             Some(Shape::Circle(radius)) => {
                 painter.circle(lens.point(thing.position()), lens.length(radius), fill, stroke)
@@ -66,9 +66,11 @@ pub fn brackets(painter: &Painter, rect: egui::Rect, color: Color32) {
     }
 }
 
-pub fn ghost(painter: &Painter, lens: &Lens, canvas: &mut Canvas, old: &Sample) {
-    canvas.paint(painter, lens, &old.figure, theme::GHOST.gamma_multiply(0.55));
-    // The ring and the label show even where the old run and the new stand in one place.
+/// The player of the run before. Where the player of this one stands `now`, the ring and the label alone show it.
+pub fn ghost(painter: &Painter, lens: &Lens, canvas: &mut Canvas, old: &Sample, now: Option<Vec2>) {
+    if old.position != now {
+        canvas.paint(painter, lens, &old.figure, theme::GHOST.gamma_multiply(0.65));
+    }
     if let Some(at) = old.position {
         let (at, radius) = (lens.point(at), lens.length(0.36));
         painter.circle_stroke(at, radius, Stroke::new(1.5, theme::GHOST.gamma_multiply(0.8)));

@@ -3,7 +3,6 @@
 use eframe::egui::{Color32, CursorIcon, Event, MouseWheelUnit, Painter, PointerButton, Response, vec2};
 use trapline::{Game, Rect, ThingId, Vec2};
 
-use super::canvas::extent;
 use super::{Lens, overlays};
 use crate::desk::Desk;
 use crate::session::Session;
@@ -43,7 +42,7 @@ pub fn handle(response: &Response, painter: &Painter, lens: &Lens, session: &mut
     let carried = desk.carried.and_then(|thing| game.thing(thing));
     let hovered = if desk.brush.is_none() && carried.is_none() { pick(game, desk, at) } else { None };
     if let Some(name) = carried.map(|thing| thing.name().to_string()).or(desk.brush.clone()) {
-        let picture = desk.pictures.get(game.project(), &name);
+        let picture = &desk.pictures.get(game.project(), &name).draws;
         desk.canvas.paint(painter, &lens.shifted(spot), picture, Color32::WHITE.gamma_multiply(0.75));
         let tile = Rect::centred(spot, [game.tile_size(); 2]);
         overlays::brackets(painter, lens.rect(tile).shrink(4.0), Color32::WHITE);
@@ -87,7 +86,7 @@ fn pick(game: &Game, desk: &mut Desk, at: Vec2) -> Option<ThingId> {
         if holds(body.bounds(Vec2::ZERO), offset) {
             return Some(((0, body.size().length()), thing.id()));
         }
-        let picture = extent(desk.pictures.get(game.project(), &thing.name()))?;
+        let picture = desk.pictures.get(game.project(), &thing.name()).bounds?;
         holds(picture, offset).then(|| ((1, offset.length()), thing.id()))
     });
     ranked.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, thing)| thing)
