@@ -45,5 +45,10 @@ pub fn play(options: Options) -> Result<(), Error> {
         }),
     );
     workbench.session.write_recording().map_err(Error::Project)?;
-    shown.map_err(|error| Error::Display(error.to_string()))
+    shown.map_err(|error| {
+        // winit puts a line of its own source before the cause.
+        let text = error.to_string();
+        let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+        Error::Display(cause.map_or(text.as_str(), |(_, cause)| cause).into())
+    })
 }

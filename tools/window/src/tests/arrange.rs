@@ -132,6 +132,22 @@ fn a_scattered_thing_moves_but_says_that_it_cannot_be_saved() {
 }
 
 #[test]
+fn a_tiled_level_takes_new_things_but_its_objects_stay_with_tiled() {
+    let sandbox = Sandbox::new();
+    let map = r#"<map orientation="orthogonal" version="1.10" width="8" height="4" tilewidth="16" tileheight="16">
+        <objectgroup id="1" name="things"><object id="1" type="tree" x="16" y="16" width="16" height="16"/></objectgroup>
+    </map>"#;
+    sandbox.write("content/yard.tmx", map);
+    sandbox.write("content/levels.toml", "[level.main]\ntiled = \"yard.tmx\"\n");
+    let mut session = sandbox.open();
+    session.with_run(|run| run.place("fire", tile(4, 2)));
+    save(&sandbox, &mut session);
+    shift(&mut session, "tree", None);
+    assert!(last_notice(&session).contains("change it in Tiled"));
+    assert!(session.stage.run().unwrap().changes().is_empty());
+}
+
+#[test]
 fn a_level_is_not_saved_over_a_half_written_file() {
     let sandbox = Sandbox::new();
     let mut session = sandbox.open();
