@@ -2,13 +2,14 @@
 --
 --   trapline sweep corridor --seeds 500 --set trap.spikes.params.damage=5,10,15,20
 --
--- Each seed is another player, who picks a lane and a moment and runs without dodging.
+-- Each seed is another player, who picks a lane and dashes from one safe spot to the next at any
+-- moment, without watching the arrows.
 
-local WEST_END, EAST_END = 6.75, 12.25
 local LANES = { 1.75, 2.25, 2.75 }
+local START, STOPS = 6.75, { 8.25, 10.25, 12.25, 10.25, 8.25, 6.75 }
 
-local function run_to(player, x)
-  wait(math.random() * 1.5)
+local function dash_to(player, x)
+  wait(0.5 + math.random() * 0.75)
   player:walk_to(x, player.y)
   wait_until(function()
     return player.x == x or not player.alive
@@ -17,9 +18,10 @@ end
 
 scenario("down the corridor and back", { level = "main" }, function()
   local player = world.find({ tag = "player" })[1]
-  player:teleport(WEST_END, LANES[math.random(#LANES)])
-  run_to(player, EAST_END)
-  run_to(player, WEST_END)
+  player:teleport(START, LANES[math.random(#LANES)])
+  for _, x in ipairs(STOPS) do
+    dash_to(player, x)
+  end
   wait("2s") -- for the poison to finish
 
   measure("damage taken", player.max_health - player.health)

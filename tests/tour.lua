@@ -11,6 +11,12 @@ local function walk(player, column, row)
   end)
 end
 
+local function wait_for(player, status)
+  wait_until(function()
+    return player:status(status)
+  end)
+end
+
 scenario("a tour of the dungeon", { level = "main" }, function()
   local player = world.find({ tag = "player" })[1]
   wait("0.6s")
@@ -27,14 +33,15 @@ scenario("a tour of the dungeon", { level = "main" }, function()
   walk(player, 25, 14)
   walk(player, 29.5, 12)
   walk(player, 29.5, 9) -- into the vault
-  walk(player, 25, 8)
-  walk(player, 25, 4)
-  walk(player, 12, 4) -- down the corridor
-
-  player:move(-1, 0) -- and onto the ice
-  wait_until(function()
-    return player:status("frozen")
-  end)
+  walk(player, 33, 8) -- a heart
+  walk(player, 30, 8)
+  walk(player, 30, 7) -- too near the storm coil
+  wait_for(player, "paralysed")
+  walk(player, 28, 5.8)
+  walk(player, 25, 5)
+  walk(player, 7, 5) -- back down the corridor
+  player:move(0, -1) -- and onto the ice
+  wait_for(player, "frozen")
   wait("2.6s")
   expect(player.alive):to_be(true)
 end)

@@ -177,6 +177,7 @@ scenario("a hidden plate opens every vent on its wire, and again once it is clea
   local first = world.spawn("player", 0, 0)
   wait("1t")
   local second = world.spawn("player", 0, 0)
+  wait("1t")
   step_off_and_on(first)
   expect(#world.find({ tag = "gas" })):to_be(2)
   second:remove()

@@ -65,7 +65,7 @@ pub fn rgba(color: Color) -> [u8; 4] {
         b',' => 0x6cb04c40,
         b';' => 0xb4dc6858,
         COLD_GLOW => 0x6cc4ee30,
-        CLEAR_ICE => 0x9adcf880,
+        CLEAR_ICE => 0x6cc4ee60,
         _ => panic!("`{}` is not in the palette", color as char),
     };
     rgba.to_be_bytes()

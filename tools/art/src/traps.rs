@@ -158,10 +158,12 @@ fn ice_block(frame: i32) -> Canvas {
     })
 }
 
+/// Small flames round the edge, which leave the face to be seen.
 fn burning(frame: i32) -> Canvas {
-    let fire =
-        Canvas::new(20, 28).paste(&flame(7, 12, frame, 1), 1, 13).paste(&flame(6, 10, frame + 2, 2), 13, 16);
-    sparks(fire.paste(&flame(8, 12, frame + 1, 3), 6, 1), 14, frame)
+    let flames = [(0, 15, 6, 11), (14, 18, 6, 9), (8, 2, 6, 9)];
+    flames.into_iter().zip(0..).fold(Canvas::new(20, 28), |fire, ((x, y, width, height), n)| {
+        fire.paste(&flame(width, height, frame + n, n + 1), x, y)
+    })
 }
 
 fn crackle(frame: i32) -> Canvas {
