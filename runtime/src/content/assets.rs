@@ -56,7 +56,7 @@ impl Reader<'_> {
         if !scripts.contains_key(&path) {
             files.text(&path).map_err(|_| Fault::Told)?;
             let facts = lua.as_mut().ok_or("a script cannot be named here")?.read(&path, true);
-            let defined = |hook: &Hook| facts.functions.iter().any(|(name, _)| name == &hook.name());
+            let defined = |hook: &Hook| facts.functions.iter().any(|(name, _)| *name == hook.name());
             let hooks = Hook::ALL.iter().copied().filter(defined).collect();
             scripts.insert(
                 path.clone(),

@@ -121,6 +121,9 @@ impl Content {
 /// Reports the files that cannot be read, and those that would be passed over in silence.
 fn check_files(files: &Files, report: &mut Report) {
     for (path, cause) in files.unread() {
+        let is_folder = !scan::is_read(path);
+        report.lacks_definitions |=
+            path.starts_with("content") && (is_folder || paths::has_ending(path, "toml"));
         report.add(Diagnostic::of_file(Severity::Error, path, cause.into()));
     }
     for path in files.paths() {

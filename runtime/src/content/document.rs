@@ -73,11 +73,8 @@ impl Document {
             let (alone, parsed) = (Parsed::new(heading), Parsed::new(text));
             let mut sound = parsed.errors.is_empty();
             self.explain(&parsed, part.start);
-            let named = alone
-                .root
-                .fields()
-                .iter()
-                .find_map(|kind| Some((kind, kind.node.fields().first().unwrap_or(kind))));
+            let named =
+                alone.root.fields().first().map(|kind| (kind, kind.node.fields().first().unwrap_or(kind)));
             if !alone.errors.is_empty() {
                 heading = "";
             } else if let Some((kind, name)) = named {

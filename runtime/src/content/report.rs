@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::source::Site;
-use super::{Diagnostic, Files, Severity};
+use super::{Diagnostic, Files, Severity, paths};
 use crate::base::{Name, unknown};
 
 /// Errors, and apart from them warnings, that one load lists.
@@ -16,6 +16,8 @@ pub(super) struct Report {
     pub warnings: Vec<Diagnostic>,
     /// Rises whenever something cannot be read, even if that has been told already.
     pub failures: usize,
+    /// Whether some definitions could not be read at all, so that any name may be among them.
+    pub lacks_definitions: bool,
     /// The words of text that could not be understood, which may well define names.
     unparsed: BTreeSet<String>,
     /// The words of the errors and of the lines that they quote.
@@ -68,7 +70,10 @@ impl Report {
     /// A file's text, or else an error.
     pub fn text_of(&mut self, files: &Files, path: &Name) -> Option<String> {
         // A file that is too large has been reported with the other files as a whole.
-        let bytes = files.checked(path).ok()?;
+        let bytes = files
+            .checked(path)
+            .inspect_err(|_| self.lacks_definitions |= paths::has_ending(path, "toml"))
+            .ok()?;
         let cause = match files.text(path) {
             Ok(text) => return Some(text),
             Err(cause) => cause,
@@ -86,7 +91,8 @@ impl Report {
 
     /// Whether text that could not be parsed may define `name`.
     pub fn may_define(&self, name: &str) -> bool {
-        !self.unparsed.is_empty() && words(name).all(|word| self.unparsed.contains(word))
+        self.lacks_definitions
+            || (!self.unparsed.is_empty() && words(name).all(|word| self.unparsed.contains(word)))
     }
 
     /// Whether an error may be the reason that nothing seems to use `name`.

@@ -86,6 +86,8 @@ fn hint(line: &str, typed: &str, message: &str) -> Option<String> {
     let all_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     Some(if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
         "this line marks a merge conflict; keep one side and delete the markers".into()
+    } else if line.starts_with("```") {
+        "this line is a Markdown code fence; delete it".into()
     } else if line.starts_with("--") || line.starts_with("//") || line.starts_with(';') {
         "a comment in TOML starts with `#`".into()
     } else if message.contains("escape") || (message.contains("unicode") && line.contains('\\')) {

@@ -60,6 +60,8 @@ health: 5
 solid = True
 tags = ["a”]
 [trap.piège]
+[trap.h]
+```
 "#
     ));
 }
@@ -257,7 +259,6 @@ fn whole_files() {
         ("content/user.toml", b"[trap.t]\neffects = [{ apply_status = 'wet' }]"),
         ("content/notepad.toml.txt", b""),
         ("content/stray.lua", b""),
-        ("content/huge.toml", &vec![b' '; limits::TEXT_FILE_BYTES + 1]),
     ])));
 }
 
@@ -330,7 +331,7 @@ fn control_characters_stay_text() {
 #[test]
 fn json_counts_columns_in_characters_and_holds_the_hint() {
     let files = Files::from_iter([("content/é.toml", "\u{feff}[trap]\r\n\"é\" = { fuze = 0 }")]);
-    let problems = Project::load(files).err().unwrap();
+    let problems = Project::load(files).unwrap_err();
     assert_eq!(
         problems.iter().map(|problem| problem.to_json()).collect::<Vec<_>>(),
         [
@@ -371,7 +372,7 @@ fn past_a_limit_the_refusal_names_it() {
 #[test]
 fn a_flood_of_mistakes_is_cut_short() {
     let text: String = (0..5000).map(|n| format!("[trap.t{n}]\nsprite = 's{n}'\n")).collect();
-    let problems = Project::load(Files::from_iter([("content/a.toml", text)])).err().unwrap();
+    let problems = Project::load(Files::from_iter([("content/a.toml", text)])).unwrap_err();
     assert_eq!(problems.iter().filter(|problem| problem.severity == Severity::Error).count(), 1001);
     assert!(problems.iter().any(|problem| problem.message.contains("more problems")));
 }
@@ -380,4 +381,21 @@ fn a_flood_of_mistakes_is_cut_short() {
 fn a_folder_without_content_is_no_project() {
     let folder = tempfile::TempDir::new().unwrap();
     assert!(render(Files::read(folder.path())).contains("no `content/` folder"));
+}
+
+#[test]
+fn a_file_that_is_too_large_is_the_only_complaint() {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("content")).unwrap();
+    std::fs::write(folder.path().join("content/user.toml"), "[trap.t]\nextends = 'in_the_huge_file'")
+        .unwrap();
+    let mut in_memory = Files::read(folder.path());
+    let huge = vec![b' '; limits::TEXT_FILE_BYTES + 1];
+    in_memory.insert("content/huge.toml", &huge);
+    std::fs::write(folder.path().join("content/huge.toml"), huge).unwrap();
+    for files in [in_memory, Files::read(folder.path())] {
+        let problems = Project::load(files).unwrap_err();
+        let [problem] = problems.iter().as_slice() else { panic!("{problems}") };
+        assert!(problem.file == "content/huge.toml" && problem.message.contains("8 MiB"), "{problem}");
+    }
 }

@@ -12,12 +12,14 @@ use crate::base::{Rect, Vec2};
 use crate::content::reader::{Fault, Reader};
 use crate::content::{Image, Scenery, Stamp};
 
+type Rgb = [u8; 3];
+
 pub(super) struct Stamps<'m> {
     map: &'m Map,
     /// World units in a pixel.
     scale: Vec2,
     /// By path and the colour that stands for transparency.
-    images: BTreeMap<(PathBuf, Option<[u8; 3]>), Option<Arc<Image>>>,
+    images: BTreeMap<(PathBuf, Option<Rgb>), Option<Arc<Image>>>,
 }
 
 impl<'m> Stamps<'m> {
@@ -205,7 +207,7 @@ fn orientation(diagonal: bool, across: bool, down: bool) -> (bool, f64) {
 }
 
 /// `image` with every pixel of one colour made transparent.
-fn without(image: &Image, clear @ [red, green, blue]: [u8; 3]) -> Image {
+fn without(image: &Image, clear @ [red, green, blue]: Rgb) -> Image {
     let pixels = image.rgba.as_chunks::<4>().0.iter();
     let rgba = pixels.flat_map(|&pixel| if pixel[..3] == clear { [0; 4] } else { pixel }).collect();
     let fingerprint = image.fingerprint ^ u64::from(u32::from_be_bytes([1, red, green, blue]));
