@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::base::{Name, Origin, Ticks, Vec2};
+use crate::base::{Name, Ticks, Vec2};
 
 /// Red, green, blue and alpha, in sRGB and not premultiplied.
 pub type Color = [u8; 4];
@@ -29,7 +29,6 @@ impl std::fmt::Debug for Image {
 /// `[sprite.NAME]`
 #[derive(Clone, Debug)]
 pub(crate) struct SpriteDef {
-    pub origin: Origin,
     /// Pixels in a cell. Cells count from 0, row by row.
     pub cell: [u32; 2],
     /// World units. Without it the sprite is as wide as the body; its height follows the cell.
@@ -120,7 +119,6 @@ impl Clip {
 /// `[popup.NAME]`
 #[derive(Clone, Debug)]
 pub(crate) struct PopupDef {
-    pub origin: Origin,
     pub sprite: Option<Name>,
     pub text: Option<Name>,
     pub color: Color,

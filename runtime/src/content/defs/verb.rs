@@ -172,7 +172,6 @@ pub(crate) enum Hold {
 /// `[effect.NAME]`
 #[derive(Clone, Debug)]
 pub(crate) struct EffectDef {
-    pub name: Name,
     pub origin: Origin,
     pub effects: Arc<[Entry]>,
     pub script: Option<Arc<Script>>,

@@ -19,7 +19,6 @@ pub(in crate::content) const KEYS: &[Key<EffectDef>] = keys! { |effect, node, re
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<EffectDef> {
     let blank = |written: &Definition| EffectDef {
-        name: written.name.clone(),
         origin: written.site().origin(),
         effects: Arc::default(),
         script: None,
@@ -29,7 +28,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
     drafts
         .map(|draft| {
             let (name, origin) = (draft.written.name.clone(), draft.written.site().origin());
-            (name.clone(), Arc::new(EffectDef { name, origin, ..draft.keys }))
+            (name, Arc::new(EffectDef { origin, ..draft.keys }))
         })
         .collect()
 }

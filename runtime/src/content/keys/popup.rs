@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{About, Form, Key};
-use crate::base::{Origin, limits};
+use crate::base::limits;
 use crate::content::extends::read_section;
 use crate::content::index::{Index, Section};
 use crate::content::reader::Reader;
@@ -23,21 +23,14 @@ pub(in crate::content) const KEYS: &[Key<PopupDef>] = keys! { |popup, node, read
 };
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<PopupDef> {
-    let blank = PopupDef {
-        origin: Origin::default(),
-        sprite: None,
-        text: None,
-        color: [255; 4],
-        rise: 3.0,
-        duration: 90,
-    };
+    let blank = PopupDef { sprite: None, text: None, color: [255; 4], rise: 3.0, duration: 90 };
     let mut popups = Named::new();
     for draft in read_section(reader, index, Section::Popup, KEYS, |_| blank.clone()) {
         let (popup, site) = (draft.keys, draft.written.site());
         if draft.sound && !draft.extended && popup.sprite.is_none() && popup.text.is_none() {
             reader.report.warn(&site, "this popup shows nothing; add `text` or `sprite`".into());
         }
-        popups.insert(draft.written.name.clone(), Arc::new(PopupDef { origin: site.origin(), ..popup }));
+        popups.insert(draft.written.name.clone(), Arc::new(popup));
     }
     popups
 }

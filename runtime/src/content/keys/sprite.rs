@@ -122,7 +122,6 @@ impl Sprite {
             self.variants.as_ref().and_then(|frames| sheet.within(&idle.0[0].image, frames, report));
         let aspect = f64::from(cell[1]) / f64::from(cell[0]);
         Some(SpriteDef {
-            origin: site.origin(),
             cell,
             size: self.size.map(|(width, height)| Vec2::new(width, height.unwrap_or(width * aspect))),
             anchor: self.anchor.unwrap_or(Anchor::Centre),
