@@ -67,7 +67,7 @@ scenario("one of everything is within ten seconds' walk of the start", { level =
 end)
 
 for seed = 1, 3 do
-  scenario("the forest's trees keep back from the lake, seed " .. seed, { level = "forest", seed = seed }, function()
+  scenario("trees keep back from the lake, seed " .. seed, { level = "forest", seed = seed }, function()
     local trees = world.find({ tag = "tree" })
     expect(#trees):to_be_between(22, 32)
     for _, tree in ipairs(trees) do

@@ -26,7 +26,8 @@ for name, yields in pairs({
   speed_artefact = { gold = 1 },
   shell = { gold = 10 },
 }) do
-  local resource, amount = next(yields)
+  local resource = assert(next(yields))
+  local amount = yields[resource]
   scenario(("%s yields %d %s"):format(name, amount, resource), function()
     local player, obstacle = world.spawn("player", 0, 0), world.spawn(name, 1, 0)
     expect(obstacle:harvest(player)):to_equal(yields)

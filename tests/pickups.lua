@@ -56,7 +56,7 @@ for pickup, popup in pairs({
   regeneration_potion = "positive",
   speed_potion = "faster",
 }) do
-  scenario(("%s shows the %s popup, which rises 3 units and is gone at 1.5 s"):format(pickup, popup), function()
+  scenario(("%s shows the %s popup, rising 3 units in 1.5 s"):format(pickup, popup), function()
     pick_up(wounded_player(), pickup)
     wait("0.5s")
     expect(popups()[1].name):to_be(popup)

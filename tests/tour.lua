@@ -14,7 +14,7 @@ end
 local function wait_for(player, status)
   wait_until(function()
     return player:status(status)
-  end)
+  end, "1s")
 end
 
 scenario("a tour of the dungeon", { level = "main" }, function()
@@ -34,10 +34,10 @@ scenario("a tour of the dungeon", { level = "main" }, function()
   walk(player, 29.5, 12)
   walk(player, 29.5, 9) -- into the vault
   walk(player, 33, 8) -- a heart
-  walk(player, 30, 8)
-  walk(player, 30, 7) -- too near the storm coil
+  walk(player, 30, 9)
+  walk(player, 30, 7.8) -- too near the storm coil
   wait_for(player, "paralysed")
-  walk(player, 28, 5.8)
+  walk(player, 28, 6)
   walk(player, 25, 5)
   walk(player, 7, 5) -- back down the corridor
   player:move(0, -1) -- and onto the ice
