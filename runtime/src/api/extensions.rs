@@ -1,4 +1,5 @@
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use crate::script::Host;
@@ -7,8 +8,8 @@ use crate::{Game, ThingId, Value};
 /// Lua functions and TOML verbs of a host game's own, for [`Project::load_with`](crate::Project::load_with).
 ///
 /// Replays and rewinds call them again, so what they return and do to the game should depend only on the game
-/// and their arguments. An `Err` becomes a `script_error` at the line that called. A panic unwinds through the
-/// call that stepped or acted, and leaves a game that is fit only to be dropped.
+/// and their arguments. An `Err` becomes a `script_error` at the line that called. So does a panic, as a
+/// designer's missing argument should not end the game.
 ///
 /// ```
 /// use trapline::{Extensions, Files, Game, Project, Setup, Value};
@@ -51,7 +52,9 @@ impl Extensions {
         name: &str,
         function: impl Fn(&mut Game, &[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) -> Self {
-        self.0.functions.insert(name.into(), Arc::new(move |sim, values| function(Game::of(sim), values)));
+        self.0
+            .functions
+            .insert(name.into(), Arc::new(move |sim, values| caught(|| function(Game::of(sim), values))));
         self
     }
 
@@ -81,11 +84,19 @@ impl Extensions {
         self.0.verbs.insert(
             name.into(),
             Arc::new(move |sim, arguments, source, target| {
-                verb(Game::of(sim), &VerbCall { arguments: arguments.clone(), source, target })
+                caught(|| verb(Game::of(sim), &VerbCall { arguments: arguments.clone(), source, target }))
             }),
         );
         self
     }
+}
+
+/// Unwinding would leave the chain that called half done, and a script's `pcall` could hide that.
+fn caught<T>(call: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(format!("the host game's code panicked: {}", cause.unwrap_or("it gave no cause")))
+    })
 }
 
 impl fmt::Debug for Extensions {

@@ -11,7 +11,7 @@ use crate::base::{Name, Origin, ThingId, Value, Vec2};
 /// let player = game.spawn("player", [1.0, 2.0])?;
 /// let event = game.drain_events().next().unwrap();
 /// assert!(matches!(event.kind, EventKind::Spawned { thing, .. } if thing == player));
-/// assert_eq!(event.to_json(), r#"{"tick":0,"type":"spawned","thing":1,"name":"player","x":1,"y":2}"#);
+/// assert_eq!(event.to_json(), r#"{"tick":0,"type":"spawned","thing":1,"name":"player","x":1.0,"y":2.0}"#);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

@@ -1,4 +1,9 @@
 mod diagnostics;
+mod host;
+mod layers;
+mod limits;
+mod promises;
 mod random_edits;
 mod scenarios;
+mod source;
 mod watcher;
