@@ -87,13 +87,13 @@ fn film(
     let (mut stride, mut weight) = (1, 0);
     let outcome = suite.observe(scenario, RunOptions::new().seed(seed), |game: &Game, new: &[Event]| {
         events.extend_from_slice(new);
-        if game.tick() % stride == 0 {
+        if game.tick().is_multiple_of(stride) {
             frames.push((game.tick(), game.snapshot()));
             weight += EMPTY_FRAME + game.things().count();
         }
         if weight > BUDGET {
             (stride, weight) = (stride * 2, weight / 2);
-            frames.retain(|(tick, _)| tick % stride == 0);
+            frames.retain(|(tick, _)| tick.is_multiple_of(stride));
         }
     });
     if frames.is_empty() {
