@@ -1,1 +1,67 @@
-fn main() {}
+//! Trapline's benchmarks. Each row measures two things in one run and prints their ratio, or one
+//! thing beside its budget. `docs/performance.md` has the method and the figures.
+
+mod field;
+mod measure;
+mod reload;
+mod rewind;
+mod scaling;
+mod statuses;
+mod sweep;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+/// Runs the benchmarks and prints a Markdown table. Build it with --release; `love` must be on the PATH.
+#[derive(Parser)]
+struct Arguments {
+    /// The parts to run; all of them by default
+    parts: Vec<Part>,
+    /// Runs only our side of the field, and prints a line of JSON
+    #[arg(long, num_args = 2, value_names = ["TRAPS", "ACTORS"])]
+    field: Option<Vec<usize>>,
+    #[arg(long, hide = true)]
+    timeline: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    // The two that measure a child's peak memory come first: a child starts with its parent's.
+    /// Actors crossing a field of traps, against LOVE
+    Field,
+    /// Seeking and redoing
+    Rewind,
+    /// What idle traps cost
+    Idle,
+    /// Pulsing statuses, against a plain Lua loop
+    Statuses,
+    /// Ten times the work
+    Scaling,
+    /// From a save to its effect
+    Reload,
+    /// `trapline sweep` on two cores, against one
+    Sweep,
+}
+
+fn main() -> Result<()> {
+    let Arguments { parts, field, timeline } = Arguments::parse();
+    if let Some(&[traps, actors]) = field.as_deref() {
+        return field::run_ours(traps, actors);
+    }
+    if timeline {
+        return rewind::seek_and_redo();
+    }
+    measure::print_head();
+    for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
+        match part {
+            Part::Field => field::against_love()?,
+            Part::Idle => field::idle_traps()?,
+            Part::Statuses => statuses::against_lua()?,
+            Part::Scaling => scaling::tenfold()?,
+            Part::Reload => reload::save_to_effect()?,
+            Part::Rewind => rewind::with_memory()?,
+            Part::Sweep => sweep::two_cores()?,
+        }
+    }
+    Ok(())
+}

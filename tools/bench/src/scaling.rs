@@ -1,0 +1,97 @@
+//! Ten times the work should take ten times the time.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use trapline::{Game, Project, Setup};
+
+use crate::measure::{count_events, cpu_ms, in_turn, print_ratio, project};
+
+const TICKS: usize = 120;
+
+type Work = fn(usize) -> Result<f64>;
+
+pub fn tenfold() -> Result<()> {
+    let works: [(&str, usize, Work); 5] = [
+        ("projectiles in flight", 1000, projectiles),
+        ("wall tiles, loaded and walked among", 20_000, walls),
+        ("definitions loaded", 1000, definitions),
+        ("placements loaded and spawned", 5000, placements),
+        ("`world.find` calls a tick, among as many things", 500, finds),
+    ];
+    for (work, few, run) in works {
+        let figures = in_turn(|| run(10 * few), || run(few))?;
+        print_ratio(&format!("{} {work}, against {few}", 10 * few), figures, "ms", [13.0, 10.0]);
+    }
+    Ok(())
+}
+
+/// Places a unit apart, in a square.
+fn lattice(count: usize) -> impl Iterator<Item = [f64; 2]> {
+    let columns = count.isqrt();
+    (0..count).map(move |nth| [(nth % columns) as f64, (nth / columns) as f64])
+}
+
+fn play(game: &mut Game) -> Result<()> {
+    (0..TICKS).try_for_each(|_| {
+        game.step();
+        count_events(game, "").map(drop)
+    })
+}
+
+fn crowd(project: &Project, name: &str, count: usize) -> Result<Game> {
+    let mut game = Game::new(project, Setup::empty())?;
+    lattice(count).try_for_each(|at| game.spawn(name, at).map(drop))?;
+    game.drain_events().for_each(drop);
+    Ok(game)
+}
+
+fn projectiles(count: usize) -> Result<f64> {
+    let mut game = crowd(&project("[actor.player]\n[projectile.dart]\neffects = [{ damage = 1 }]", "")?, "dart", count)?;
+    // Targets stand between the lanes, so that each dart has some to miss.
+    lattice(count).step_by(10).try_for_each(|[x, y]| game.spawn("player", [x, y + 0.5]).map(drop))?;
+    let cpu = cpu_ms(|| play(&mut game))?;
+    ensure!(game.things().filter(|thing| thing.name() == "dart").count() == count, "some darts came down");
+    Ok(cpu)
+}
+
+fn walls(count: usize) -> Result<f64> {
+    let side = count.isqrt();
+    let map = format!("{}\n{}\n", "#.".repeat(side), "..".repeat(side)).repeat(side);
+    let content = format!("[actor.player]\n[level.main]\nmap = '''\n{map}'''");
+    cpu_ms(|| {
+        let mut game = Game::new(&project(&content, "")?, Setup::new())?;
+        for [x, y] in lattice(count / 100) {
+            let walker = game.spawn("player", [10.0 * x + 0.75, 10.0 * y + 0.75])?;
+            game.steer(walker, [1.0, 0.3]);
+        }
+        play(&mut game)
+    })
+}
+
+fn definitions(count: usize) -> Result<f64> {
+    let mut content = String::from("[actor.player]\n");
+    for nth in 0..count / 2 {
+        writeln!(content, "[trap.t{nth}]\ncooldown = \"1s\"\ncharges = 2\neffects = [{{ apply_status = \"s{nth}\" }}]")?;
+        writeln!(content, "[status.s{nth}]\nduration = \"2s\"\nmodifiers = {{ speed = 0.5 }}")?;
+    }
+    cpu_ms(|| project(&content, "").map(drop))
+}
+
+fn placements(count: usize) -> Result<f64> {
+    let mut content = String::from("[actor.player]\n[trap.pit]\neffects = [{ damage = 1 }]\n[level.main]\nplace = [\n");
+    lattice(count).try_for_each(|[x, y]| writeln!(content, "{{ thing = \"pit\", at = [{x}, {y}] }},"))?;
+    content.push(']');
+    cpu_ms(|| {
+        let mut game = Game::new(&project(&content, "")?, Setup::new())?;
+        game.step();
+        ensure!(count_events(&mut game, "spawned")? == count, "some placements are missing");
+        Ok(())
+    })
+}
+
+fn finds(count: usize) -> Result<f64> {
+    let script = "function on_tick(self) assert(#world.find({ near = self, radius = 1.5, tag = 'scout' }) > 0) end";
+    let mut game = crowd(&project("[actor.scout]\nscript = \"bench.lua\"", script)?, "scout", count)?;
+    cpu_ms(|| play(&mut game))
+}
