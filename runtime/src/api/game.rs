@@ -206,17 +206,17 @@ impl Game {
 
     /// A thing that is in the world, alive or dead.
     pub fn thing(&self, id: ThingId) -> Option<Thing<'_>> {
-        self.0.exists(id).then(|| Thing::new(&self.0, id))
+        Thing::new(&self.0, id)
     }
 
     /// Every thing in the world, oldest first.
     pub fn things(&self) -> impl Iterator<Item = Thing<'_>> {
-        self.0.ids().into_iter().map(|id| Thing::new(&self.0, id))
+        self.0.ids().into_iter().filter_map(|id| Thing::new(&self.0, id))
     }
 
     /// The things whose body or zone reaches into `rect`, oldest first. It costs what is there.
     pub fn things_in(&self, rect: Rect) -> impl Iterator<Item = Thing<'_>> {
-        let near = self.0.ids_near(rect).into_iter().map(|id| Thing::new(&self.0, id));
+        let near = self.0.ids_near(rect).into_iter().filter_map(|id| Thing::new(&self.0, id));
         near.filter(move |thing| {
             [Some(thing.body()), thing.zone()]
                 .iter()

@@ -21,6 +21,7 @@ use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Writte
 pub struct Thing<'a> {
     sim: &'a Sim,
     id: ThingId,
+    position: Vec2,
 }
 
 /// One status on a thing.
@@ -88,8 +89,8 @@ pub struct Placed {
 }
 
 impl<'a> Thing<'a> {
-    pub(super) fn new(sim: &'a Sim, id: ThingId) -> Self {
-        Self { sim, id }
+    pub(super) fn new(sim: &'a Sim, id: ThingId) -> Option<Self> {
+        Some(Self { sim, id, position: sim.whereabouts(id)? })
     }
 
     fn def(&self) -> Arc<ThingDef> {
@@ -123,7 +124,7 @@ impl<'a> Thing<'a> {
 
     /// Its centre.
     pub fn position(&self) -> Vec2 {
-        self.sim.position(self.id).unwrap_or_default()
+        self.position
     }
 
     /// Units a second, in the last tick.

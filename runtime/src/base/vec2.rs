@@ -136,6 +136,10 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// It meets nothing, and adds nothing to a union.
+    pub(crate) const NOWHERE: Self =
+        Self { min: Vec2::splat(f64::INFINITY), max: Vec2::splat(f64::NEG_INFINITY) };
+
     /// The rectangle of `size` whose middle is `centre`.
     #[doc(alias = "centered")]
     pub fn centred(centre: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {

@@ -2,10 +2,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Roles;
-use crate::base::{Rect, ThingId};
+use crate::base::{Rect, ThingId, Vec2};
 
 /// The side of a cell at each level.
 const SIDES: [f64; 5] = [4.0, 32.0, 256.0, 2048.0, 16384.0];
+const SCALES: [f64; 5] = [1.0 / SIDES[0], 1.0 / SIDES[1], 1.0 / SIDES[2], 1.0 / SIDES[3], 1.0 / SIDES[4]];
 /// Added to coordinates so that a cast rounds them down; `floor` is a library call on plain x86-64.
 const OFFSET: f64 = (1 << 22) as f64;
 
@@ -35,9 +36,9 @@ impl Bounds {
         Self([down(min.x), down(min.y), up(max.x), up(max.y)])
     }
 
-    fn meets(self, Rect { min, max }: Rect) -> bool {
+    fn rect(self) -> Rect {
         let [left, top, right, bottom] = self.0.map(f64::from);
-        (left <= max.x) & (min.x <= right) & (top <= max.y) & (min.y <= bottom)
+        Rect { min: Vec2::new(left, top), max: Vec2::new(right, bottom) }
     }
 }
 
@@ -51,7 +52,7 @@ struct Cells {
 
 impl Cells {
     fn under(rect: Rect, level: usize) -> Self {
-        let scale = 1.0 / SIDES[level];
+        let scale = SCALES[level];
         let cell = |n: f64| ((n + OFFSET) * scale) as u32;
         Self { level, min: [cell(rect.min.x), cell(rect.min.y)], max: [cell(rect.max.x), cell(rect.max.y)] }
     }
@@ -108,15 +109,15 @@ impl Grid {
     }
 
     /// Visits each box that may meet `rect` once, in no useful order.
-    pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Roles)) {
+    pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Roles, Rect)) {
         for (level, filled) in self.levels.iter().enumerate().filter(|(_, filled)| !filled.is_empty()) {
             let cells = Cells::under(rect, level);
             let mut scan = |cell: [u32; 2], entries: &[Entry]| {
                 // A box in several cells is reported from the first that it shares with `rect`.
                 let [left, top] = cells.first(cell);
                 for entry in entries {
-                    if (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.meets(rect) {
-                        visit(entry.id, entry.roles);
+                    if (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.rect().meets(rect) {
+                        visit(entry.id, entry.roles, entry.bounds.rect());
                     }
                 }
             };

@@ -14,6 +14,6 @@ mod travel;
 pub(crate) use escape::nearest_free;
 pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
 pub(crate) use path::Path;
-pub(crate) use space::{Group, Roles, Slot, Space};
+pub(crate) use space::{Group, Near, Roles, Slot, Space};
 pub(crate) use terrain::{Barrier, Terrain};
 pub(crate) use travel::{Blocker, Trip, Walls, travel};

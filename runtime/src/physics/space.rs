@@ -30,6 +30,31 @@ pub(crate) struct Slot {
     pub roles: Roles,
 }
 
+/// Boxes round the solids and round the sensors that reach into a mover's slot. A step that meets
+/// neither needs no search. A box that is too large only costs time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Near {
+    pub solids: Rect,
+    pub sensors: Rect,
+}
+
+impl Default for Near {
+    fn default() -> Self {
+        Self { solids: Rect::NOWHERE, sensors: Rect::NOWHERE }
+    }
+}
+
+impl Near {
+    pub fn add(&mut self, roles: Roles, bounds: Rect) {
+        if roles.solid {
+            self.solids = self.solids.union(bounds);
+        }
+        if roles.sensor {
+            self.sensors = self.sensors.union(bounds);
+        }
+    }
+}
+
 /// The index in front of the geometry: which things may be where.
 #[derive(Default)]
 pub(crate) struct Space {
@@ -55,7 +80,20 @@ impl Space {
 
     /// Visits the things that may meet `rect`. The order must not reach the simulation.
     pub fn things(&self, groups: &[Group], rect: Rect, mut visit: impl FnMut(ThingId)) {
-        groups.iter().for_each(|&group| self.grids[group as usize].visit(rect, &mut |id, _| visit(id)));
+        groups.iter().for_each(|&group| self.grids[group as usize].visit(rect, &mut |id, _, _| visit(id)));
+    }
+
+    /// What reaches into a slot that has yet to be inserted. Projectiles do not sense each other.
+    pub fn survey(&self, slot: Slot) -> Near {
+        let mut near = Near::default();
+        for &group in Group::ALL {
+            let sensed = group != Group::Projectile || slot.group != group;
+            if self.solids[group as usize] > 0 || (sensed && self.sensors[group as usize] > 0) {
+                self.grids[group as usize]
+                    .visit(slot.bounds, &mut |_, roles, bounds| near.add(roles, bounds));
+            }
+        }
+        near
     }
 
     pub fn solids(&self, rect: Rect, visit: impl FnMut(ThingId)) {
@@ -75,7 +113,7 @@ impl Space {
         mut visit: impl FnMut(ThingId),
     ) {
         for group in groups.iter().map(|&group| group as usize).filter(|&group| counts[group] > 0) {
-            self.grids[group].visit(rect, &mut |id, roles| {
+            self.grids[group].visit(rect, &mut |id, roles, _| {
                 if has(roles) {
                     visit(id);
                 }

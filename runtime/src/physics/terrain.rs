@@ -78,11 +78,14 @@ impl Terrain {
         })
     }
 
-    /// Whether `rect` is known to hold no tile that stops a body. A large one is not looked at.
-    pub fn is_surely_open(&self, rect: Rect, barrier: Barrier) -> bool {
-        let small = rect.size().x * rect.size().y < 256.0 * self.tile_size * self.tile_size;
-        self.bounds()
-            .is_none_or(|map| small && map.contains(rect) && self.blockers(rect, barrier).next().is_none())
+    /// A box round the walls and water in `rect`. A large `rect` is not looked through.
+    pub fn survey(&self, rect: Rect) -> Rect {
+        let Some(map) = self.bounds() else { return Rect::NOWHERE };
+        if rect.size().x * rect.size().y > 256.0 * self.tile_size * self.tile_size || !map.contains(rect) {
+            return rect;
+        }
+        self.blockers(rect, Barrier::WallsAndWater)
+            .fold(Rect::NOWHERE, |all, tile| all.union(tile.shape.bounds(tile.from)))
     }
 
     /// Whether a body there is clear of walls and water. Touching is clear.

@@ -115,7 +115,13 @@ impl Scene {
     pub(crate) fn preview(content: &Content, name: &str) -> Self {
         let draw = content.things.get(name).and_then(|def| {
             match def.sprite.as_ref().and_then(|name| content.sprites.get(name)) {
-                Some(sprite) => figure::idling(sprite, 0, def.body, Vec2::ZERO, WHITE),
+                Some(sprite) => figure::idling(
+                    sprite,
+                    sprite.appear.as_ref().map_or(0, |clip| clip.duration()),
+                    def.body,
+                    Vec2::ZERO,
+                    WHITE,
+                ),
                 None => {
                     Some(Draw::Shape { shape: def.body, at: Vec2::ZERO, color: figure::plain_color(def) })
                 }

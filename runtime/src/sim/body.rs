@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sim;
-use super::movement::{Motion, Near};
+use super::movement::Motion;
 use super::things::{Def, Identity, Life};
 use crate::base::{Rect, Shape, ThingId, Vec2};
 use crate::content::{Kind, ThingDef};
@@ -76,14 +76,17 @@ impl Sim {
         }
     }
 
-    /// Swaps its entry for another, and withdraws what movers knew of the ground that this covers.
+    /// Swaps its entry for another, and tells the movers whose slots it reaches into.
     pub(super) fn fill_slot(&mut self, id: ThingId, slot: Option<Slot>) {
         let Some((body, motion)) = self.things.parts::<(&mut Body, Option<&mut Motion>)>(id) else { return };
         if let Some(old) = std::mem::replace(&mut body.slot, slot) {
             self.index.space.remove(id, old);
         }
-        motion.into_iter().for_each(|motion| motion.near = Near::UNKNOWN);
         let Some(slot) = slot else { return };
+        if let Some(motion) = motion {
+            motion.near = self.index.space.survey(slot);
+            motion.near.solids = motion.near.solids.union(self.index.terrain.survey(slot.bounds));
+        }
         self.index.space.insert(id, slot);
         if slot.roles != Roles::default() {
             let met = if slot.group == Group::Projectile && !slot.roles.solid {
@@ -93,8 +96,7 @@ impl Sim {
             };
             self.index.space.things(met, slot.bounds, |other| {
                 if let Some(motion) = self.things.get_mut::<Motion>(other) {
-                    motion.near.solid |= slot.roles.solid;
-                    motion.near.sensor |= slot.roles.sensor;
+                    motion.near.add(slot.roles, slot.bounds);
                 }
             });
         }
@@ -106,6 +108,11 @@ impl Sim {
         self.index.space.things(Group::ALL, rect, |id| ids.push(id));
         ids.sort_unstable();
         ids
+    }
+
+    /// Where it is, unless it has been removed.
+    pub fn whereabouts(&self, id: ThingId) -> Option<Vec2> {
+        self.things.get::<Body>(id).and_then(|body| body.slot.as_ref().map(|_| body.at))
     }
 
     /// Its body and where it is.

@@ -6,7 +6,7 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
-use super::movement::Motion;
+
 use super::sensing::Party;
 use super::things::Def;
 use super::{Arguments, EventKind, Owner, Sim};
@@ -162,7 +162,7 @@ impl Sim {
         let refusal = self.why_not_target(&zone.def, visitor);
         self.run.contacts.by_zone.insert(key, Contact { target: refusal.is_none(), ..contact });
         self.run.contacts.by_visitor.insert((visitor, id));
-        self.things.get_mut::<Motion>(visitor).into_iter().for_each(|motion| motion.near.sensor = true);
+
         self.index.disturbed.extend(contact.passed.then_some(visitor));
         if let Some(reason) = refusal {
             return self.skip(id, Some(visitor), reason);

@@ -13,11 +13,11 @@ use super::things::{Def, Identity, Life};
 use super::{Arguments, Owner, Sim};
 use crate::base::{Rect, Shape, ThingId, Vec2, limits};
 use crate::content::{Hook, Kind};
-use crate::physics::{self, Barrier, Blocker, Group, Pair, Path, Slot, Trip, Walls};
+use crate::physics::{self, Barrier, Blocker, Group, Near, Pair, Path, Slot, Trip, Walls};
 
 /// A mover's slot reaches this many steps ahead, so that most ticks never touch the index.
-const STEPS_AHEAD: f64 = 16.0;
-const MOST_AHEAD: f64 = 1.5;
+const STEPS_AHEAD: f64 = 32.0;
+const MOST_AHEAD: f64 = 2.5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Motion {
@@ -47,17 +47,6 @@ pub(super) struct Motion {
     /// Something has happened to it since a movement last found it at rest.
     #[serde(skip)]
     pub restless: bool,
-}
-
-/// What may lie within a mover's slot. Being wrong towards `true` only costs time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Near {
-    pub solid: bool,
-    pub sensor: bool,
-}
-
-impl Near {
-    pub const UNKNOWN: Self = Self { solid: true, sensor: true };
 }
 
 /// The movers that the next movement looks at.
@@ -141,17 +130,19 @@ impl Sim {
                 return false;
             };
             let (step, arrives) = motion.next_step(body.at);
-            let to = body.at + step;
-            let simple = !(arrives | motion.near.solid)
+            let (to, extent) = (body.at + step, extent(def));
+            let swept = extent.bounds(body.at).union(extent.bounds(to));
+            let simple = !arrives
                 && slot.group != Group::Projectile
-                && motion.against.is_empty();
-            if !simple || motion.leap.is_some() || !slot.bounds.contains(extent(def).bounds(to)) {
+                && motion.against.is_empty()
+                && motion.leap.is_none();
+            if !simple || motion.near.solids.meets(swept) || !slot.bounds.contains(swept) {
                 others.push(id);
                 return true;
             }
             motion.finish(Path::straight(body.at, to));
             body.at = to;
-            if motion.near.sensor | slot.roles.sensor {
+            if motion.near.sensors.meets(swept) | slot.roles.sensor {
                 self.index.disturbed.push(id);
             }
             true
@@ -170,10 +161,9 @@ impl Sim {
         let exact_end = motion.exact_end(arrives);
 
         let (mut trip, mut stuck) = (Trip::unhindered(from, from + step), false);
-        self.make_room(id, slot, trip.path.bounds(extent), step);
-        let near = &mut self.things.get_mut::<Motion>(id)?.near;
-        near.solid &= stoppable;
-        if near.solid {
+        let swept = trip.path.bounds(extent);
+        self.make_room(id, slot, swept, step);
+        if stoppable && self.things.get_mut::<Motion>(id)?.near.solids.meets(swept) {
             (trip, stuck) = self.travel(id, kind, shape, from, step);
         }
         let (blocked, arrived) = (!trip.hits.is_empty(), arrives && trip.hits.is_empty());
@@ -194,8 +184,10 @@ impl Sim {
             motion.intent = Intent::Still;
         }
         let ends = flight.is_some_and(|flight| flight.advance(moved.length(), arrived, blocked));
+        if motion.near.sensors.meets(covered) || slot.roles.sensor || !slot.bounds.contains(covered) {
+            self.index.disturbed.push(id);
+        }
         self.make_room(id, slot, covered, Vec2::ZERO);
-        self.index.disturbed.push(id);
         (arrived || ends || !blocked_by.is_empty()).then_some(Stop { id, arrived, blocked_by })
     }
 
@@ -215,10 +207,11 @@ impl Sim {
 
     /// Its trip among solids and tiles, and whether it is left inside one.
     fn travel(&mut self, id: ThingId, kind: Kind, shape: Shape, from: Vec2, step: Vec2) -> (Trip, bool) {
-        let slot = self.things.get_mut::<Body>(id).and_then(|body| body.slot);
-        // A slide can take it anywhere within the length of its step.
-        let reach = shape.bounds(from).grown(if kind == Kind::Projectile { 0.0 } else { step.length() });
-        let around = slot.map_or(reach, |slot| slot.bounds.union(reach));
+        let around = match kind {
+            Kind::Projectile => Path::straight(from, from + step).bounds(shape),
+            // A slide can take it anywhere within the length of its step.
+            _ => shape.bounds(from).grown(step.length()),
+        };
         let mut solids = self.solids_within(around, id);
         let shove = solids.iter().map(|solid| solid.step.length()).fold(0.0, f64::max);
         if shove > 0.0 {
@@ -226,17 +219,10 @@ impl Sim {
         }
         let barrier = if kind == Kind::Actor { Barrier::WallsAndWater } else { Barrier::Walls };
         let terrain = &self.index.terrain;
-        let open = solids.is_empty() && terrain.is_surely_open(around, barrier);
         let mut walls = Walls { terrain, barrier, after: 0.0 };
-        if let Some((motion, flight)) = self.things.parts::<(&mut Motion, Option<&mut Flight>)>(id) {
-            motion.near.solid = !open;
-            if let Some(flight) = flight {
-                solids.retain(|solid| !solid.id.is_some_and(|id| flight.passes.contains(&id)));
-                walls.after = flight.wall_left_after(terrain, from, step);
-            }
-        }
-        if open {
-            return (Trip::unhindered(from, from + step), false);
+        if let Some(flight) = self.things.get_mut::<Flight>(id) {
+            solids.retain(|solid| !solid.id.is_some_and(|id| flight.passes.contains(&id)));
+            walls.after = flight.wall_left_after(terrain, from, step);
         }
         let mut trip = physics::travel(shape, from, step, &solids, walls, kind != Kind::Projectile);
         let to = trip.path.to;

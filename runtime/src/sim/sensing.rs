@@ -52,22 +52,20 @@ impl Sim {
         disturbed.dedup();
         let mut pairs = Vec::new();
         for id in disturbed.drain(..) {
-            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&mut Motion>)>(id)
-            else {
+            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&Motion>)>(id) else {
                 continue;
             };
             let Some(slot) = body.slot else { continue };
-            let (space, contacts, before) = (&self.index.space, &self.run.contacts, pairs.len());
+            let (space, contacts) = (&self.index.space, &self.run.contacts);
             let zones = match slot.group {
                 Group::Fixed => &[Group::Projectile],
                 Group::Moving => Group::ALL,
                 Group::Projectile => Group::GROUNDED,
             };
-            let swept = motion.as_ref().map_or(slot.bounds, |motion| motion.path.bounds(extent(def)));
-            if motion.as_ref().is_none_or(|motion| motion.near.sensor) {
-                pairs.extend(contacts.zones(id).map(|zone| (zone, id)));
-                space.sensors(zones, slot.bounds, |zone| pairs.extend((zone != id).then_some((zone, id))));
-                motion.into_iter().for_each(|motion| motion.near.sensor = pairs.len() > before);
+            let swept = motion.map_or(slot.bounds, |motion| motion.path.bounds(extent(def)));
+            pairs.extend(contacts.zones(id).map(|zone| (zone, id)));
+            if motion.is_none_or(|motion| motion.near.sensors.meets(swept)) {
+                space.sensors(zones, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
             }
             if slot.roles.sensor {
                 let visitors = if slot.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };

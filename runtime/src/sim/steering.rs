@@ -104,7 +104,6 @@ impl Sim {
         }
         let intent = self.redirect_flight(id, intent);
         if let Some(motion) = self.things.get_mut::<Motion>(id) {
-            motion.near.solid |= motion.intent == Intent::Carried;
             (motion.intent, motion.leap) = (intent, None);
             self.wake(id);
         }
