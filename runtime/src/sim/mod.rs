@@ -52,7 +52,7 @@ pub(crate) use command::{Command, Reply};
 pub use event::{Event, EventKind};
 pub(crate) use hooks::*;
 pub(crate) use look::Frame;
-pub(crate) use projectile::DEFAULT_RANGE;
+
 pub(crate) use random::Stream;
 pub(crate) use search::{PLAYER, Search};
 pub(crate) use snapshot::{Saved, Snapshot};

@@ -7,10 +7,8 @@ use super::steering::Intent;
 use super::things::Identity;
 use super::{Reply, Sim};
 use crate::base::{Name, Origin, Rect, ThingId, Value, Vec2};
-use crate::content::{Aim, Kind, Spot};
+use crate::content::{Aim, DEFAULT_RANGE, Kind, Spot};
 use crate::physics::{Pair, Terrain};
-
-pub(crate) const DEFAULT_RANGE: f64 = 20.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Flight {

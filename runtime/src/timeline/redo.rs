@@ -77,7 +77,6 @@ impl Timeline {
         let project = self.check(files)?;
         self.seek(from);
         let (from, to, first) = (self.game.tick(), self.recording.last_tick, self.fresh.len());
-        let mut actions = self.recording.inputs[self.cursor..].to_vec().into_iter().peekable();
 
         let mut old = Run::default();
         old.observe(self, first);
@@ -87,6 +86,7 @@ impl Timeline {
         }
 
         self.seek(from);
+        let mut actions = self.recording.inputs.split_off(self.cursor).into_iter().peekable();
         self.drop_future();
         self.take_up(project);
         let mut new = Run::default();

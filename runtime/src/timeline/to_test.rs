@@ -70,7 +70,7 @@ impl Writer {
         (0..ticks).for_each(|_| self.game.step());
         match ticks {
             0 => {}
-            _ if ticks % 30 == 0 => self.lines.push(format!("wait(\"{}s\")", seconds(ticks))),
+            _ if ticks.is_multiple_of(30) => self.lines.push(format!("wait(\"{}s\")", seconds(ticks))),
             _ => self.lines.push(format!("wait(\"{ticks}t\")")),
         }
     }

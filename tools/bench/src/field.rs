@@ -83,7 +83,8 @@ impl Field {
             walkers.push((spawn("player", random.within(corner(cell)))?, random.direction()));
         }
         walkers.iter().for_each(|&(id, direction)| game.steer(id, direction));
-        let mut field = Self { game, side: columns as f64 * CELL, traps: places, actors: walkers, entries: 0 };
+        let mut field =
+            Self { game, side: columns as f64 * CELL, traps: places, actors: walkers, entries: 0 };
         field.tick()?;
         Ok(field)
     }
@@ -92,7 +93,9 @@ impl Field {
     fn tick(&mut self) -> Result<()> {
         for (id, direction) in &mut self.actors {
             let at = self.game.thing(*id).context("an actor is gone")?.position();
-            let turned = |at: f64, along: f64| if (at < 0.0 && along < 0.0) || (at > self.side && along > 0.0) { -along } else { along };
+            let turned = |at: f64, along: f64| {
+                if (at < 0.0 && along < 0.0) || (at > self.side && along > 0.0) { -along } else { along }
+            };
             let wanted = Vec2::new(turned(at.x, direction.x), turned(at.y, direction.y));
             if wanted != *direction {
                 *direction = wanted;
@@ -115,14 +118,20 @@ struct Report {
 pub fn run_ours(traps: usize, actors: usize) -> Result<()> {
     let mut field = Field::new("lasting", traps, actors)?;
     let cpu = cpu_ms(|| (1..TICKS).try_for_each(|_| field.tick()))?;
-    println!("{}", serde_json::to_string(&Report { cpu_ms_per_tick: cpu / (TICKS - 1) as f64, enters: field.entries })?);
+    println!(
+        "{}",
+        serde_json::to_string(&Report { cpu_ms_per_tick: cpu / (TICKS - 1) as f64, enters: field.entries })?
+    );
     Ok(())
 }
 
 /// Runs one side in a process of its own, and gives its report and its peak memory in megabytes.
 fn run_side(command: &mut Command) -> Result<(Report, f64)> {
     let program = command.get_program().display().to_string();
-    let mut child = command.stdout(Stdio::piped()).spawn().with_context(|| format!("cannot run `{program}`; is it installed?"))?;
+    let mut child = command
+        .stdout(Stdio::piped())
+        .spawn()
+        .with_context(|| format!("cannot run `{program}`; is it installed?"))?;
     let output = read_to_string(child.stdout.take().context("no output")?)?;
     let used = child.wait4()?;
     ensure!(used.status.success(), "`{program}` failed");
@@ -130,22 +139,39 @@ fn run_side(command: &mut Command) -> Result<(Report, f64)> {
 }
 
 pub fn against_love() -> Result<()> {
-    let sizes = [(1000, 100, [0.75, 0.3]), (10_000, 1000, [0.5, 0.2]), (100_000, 100, [0.75, 0.3]), (100_000, 10_000, [0.5, 0.2])];
+    let sizes = [
+        (1000, 100, [0.75, 0.3]),
+        (10_000, 1000, [0.5, 0.2]),
+        (100_000, 100, [0.75, 0.3]),
+        (100_000, 10_000, [0.5, 0.2]),
+    ];
     for (traps, actors, goals) in sizes {
         let size = [traps.to_string(), actors.to_string()];
         let (mut ours, mut love) = (Command::new(std::env::current_exe()?), Command::new("love"));
         ours.arg("--field").args(&size);
         love.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/love-field")).args(&size);
-        let rounds = (0..ROUNDS).map(|_| Ok([run_side(&mut ours)?, run_side(&mut love)?])).collect::<Result<Vec<_>>>()?;
-        let medians = |figure: fn(&(Report, f64)) -> f64| [0, 1].map(|side| median(rounds.iter().map(|round| figure(&round[side])).collect()));
+        let rounds = (0..ROUNDS)
+            .map(|_| Ok([run_side(&mut ours)?, run_side(&mut love)?]))
+            .collect::<Result<Vec<_>>>()?;
+        let medians = |figure: fn(&(Report, f64)) -> f64| {
+            [0, 1].map(|side| median(rounds.iter().map(|round| figure(&round[side])).collect()))
+        };
 
         let [entries, theirs] = medians(|(report, _)| report.enters as f64);
-        ensure!((entries / theirs - 1.0).abs() <= 0.03, "the two sides did different work: {entries} entries against {theirs}");
+        ensure!(
+            (entries / theirs - 1.0).abs() <= 0.03,
+            "the two sides did different work: {entries} entries against {theirs}"
+        );
         let work = format!("{traps} traps and {actors} actors");
         let counts = format!("A tick against LOVE, {work} ({entries} entries against {theirs})");
         print_ratio(&counts, medians(|(report, _)| report.cpu_ms_per_tick), "ms", goals);
         if actors == 10_000 {
-            print_ratio(&format!("Peak memory against LOVE, {work}"), medians(|&(_, memory)| memory), "MB", [1.0, 0.5]);
+            print_ratio(
+                &format!("Peak memory against LOVE, {work}"),
+                medians(|&(_, memory)| memory),
+                "MB",
+                [1.0, 0.5],
+            );
         }
     }
     Ok(())
@@ -165,6 +191,11 @@ pub fn idle_traps() -> Result<()> {
         Ok(cpu / TICKS as f64)
     };
     let figures = in_turn(|| spend(100_000), || spend(1000))?;
-    print_ratio("A tick with 100000 traps against 1000, 100 actors, one trap spent each tick", figures, "ms", [2.0, 1.2]);
+    print_ratio(
+        "A tick with 100000 traps against 1000, 100 actors, one trap spent each tick",
+        figures,
+        "ms",
+        [2.0, 1.2],
+    );
     Ok(())
 }

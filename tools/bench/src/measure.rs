@@ -42,8 +42,12 @@ pub fn median(mut figures: Vec<f64>) -> f64 {
 }
 
 /// The medians of two measurements.
-pub fn in_turn(mut ours: impl FnMut() -> Result<f64>, mut other: impl FnMut() -> Result<f64>) -> Result<[f64; 2]> {
-    let (ours, other) = (0..ROUNDS).map(|_| Ok((ours()?, other()?))).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
+pub fn in_turn(
+    mut ours: impl FnMut() -> Result<f64>,
+    mut other: impl FnMut() -> Result<f64>,
+) -> Result<[f64; 2]> {
+    let (ours, other) =
+        (0..ROUNDS).map(|_| Ok((ours()?, other()?))).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
     Ok([median(ours), median(other)])
 }
 
@@ -55,7 +59,11 @@ pub fn print_head() {
 pub fn print_ratio(work: &str, [ours, other]: [f64; 2], unit: &str, [limit, aim]: [f64; 2]) {
     let ratio = ours / other;
     let (ours, other) = (rounded(ours), rounded(other));
-    println!("| {work} | {ours} {unit} | {other} {unit} | {ratio:.2} | {} | {} |", verdict(ratio, limit), verdict(ratio, aim));
+    println!(
+        "| {work} | {ours} {unit} | {other} {unit} | {ratio:.2} | {} | {} |",
+        verdict(ratio, limit),
+        verdict(ratio, aim)
+    );
 }
 
 /// One figure, with the most that it may be.

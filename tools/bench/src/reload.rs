@@ -49,11 +49,17 @@ impl Desk {
         write(root, EDITED, script(0))?;
         let numbers: Vec<usize> = (0..scripts).collect();
         for (file, group) in numbers.chunks(25).enumerate() {
-            let pair = |nth| format!("[trap.t{nth}]\nscript = \"more/{nth}.lua\"\n[status.s{nth}]\nduration = \"2s\"\nmodifiers = {{ speed = 0.5 }}\n");
+            let pair = |nth| {
+                format!(
+                    "[trap.t{nth}]\nscript = \"more/{nth}.lua\"\n[status.s{nth}]\nduration = \"2s\"\nmodifiers = {{ speed = 0.5 }}\n"
+                )
+            };
             write(root, &format!("content/more/{file}.toml"), group.iter().map(pair).collect::<String>())?;
         }
         for nth in numbers {
-            let lua = format!("function apply_effect(self, target)\n  target:damage({nth})\n  target:apply_status(\"s{nth}\")\nend\n");
+            let lua = format!(
+                "function apply_effect(self, target)\n  target:damage({nth})\n  target:apply_status(\"s{nth}\")\nend\n"
+            );
             write(root, &format!("scripts/more/{nth}.lua"), lua)?;
         }
         let watcher = Watcher::new(root)?;
@@ -76,8 +82,14 @@ impl Desk {
 
 pub fn save_to_effect() -> Result<()> {
     let (mut large, mut stock) = (Desk::new(500)?, Desk::new(0)?);
-    let (large, stock): (Vec<f64>, Vec<f64>) = (1..=SAVES).map(|nth| Ok((large.save(nth)?, stock.save(nth)?))).collect::<Result<_>>()?;
-    print_figure("Save to effect on the stock project, the slowest of 21", stock.iter().copied().fold(0.0, f64::max), "ms", 100.0);
+    let (large, stock): (Vec<f64>, Vec<f64>) =
+        (1..=SAVES).map(|nth| Ok((large.save(nth)?, stock.save(nth)?))).collect::<Result<_>>()?;
+    print_figure(
+        "Save to effect on the stock project, the slowest of 21",
+        stock.iter().copied().fold(0.0, f64::max),
+        "ms",
+        100.0,
+    );
     let work = "Save to effect with 1000 more definitions and 500 more scripts, against the stock project";
     print_ratio(work, [median(large), median(stock)], "ms", [3.0, 1.5]);
     Ok(())

@@ -19,7 +19,10 @@ const EDITED: &str = "scripts/traps/burn.lua";
 fn until_picture(timeline: &mut Timeline, work: impl FnOnce(&mut Timeline) -> Result<()>) -> Result<f64> {
     let start = Instant::now();
     work(timeline)?;
-    ensure!(!timeline.game().scene(Rect::centred([9.0, 5.0], [18.0, 10.0])).draws.is_empty(), "nothing to draw");
+    ensure!(
+        !timeline.game().scene(Rect::centred([9.0, 5.0], [18.0, 10.0])).draws.is_empty(),
+        "nothing to draw"
+    );
     Ok(start.elapsed().as_secs_f64() * 1e3)
 }
 
@@ -27,7 +30,12 @@ fn until_picture(timeline: &mut Timeline, work: impl FnOnce(&mut Timeline) -> Re
 pub fn with_memory() -> Result<()> {
     let used = Command::new(std::env::current_exe()?).arg("--timeline").spawn()?.wait4()?;
     ensure!(used.status.success(), "the timeline's benchmark failed");
-    print_figure("Peak memory of the process that holds that timeline", used.rusage.maxrss as f64 / 1e6, "MB", 100.0);
+    print_figure(
+        "Peak memory of the process that holds that timeline",
+        used.rusage.maxrss as f64 / 1e6,
+        "MB",
+        100.0,
+    );
     Ok(())
 }
 
@@ -40,11 +48,14 @@ pub fn seek_and_redo() -> Result<()> {
     for tick in 0..TICKS {
         let angle = (tick * tick % 6283) as f64 / 1000.0;
         match timeline.game().player() {
-            Some(thing) if tick % (SECOND / 2) == 0 => timeline.act(Action::Steer { thing, direction: Vec2::new(angle.cos(), angle.sin()) })?,
+            Some(thing) if tick % (SECOND / 2) == 0 => {
+                timeline.act(Action::Steer { thing, direction: Vec2::new(angle.cos(), angle.sin()) })?
+            }
             _ if tick % (30 * SECOND) == 1 => timeline.act(Action::RearmAll)?,
             Some(_) => {}
             None => {
-                let fallen = timeline.game().things().find(|thing| thing.has_tag("player")).map(|thing| thing.id());
+                let fallen =
+                    timeline.game().things().find(|thing| thing.has_tag("player")).map(|thing| thing.id());
                 timeline.act(fallen.map_or(Action::RearmAll, |thing| Action::Revive { thing }))?;
             }
         }
@@ -61,7 +72,12 @@ pub fn seek_and_redo() -> Result<()> {
         };
         slowest = slowest.max(until_picture(&mut timeline, seek)?);
     }
-    print_figure("A seek in 15 minutes of play on the stock dungeon, the slowest of 200", slowest, "ms", 50.0);
+    print_figure(
+        "A seek in 15 minutes of play on the stock dungeon, the slowest of 200",
+        slowest,
+        "ms",
+        50.0,
+    );
 
     let script = String::from_utf8(project.files().get(EDITED).context("the burn trap has moved")?.into())?;
     slowest = 0.0;
@@ -73,6 +89,11 @@ pub fn seek_and_redo() -> Result<()> {
         };
         slowest = slowest.max(until_picture(&mut timeline, redo)?);
     }
-    print_figure("A redo of ten seconds, from the save to the draw list, the slowest of 5", slowest, "ms", 200.0);
+    print_figure(
+        "A redo of ten seconds, from the save to the draw list, the slowest of 5",
+        slowest,
+        "ms",
+        200.0,
+    );
     Ok(())
 }

@@ -47,7 +47,8 @@ fn crowd(project: &Project, name: &str, count: usize) -> Result<Game> {
 }
 
 fn projectiles(count: usize) -> Result<f64> {
-    let mut game = crowd(&project("[actor.player]\n[projectile.dart]\neffects = [{ damage = 1 }]", "")?, "dart", count)?;
+    let mut game =
+        crowd(&project("[actor.player]\n[projectile.dart]\neffects = [{ damage = 1 }]", "")?, "dart", count)?;
     // Targets stand between the lanes, so that each dart has some to miss.
     lattice(count).step_by(10).try_for_each(|[x, y]| game.spawn("player", [x, y + 0.5]).map(drop))?;
     let cpu = cpu_ms(|| play(&mut game))?;
@@ -72,14 +73,18 @@ fn walls(count: usize) -> Result<f64> {
 fn definitions(count: usize) -> Result<f64> {
     let mut content = String::from("[actor.player]\n");
     for nth in 0..count / 2 {
-        writeln!(content, "[trap.t{nth}]\ncooldown = \"1s\"\ncharges = 2\neffects = [{{ apply_status = \"s{nth}\" }}]")?;
+        writeln!(
+            content,
+            "[trap.t{nth}]\ncooldown = \"1s\"\ncharges = 2\neffects = [{{ apply_status = \"s{nth}\" }}]"
+        )?;
         writeln!(content, "[status.s{nth}]\nduration = \"2s\"\nmodifiers = {{ speed = 0.5 }}")?;
     }
     cpu_ms(|| project(&content, "").map(drop))
 }
 
 fn placements(count: usize) -> Result<f64> {
-    let mut content = String::from("[actor.player]\n[trap.pit]\neffects = [{ damage = 1 }]\n[level.main]\nplace = [\n");
+    let mut content =
+        String::from("[actor.player]\n[trap.pit]\neffects = [{ damage = 1 }]\n[level.main]\nplace = [\n");
     lattice(count).try_for_each(|[x, y]| writeln!(content, "{{ thing = \"pit\", at = [{x}, {y}] }},"))?;
     content.push(']');
     cpu_ms(|| {
@@ -91,7 +96,8 @@ fn placements(count: usize) -> Result<f64> {
 }
 
 fn finds(count: usize) -> Result<f64> {
-    let script = "function on_tick(self) assert(#world.find({ near = self, radius = 1.5, tag = 'scout' }) > 0) end";
+    let script =
+        "function on_tick(self) assert(#world.find({ near = self, radius = 1.5, tag = 'scout' }) > 0) end";
     let mut game = crowd(&project("[actor.scout]\nscript = \"bench.lua\"", script)?, "scout", count)?;
     cpu_ms(|| play(&mut game))
 }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Script;
 use crate::base::{Name, Origin, Ticks, Value, Vec2};
 
+/// How far a projectile flies in a `direction`.
+pub(crate) const DEFAULT_RANGE: f64 = 20.0;
+
 /// A number that is settled when its verb runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Amount {

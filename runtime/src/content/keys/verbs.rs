@@ -132,7 +132,9 @@ pub(in crate::content) const HOLDS: &[Syntax<Hold>] = &[
 ];
 
 fn shoot(line: &mut Line) -> Option<Verb> {
-    let range = line.get("range", |range| scalar::up_to(range, limits::COORDINATE)).unwrap_or(20.0);
+    let range = line
+        .get("range", |range| scalar::up_to(range, limits::COORDINATE))
+        .unwrap_or(crate::content::DEFAULT_RANGE);
     let at = line.get("at", |at| {
         at.as_thing().map_or_else(|| scalar::point(at).map(Spot::Point), |id| Ok(Spot::Thing(id)))
     });

@@ -6,9 +6,9 @@ use mlua::MultiValue;
 
 use super::arguments::Arguments;
 use crate::base::{Name, ThingId, Value as Data, limits};
+use crate::content::DEFAULT_RANGE;
 use crate::content::{Aim, Amount, Destination, Verb, scalar};
 use crate::script::fault::Result;
-use crate::sim::DEFAULT_RANGE;
 
 static PHYSICAL: LazyLock<Name> = LazyLock::new(|| "physical".into());
 
