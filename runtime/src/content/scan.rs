@@ -35,7 +35,9 @@ impl Files {
 pub(crate) fn scan(root: &Path, with_tests: bool, visit: &mut dyn FnMut(&Path)) -> Files {
     let mut files = Files::new();
     if !root.join("content").is_dir() {
-        files.insert_unread("content", "there is no `content/` folder here; a project needs one".into());
+        let root = std::path::absolute(root).unwrap_or_else(|_| root.into());
+        let cause = format!("there is no `content/` folder in {}; a project needs one", root.display());
+        files.insert_unread("content", cause);
     }
     for &folder in folders(with_tests) {
         let name = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();

@@ -116,3 +116,10 @@ fn numbers_out_of_bounds_are_refused_and_any_view_can_be_drawn() {
         assert_eq!((game.things_in(all).count(), game.scene(all).draws.len()), (1, whole));
     }
 }
+
+#[test]
+fn a_wrong_folder_is_named_in_full() {
+    let looked_in = std::env::current_dir().unwrap().join("nowhere");
+    let message = Project::open("nowhere").unwrap_err().to_string();
+    assert!(message.contains(&format!("no `content/` folder in {}", looked_in.display())), "{message}");
+}
