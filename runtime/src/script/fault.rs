@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::Origin;
+use crate::base::{Origin, limits};
 use crate::sim::Failure;
 
 /// The chunk name of the Lua that is part of the runtime. Its lines mean nothing to a designer.
@@ -94,13 +94,19 @@ pub(super) fn of_message(text: &str, mut origin: Origin) -> Failure {
             message = rest;
         }
     }
-    let ran_away = message.starts_with("stack overflow") || message.starts_with("C stack overflow");
-    let message = if ran_away {
-        "stack overflow: functions call one another without end; does the recursion have a way out?".into()
-    } else {
-        shortened(message, LONGEST_MESSAGE)
+    let runaway = match message {
+        "not enough memory" => Some(out_of_memory()),
+        _ if message.starts_with("stack overflow") || message.starts_with("C stack overflow") => Some(
+            "stack overflow: functions call one another without end; does the recursion have a way out?".into(),
+        ),
+        _ => None,
     };
-    Failure { origin, message, ran_away }
+    Failure { origin, ran_away: runaway.is_some(), message: runaway.unwrap_or_else(|| shortened(message, LONGEST_MESSAGE)) }
+}
+
+pub(super) fn out_of_memory() -> String {
+    let limit = limits::LUA_MEMORY_BYTES >> 20;
+    format!("Lua's memory would pass its limit of {limit} MB; does a string or a table grow without end?")
 }
 
 fn split_position(text: &str) -> Option<(&str, u32, &str)> {

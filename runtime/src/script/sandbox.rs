@@ -16,7 +16,7 @@ use crate::base::Origin;
 use crate::sim::{Failure, Sim, Stream};
 
 /// What a call from Lua into Rust counts as, in instructions.
-const CALL_COST: usize = 10;
+const CALL_COST: usize = 20;
 
 pub(super) struct Sandbox {
     pub lua: Lua,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::raw::Thread;
 use super::stopwatch::Stopwatch;
 use crate::base::{Origin, limits};
+use crate::script::fault::out_of_memory;
 use crate::sim::Failure;
 
 /// Instructions between two looks at the accounts.
@@ -200,10 +201,7 @@ impl Meter {
                 format!("{what} was stopped at its limit on instructions; is there an endless loop?")
             }
             Cause::Time => format!("{what} was stopped at its limit on time; is there an endless loop?"),
-            Cause::Memory => format!(
-                "{what} was stopped because Lua's memory passed {} MB; does a string or a table grow without end?",
-                limits::LUA_MEMORY_BYTES >> 20
-            ),
+            Cause::Memory => out_of_memory(),
         };
         Some(Failure { origin, message, ran_away: true })
     }

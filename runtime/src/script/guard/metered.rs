@@ -18,6 +18,8 @@ enum Cost {
     Text,
     /// The number in its second argument.
     Count,
+    /// That many characters of its first argument, either way.
+    Steps,
     /// The length of a list.
     List,
     /// The part of a list after a position, if it has this many arguments.
@@ -46,7 +48,7 @@ const METERED: &[(&str, &str, Cost)] = &[
     ("table", "unpack", Cost::Nothing),
     ("utf8", "codepoint", Cost::Nothing),
     ("utf8", "len", Cost::Text),
-    ("utf8", "offset", Cost::Count),
+    ("utf8", "offset", Cost::Steps),
 ];
 
 /// Bytes or list items that C handles in the time of one instruction.
@@ -93,6 +95,7 @@ unsafe fn items(state: *mut lua_State, cost: Cost) -> i64 {
         match cost {
             Cost::Text | Cost::Format => ffi::lua_rawlen(state, 1) as i64,
             Cost::Count => number(2),
+            Cost::Steps => number(2).saturating_abs().min(ffi::lua_rawlen(state, 1) as i64),
             Cost::List => list(),
             Cost::Shift(count) if ffi::lua_gettop(state) == count => list().saturating_sub(number(2).max(1)),
             Cost::Range => number(3).saturating_sub(number(2)),

@@ -23,6 +23,9 @@ const LARGE_BLOCK: usize = 32 << 20;
 const LONG_STRING: usize = 4096;
 const BYTES_AN_INSTRUCTION: usize = 256;
 
+/// Finding a frame costs as many steps as it lies deep.
+const DEEPEST_LOOK: c_int = 256;
+
 /// The one thread of a Lua state: scripts have no coroutines.
 pub(super) struct Thread {
     state: *mut lua_State,
@@ -39,12 +42,12 @@ impl Thread {
 
     /// The running lines in files of the project, whose chunk names start with `@`.
     pub fn lines(&self) -> impl Iterator<Item = Origin> {
-        (0..).map_while(|level| self.frame(level)).flatten()
+        (0..DEEPEST_LOOK).map_while(|level| self.frame(level)).flatten()
     }
 
     /// Those of the innermost running line of the project.
     pub fn locals(&self) -> Vec<String> {
-        let level = (0..).map_while(|level| self.frame(level)).position(|line| line.is_some());
+        let level = (0..DEEPEST_LOOK).map_while(|level| self.frame(level)).position(|line| line.is_some());
         let mut frame = MaybeUninit::<ffi::lua_Debug>::zeroed();
         // SAFETY: the frame exists, and there is room for the value that `lua_getlocal` pushes with a name.
         unsafe {

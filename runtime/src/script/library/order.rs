@@ -63,9 +63,10 @@ pub(in crate::script) fn sorted_entries(sandbox: &Sandbox, values: &Table) -> Re
     let mut entries = Vec::new();
     values.for_each(|key: Value, value: Value| {
         entries.push((key, value));
-        Ok(())
+        Ok(sandbox.guard.charge(KEY_COST)?)
     })?;
-    sandbox.guard.charge(entries.len() * KEY_COST)?;
+    // Paid in one sum, which also has the clock read.
+    sandbox.guard.charge(entries.len())?;
     let mut keyed =
         entries.into_iter().map(|entry| Ok((Key::of(&entry.0)?, entry))).collect::<Result<Vec<_>>>()?;
     keyed.sort_unstable_by(|a, b| a.0.cmp(&b.0));

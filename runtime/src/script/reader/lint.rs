@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use mlua::Value;
 
 use super::outline::{Outline, Subject, Use, Word};
+use super::spans;
 use crate::base::{Name, unknown};
 use crate::content::{Diagnostic, Hook, Mention, Mentioned, Role, ScriptFacts, Severity};
 use crate::script::api::{self, Class};
@@ -35,6 +36,7 @@ pub(super) fn check(file: File, outline: Outline, facts: &mut ScriptFacts) -> Re
     facts.strings = outline.strings;
     let mut lint = Lint { file, facts, own };
     lint.globals(&outline.reads, &outline.writes, &outline.locals)?;
+    lint.local_hooks(&outline.locals);
     for used in &outline.uses {
         lint.mention(used);
         lint.member(used)?;
@@ -68,6 +70,18 @@ impl Lint<'_> {
             self.warn(name, || written_global(&name.text));
         }
         Ok(())
+    }
+
+    /// Habit writes `local function`, and the hook would then silently never run.
+    fn local_hooks(&mut self, locals: &BTreeSet<Name>) {
+        for hook in Hook::ALL.iter().map(|hook| hook.name()).filter(|hook| locals.contains(*hook)) {
+            let is_defined = self.facts.functions.iter().any(|(name, _)| *name == hook);
+            let span = spans::word(self.file.text, 0..self.file.text.len(), &format!("local function {hook}"));
+            if let Some(span) = span.filter(|_| self.file.loaded.is_some() && !is_defined) {
+                let message = || format!("the game cannot see a local `{hook}`, and never calls it; drop the `local`");
+                self.warn(&Word { text: hook.into(), span }, message);
+            }
+        }
     }
 
     fn mention(&mut self, used: &Use) {

@@ -22,26 +22,29 @@ use crate::base::{Name, Origin};
 use crate::content::{Diagnostic, Files, ScriptFacts, ScriptReader, Severity};
 use crate::sim::Failure;
 
-/// What a [`Reader`] found in one version of a project, for the next version to reuse.
+/// What a [`Reader`] found in one version of a project, by path and by whether the file was run.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Readings {
-    files: Files,
-    /// By path, and by whether the file was run.
-    facts: FxHashMap<(Name, bool), Arc<ScriptFacts>>,
-}
+pub(crate) struct Readings(FxHashMap<(Name, bool), Arc<ScriptFacts>>);
 
 pub(crate) struct Reader<'a> {
+    files: Files,
     host: &'a Host,
-    previous: Option<&'a Readings>,
+    previous: Option<(&'a Files, &'a Readings)>,
+    /// Whether the previous version had the same scripts, whatever was in them.
+    has_same_paths: bool,
     readings: Readings,
     /// Made when the first file has to be read.
     lua: Option<(Rc<Package>, Rc<Sandbox>)>,
 }
 
 impl<'a> Reader<'a> {
-    /// `previous` must have been read with the same `host`.
-    pub fn new(files: &Files, host: &'a Host, previous: Option<&'a Readings>) -> Self {
-        Self { host, previous, readings: Readings { files: files.clone(), ..Readings::default() }, lua: None }
+    /// What has not changed since `previous`, which must have had the same `host`, is not read again.
+    pub fn new(files: &Files, host: &'a Host, previous: Option<(&'a Files, &'a Readings)>) -> Self {
+        fn scripts(files: &Files) -> impl Iterator<Item = &str> {
+            files.iter().map(|(path, _)| path).filter(|path| path.starts_with("scripts/"))
+        }
+        let has_same_paths = previous.is_some_and(|(old, _)| scripts(old).eq(scripts(files)));
+        Self { files: files.clone(), host, previous, has_same_paths, readings: Readings::default(), lua: None }
     }
 
     pub fn finish(self) -> Readings {
@@ -49,11 +52,12 @@ impl<'a> Reader<'a> {
     }
 
     fn unchanged(&self, key: &(Name, bool)) -> Option<Arc<ScriptFacts>> {
-        let previous = self.previous?;
-        let facts = previous.facts.get(key)?;
-        let same = |path: &Name| self.readings.files.same_in(&previous.files, path);
-        // A problem may be about a file that was missing.
-        (facts.problems.is_empty() && same(&key.0) && facts.requires.iter().all(same)).then(|| facts.clone())
+        let (old, readings) = self.previous?;
+        let facts = readings.0.get(key)?;
+        let same = |path: &Name| self.files.same_in(old, path);
+        // A problem may be about a module that was missing.
+        let still_holds = facts.problems.is_empty() || self.has_same_paths;
+        (still_holds && same(&key.0) && facts.requires.iter().all(same)).then(|| facts.clone())
     }
 
     fn read_afresh(&mut self, path: &Name, run: bool) -> Result<ScriptFacts> {
@@ -63,7 +67,7 @@ impl<'a> Reader<'a> {
                 let sandbox = Sandbox::new()?;
                 let globals = api::install(&sandbox, self.host)?;
                 none.insert((
-                    Package::new(&sandbox, self.readings.files.clone(), Folder::Scripts, &globals)?,
+                    Package::new(&sandbox, self.files.clone(), Folder::Scripts, &globals)?,
                     sandbox,
                 ))
             }
@@ -103,12 +107,12 @@ impl ScriptReader for Reader<'_> {
             Arc::new(self.read_afresh(path, run).unwrap_or_else(|fault| {
                 let failure = fault.at(Origin { file: path.clone(), line: 1 });
                 ScriptFacts {
-                    problems: vec![diagnostic(&self.readings.files, failure)],
+                    problems: vec![diagnostic(&self.files, failure)],
                     ..ScriptFacts::default()
                 }
             }))
         });
-        self.readings.facts.insert(key, facts.clone());
+        self.readings.0.insert(key, facts.clone());
         facts
     }
 }

@@ -56,7 +56,8 @@ fn the_inside_of_a_function_gives_warnings() {
 end
 
 function before_damage(self, hit) hit.amout = 0 end
-function explode() end"]);
+function explode() end
+local function on_tick(self) end"]);
     insta::assert_snapshot!(found);
 }
 
@@ -114,8 +115,9 @@ fn reads_again_only_what_an_edit_reaches() {
     let mut reader = Reader::new(&files, &host, None);
     let before = paths.map(|path| reader.read(&path.into(), true));
     let readings = reader.finish();
+    let old = files.clone();
     files.insert("scripts/c.lua", "return 1");
-    let mut reader = Reader::new(&files, &host, Some(&readings));
+    let mut reader = Reader::new(&files, &host, Some((&old, &readings)));
     let reused = [0, 1, 2].map(|at| Arc::ptr_eq(&before[at], &reader.read(&paths[at].into(), true)));
     assert_eq!(reused, [false, false, true]);
 }

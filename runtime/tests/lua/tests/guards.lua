@@ -57,11 +57,14 @@ end
 scenario("runaway recursion says so", { allow_errors = true }, function()
   bench.fails("local function f() return 1 + f() end f()", "recursion")
   bench.fails("local t = setmetatable({}, { __index = function(t, k) return t[k] end }) local _ = t.x", "recursion")
+  bench.run("pairs(setmetatable({}, { __pairs = pairs }))")
+  expect(events({ type = "script_error" })[3].message):to_contain("recursion")
   bench.fails("local function f() string.gsub('a', '.', f) end f()", "recursion")
 end)
 
 scenario("runaway memory says so, even under pcall", { allow_errors = true }, function()
   bench.fails("local s = 'x' while true do s = s .. s end", "memory")
+  bench.fails("local _ = ('x'):rep(1e6):rep(1e3)", "memory")
   bench.fails("pcall(function() local s = 'x' while true do s = s .. s end end)", "memory")
   bench.fails("local s, t = ('x'):rep(1e6), {} while true do t[#t + 1] = s .. #t end", "memory")
 end)
@@ -86,7 +89,10 @@ scenario("garbage is no fault", function()
 end)
 
 scenario("a loop stops at the same point whatever ran before", { allow_errors = true }, function()
-  local body = "self.state.n = 0 while true do self.state.n = self.state.n + require('lib.maths').double(1) end"
+  local body = [[
+    local state, double = self.state, require("lib.maths").double
+    state.n = 0
+    while true do state.n = state.n + double(1) end]]
   local first = bench.run(body).state.n
   bench.run("for _ = 1, 37 do end")
   expect(bench.run(body).state.n):to_be(first)
@@ -113,6 +119,23 @@ scenario("hooks that nest without end are cut", { allow_errors = true }, functio
   world.spawn("probe", 0, 0)
   expect(#events({ type = "script_error" })):to_be(1)
   expect(#world.find({ tag = "probe" })):to_be_at_least(100)
+end)
+
+scenario("the deepest nesting of hooks leaves room for the deepest calls", { allow_errors = true }, function()
+  bench.script("probe", [[
+    local function dive() string.find(("a"):rep(199), ("a?"):rep(199)) string.gsub("a", ".", dive) end
+    function on_spawn(self)
+      if self.id < 99 then world.spawn("probe", 0, 0) else dive() end
+    end]])
+  world.spawn("probe", 0, 0)
+  expect(events({ type = "script_error" })[1].message):to_contain("recursion")
+end)
+
+scenario("a loop of many lines is reported once, however often it runs", { allow_errors = true }, function()
+  bench.script("probe", "function on_tick()\nlocal n = 0\nwhile true do\n" .. ("n = n + 1\n"):rep(30) .. "end\nend")
+  world.spawn("probe", 0, 0)
+  wait("5t")
+  expect(#events({ type = "script_error" })):to_be(1)
 end)
 
 scenario("what cannot be guarded or saved is not there", { allow_errors = true }, function()

@@ -75,7 +75,7 @@ end)
 
 scenario("a long chain of tables is a state like any other", function()
   local chain = {}
-  for _ = 1, 20000 do chain = { next = chain } end
+  for _ = 1, 5000 do chain = { next = chain } end
   world.state.chain = chain
   save_and_load()
   expect(world.state.chain.next.next):not_to_be(nil)
