@@ -4,6 +4,8 @@
 pub const TEXT_FILE_BYTES: usize = 8 << 20;
 /// Bytes in one image or Tiled file.
 pub const ASSET_FILE_BYTES: usize = 32 << 20;
+/// Bytes in a name or a tag.
+pub const NAME_BYTES: usize = 1000;
 /// Pixels along one side of an image.
 pub const IMAGE_SIDE: u32 = 8192;
 /// Tiles along one side of a map.

@@ -229,6 +229,9 @@ pub(super) fn text(value: &Value) -> Result<Name, String> {
 pub(crate) fn name(value: &Value) -> Result<Name, String> {
     match value {
         Value::Text(name) if name.trim().is_empty() => Err("a name cannot be empty".into()),
+        Value::Text(name) if name.len() > limits::NAME_BYTES => {
+            Err(format!("this name is too long: the limit is {} bytes", limits::NAME_BYTES))
+        }
         Value::Text(name) => Ok(name.clone()),
         _ => Err(expected("a name in quotes", value)),
     }

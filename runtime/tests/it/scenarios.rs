@@ -1,4 +1,4 @@
-use trapline::{Files, Outcome, RunOptions, Suite};
+use trapline::{Action, Extensions, Files, Outcome, RunOptions, Suite, Value};
 
 const CONTENT: &str =
     "[actor.player]\n[trap.counter]\nscript = 'counter.lua'\ntrigger = 'stay'\nevery = '1t'\ncharges = 9";
@@ -145,4 +145,27 @@ fn an_observer_sees_every_tick_with_its_events() {
         seen.push((game.tick(), events.len()))
     });
     assert_eq!(seen, [(0, 1), (1, 0), (2, 2)]);
+}
+
+#[test]
+fn a_host_adds_functions_and_verbs_that_last_through_a_reload() {
+    let extensions = Extensions::new()
+        .function("echo", |_, values| values.first().cloned().ok_or("nothing to echo".into()))
+        .verb("smite", |game, call| {
+            let entry = Value::table([("damage", call.arguments.get("smite").clone())]);
+            game.act(Action::Verb { target: call.target, entry }).map_err(|error| error.to_string())
+        });
+    let test = "scenario('it', function()
+        assert(reload())
+        local player = world.spawn('player', 0, 0)
+        world.spawn('altar', 0, 0)
+        wait('1t')
+        expect(player.health):to_be(93)
+        expect(echo({ player, n = 1 })):to_equal({ player, n = 1 })
+        expect(echo):to_fail('nothing to echo')
+    end)";
+    let content = "[actor.player]\n[trap.altar]\neffects = [{ smite = 7 }]";
+    let suite = Suite::load_with(Files::from_iter([("content/a.toml", content), ("tests/a.lua", test)]), extensions);
+    let suite = suite.unwrap();
+    assert_eq!(suite.run(&suite.scenarios()[0], RunOptions::new().verify(true)).message, "");
 }

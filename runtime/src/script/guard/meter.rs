@@ -10,7 +10,9 @@ use crate::script::fault::out_of_memory;
 use crate::sim::Failure;
 
 /// Instructions between two looks at the accounts.
-pub(super) const PERIOD: usize = 100;
+const PERIOD: usize = 100;
+/// The same while there is a huge string, on which one `<` or `==` can take long.
+const SHORT_PERIOD: usize = 4;
 
 /// The clock's allowance for [`limits::INSTRUCTIONS`], which take about a tenth of it.
 const HOOK_TIME: Duration = Duration::from_secs(1);
@@ -74,6 +76,9 @@ pub(super) struct Meter {
     pub thread: Thread,
     account: Cell<Account>,
     left: Cell<i64>,
+    /// Instructions from one look to the next, and those that looks have seen but not yet spent.
+    period: Cell<usize>,
+    unspent: Cell<usize>,
     calls: Cell<u64>,
     stop: RefCell<Option<(Cause, Origin)>>,
     /// Where the latest error was raised.
@@ -81,8 +86,10 @@ pub(super) struct Meter {
     pub memory: Cell<usize>,
     /// Memory has passed the limit, which may be only garbage.
     pub crowded: Cell<bool>,
-    /// The size of the block that was refused last, unless one has been granted since.
+    /// The size of the block that was refused last, unless it was then granted.
     pub refused: Cell<usize>,
+    /// Their addresses.
+    pub huge_strings: RefCell<Vec<usize>>,
 }
 
 impl Meter {
@@ -92,12 +99,15 @@ impl Meter {
             thread,
             account: Cell::new(Account { allowance, number: 0, clock: Stopwatch::default(), forgave: false }),
             left: Cell::new(allowance.instructions as i64),
+            period: Cell::new(PERIOD),
+            unspent: Cell::new(0),
             calls: Cell::new(0),
             stop: RefCell::new(None),
             raised_at: Cell::new(None),
             memory: Cell::new(memory),
             crowded: Cell::new(false),
             refused: Cell::new(0),
+            huge_strings: RefCell::default(),
         }
     }
 
@@ -110,6 +120,7 @@ impl Meter {
             granted = granted.min(left.max(limits::INSTRUCTIONS_AFTER_RUNAWAY as i64));
         }
         self.calls.set(self.calls.get() + 1);
+        self.refused.set(0);
         self.account.set(Account {
             allowance,
             number: self.calls.get(),
@@ -156,6 +167,18 @@ impl Meter {
         !self.has_stopped()
     }
 
+    /// The count hook. Whatever the period, instructions run out at the same point.
+    pub fn look(&self) -> bool {
+        self.unspent.set(self.unspent.get() + self.period.get());
+        if self.unspent.get() >= PERIOD {
+            return self.spend(self.unspent.take());
+        }
+        if self.is_running() {
+            self.read_clock();
+        }
+        !self.has_stopped()
+    }
+
     fn read_clock(&self) {
         let mut account = self.account.get();
         if account.clock.has_passed(account.allowance.time) {
@@ -177,7 +200,13 @@ impl Meter {
     }
 
     pub fn rearm(&self) {
-        self.thread.look_every(if self.has_stopped() || self.crowded.get() { 1 } else { PERIOD });
+        self.period.set(match () {
+            () if self.has_stopped() || self.crowded.get() => 1,
+            () if self.huge_strings.borrow().is_empty() => PERIOD,
+            () => SHORT_PERIOD,
+        });
+        self.unspent.set(0);
+        self.thread.look_every(self.period.get());
     }
 
     pub fn has_stopped(&self) -> bool {

@@ -8,7 +8,7 @@ use std::slice;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Table};
 
-use super::raw::spend_or_raise;
+use super::raw::{meter, raise_unless};
 
 /// What a function's work grows with, besides the number of its results.
 #[derive(Clone, Copy)]
@@ -74,14 +74,14 @@ unsafe extern "C-unwind" fn metered(state: *mut lua_State) -> c_int {
         let Some(original) = ffi::lua_tocfunction(state, ffi::lua_upvalueindex(1)) else { return 0 };
         let items = items(state, cost).max(0) as usize;
         if items >= ITEMS_AN_INSTRUCTION {
-            spend_or_raise(state, items / ITEMS_AN_INSTRUCTION);
+            raise_unless(state, meter(state).spend(items / ITEMS_AN_INSTRUCTION));
         }
         if let Cost::Format = cost {
             hide_addresses(state);
         }
         let results = original(state);
         // A stop is latched, so the next instruction raises it.
-        super::raw::meter(state).spend(results as usize / 2);
+        meter(state).spend(results as usize / 2);
         results
     }
 }

@@ -12,7 +12,7 @@ use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLuaMulti, Lua, Value};
 use rustc_hash::FxHashSet;
 
-use super::meter::{Cause, Meter, PERIOD};
+use super::meter::{Cause, Meter};
 use crate::base::limits::LUA_MEMORY_BYTES;
 use crate::base::{Name, Origin};
 
@@ -21,6 +21,7 @@ use crate::base::{Name, Origin};
 const LARGE_BLOCK: usize = 32 << 20;
 /// A longer string is paid for by the byte, which covers `..`.
 const LONG_STRING: usize = 4096;
+const HUGE_STRING: usize = 1 << 20;
 const BYTES_AN_INSTRUCTION: usize = 256;
 
 /// Finding a frame costs as many steps as it lies deep.
@@ -167,14 +168,12 @@ pub(super) unsafe fn meter<'a>(state: *mut lua_State) -> &'a Meter {
     }
 }
 
-/// Raises an error if `instructions` are more than the running call has left.
-///
 /// # Safety
-/// As for [`meter`]; and Lua must have called the caller, which holds nothing that needs dropping.
-pub(super) unsafe fn spend_or_raise(state: *mut lua_State, instructions: usize) {
-    // SAFETY: the caller's promise. The meter has the message, so the value raised does not matter.
-    unsafe {
-        if !meter(state).spend(instructions) {
+/// Lua must have called the caller, which holds nothing that needs dropping.
+pub(super) unsafe fn raise_unless(state: *mut lua_State, may_go_on: bool) {
+    if !may_go_on {
+        // SAFETY: the caller's promise. The meter has the message, so the value raised does not matter.
+        unsafe {
             ffi::lua_pushnil(state);
             ffi::lua_error(state);
         }
@@ -193,7 +192,7 @@ unsafe extern "C-unwind" fn count_hook(state: *mut lua_State, _: *mut ffi::lua_D
             }
             meter.rearm();
         }
-        spend_or_raise(state, PERIOD);
+        raise_unless(state, meter.look());
     }
 }
 
@@ -220,7 +219,8 @@ unsafe extern "C" fn allocator(
     if memory > LUA_MEMORY_BYTES && new > held && meter.is_running() {
         if new >= LARGE_BLOCK {
             meter.raised_at.set(meter.thread.lines().next());
-            // Lua collects its garbage and asks once more.
+            // Lua collects its garbage and asks once more. A library function fails at once, which `pcall`
+            // can catch, so the same failure twice in a row is a stop too.
             if meter.refused.replace(new) == new {
                 meter.stop(Cause::Memory);
             }
@@ -235,8 +235,17 @@ unsafe extern "C" fn allocator(
     if new == 0 || !granted.is_null() {
         meter.memory.set(memory);
     }
-    if new >= LARGE_BLOCK {
+    if new >= LARGE_BLOCK && !is_string {
+        meter.spend(new / BYTES_AN_INSTRUCTION);
+    }
+    if meter.refused.get() == new {
         meter.refused.set(0);
+    }
+    if held >= HUGE_STRING {
+        meter.huge_strings.borrow_mut().retain(|&string| string != block.addr());
+    } else if is_string && new >= HUGE_STRING && !granted.is_null() {
+        meter.huge_strings.borrow_mut().push(granted.addr());
+        meter.rearm();
     }
     if is_string && new > LONG_STRING {
         meter.spend(new / BYTES_AN_INSTRUCTION);

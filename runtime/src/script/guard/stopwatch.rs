@@ -9,18 +9,21 @@ const INTERVAL: Duration = Duration::from_millis(5);
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stopwatch {
     next_reading: Option<Instant>,
-    first_reading: Option<Duration>,
+    started: Option<Duration>,
 }
 
 impl Stopwatch {
     pub fn has_passed(&mut self, time: Duration) -> bool {
         let now = Instant::now();
-        if now < *self.next_reading.get_or_insert(now + INTERVAL) {
+        let due = *self.next_reading.get_or_insert(now + INTERVAL);
+        if now < due {
             return false;
         }
         self.next_reading = Some(now + INTERVAL);
         let reading = thread_time();
-        reading.saturating_sub(*self.first_reading.get_or_insert(reading)) > time
+        // One slow call can make the first reading late, but so can a machine that slept.
+        let start = reading.saturating_sub((now - due).min(time / 2));
+        reading.saturating_sub(*self.started.get_or_insert(start)) > time
     }
 }
 

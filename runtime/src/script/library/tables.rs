@@ -44,6 +44,12 @@ pub(super) fn setmetatable(_: &Sandbox, (target, meta): (Value, Value)) -> Resul
             );
         }
     }
+    // Lua follows a chain of `__call` tables within one instruction, even in a circle.
+    if let Some(meta) = &meta
+        && meta.raw_get::<Value>("__call")?.is_table()
+    {
+        return Err("`__call` must be a function".into());
+    }
     target.set_metatable(meta)?;
     Ok(target)
 }

@@ -17,7 +17,7 @@ const DEFAULT_TIMEOUT: Ticks = 10 * time::TICKS_PER_SECOND as Ticks;
 /// The instructions that a tick adds to the scenario's allowance.
 const INSTRUCTIONS_A_TICK: u64 = 2000;
 /// What a reload or a save counts as, in instructions, and what anything else that is kept does.
-const SWAP_COST: usize = 20_000;
+const SWAP_COST: usize = 50_000;
 const RECORD_COST: usize = 100;
 
 type Binding = fn(&Run, &Arguments) -> Result<MultiValue>;
@@ -135,6 +135,7 @@ impl Run<'_> {
     fn on_stage<R>(&self, sandbox: &Sandbox, work: impl FnOnce(&mut dyn Stage) -> R) -> Result<R> {
         let mut stage = self.stage.borrow_mut();
         let stage = stage.as_mut().ok_or("no scenario is running")?;
+        sandbox.guard.extend(0);
         Ok(sandbox.guard.unwatched(|| work(*stage)))
     }
 }

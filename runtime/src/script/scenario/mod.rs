@@ -29,8 +29,8 @@ use crate::sim::{Event, Failure, Sim};
 
 /// A scenario's own Lua instructions, before those that each tick adds.
 const INSTRUCTIONS: u64 = 200_000_000;
-/// The clock's allowance between two ticks.
-const TIME: Duration = Duration::from_secs(30);
+/// The clock's allowance between two ticks, reloads or saves.
+const TIME: Duration = Duration::from_secs(60);
 
 /// One call of `scenario`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
