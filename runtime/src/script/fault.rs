@@ -97,11 +97,16 @@ pub(super) fn of_message(text: &str, mut origin: Origin) -> Failure {
     let runaway = match message {
         "not enough memory" => Some(out_of_memory()),
         _ if message.starts_with("stack overflow") || message.starts_with("C stack overflow") => Some(
-            "stack overflow: functions call one another without end; does the recursion have a way out?".into(),
+            "stack overflow: functions call one another without end; does the recursion have a way out?"
+                .into(),
         ),
         _ => None,
     };
-    Failure { origin, ran_away: runaway.is_some(), message: runaway.unwrap_or_else(|| shortened(message, LONGEST_MESSAGE)) }
+    Failure {
+        origin,
+        ran_away: runaway.is_some(),
+        message: runaway.unwrap_or_else(|| shortened(message, LONGEST_MESSAGE)),
+    }
 }
 
 pub(super) fn out_of_memory() -> String {

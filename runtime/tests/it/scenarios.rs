@@ -165,7 +165,8 @@ fn a_host_adds_functions_and_verbs_that_last_through_a_reload() {
         expect(echo):to_fail('nothing to echo')
     end)";
     let content = "[actor.player]\n[trap.altar]\neffects = [{ smite = 7 }]";
-    let suite = Suite::load_with(Files::from_iter([("content/a.toml", content), ("tests/a.lua", test)]), extensions);
+    let suite =
+        Suite::load_with(Files::from_iter([("content/a.toml", content), ("tests/a.lua", test)]), extensions);
     let suite = suite.unwrap();
     assert_eq!(suite.run(&suite.scenarios()[0], RunOptions::new().verify(true)).message, "");
 }

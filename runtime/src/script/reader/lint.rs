@@ -76,9 +76,11 @@ impl Lint<'_> {
     fn local_hooks(&mut self, locals: &BTreeSet<Name>) {
         for hook in Hook::ALL.iter().map(|hook| hook.name()).filter(|hook| locals.contains(*hook)) {
             let is_defined = self.facts.functions.iter().any(|(name, _)| *name == hook);
-            let span = spans::word(self.file.text, 0..self.file.text.len(), &format!("local function {hook}"));
+            let span =
+                spans::word(self.file.text, 0..self.file.text.len(), &format!("local function {hook}"));
             if let Some(span) = span.filter(|_| self.file.loaded.is_some() && !is_defined) {
-                let message = || format!("the game cannot see a local `{hook}`, and never calls it; drop the `local`");
+                let message =
+                    || format!("the game cannot see a local `{hook}`, and never calls it; drop the `local`");
                 self.warn(&Word { text: hook.into(), span }, message);
             }
         }

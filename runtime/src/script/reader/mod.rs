@@ -44,7 +44,14 @@ impl<'a> Reader<'a> {
             files.iter().map(|(path, _)| path).filter(|path| path.starts_with("scripts/"))
         }
         let has_same_paths = previous.is_some_and(|(old, _)| scripts(old).eq(scripts(files)));
-        Self { files: files.clone(), host, previous, has_same_paths, readings: Readings::default(), lua: None }
+        Self {
+            files: files.clone(),
+            host,
+            previous,
+            has_same_paths,
+            readings: Readings::default(),
+            lua: None,
+        }
     }
 
     pub fn finish(self) -> Readings {
@@ -66,10 +73,7 @@ impl<'a> Reader<'a> {
             none => {
                 let sandbox = Sandbox::new()?;
                 let globals = api::install(&sandbox, self.host)?;
-                none.insert((
-                    Package::new(&sandbox, self.files.clone(), Folder::Scripts, &globals)?,
-                    sandbox,
-                ))
+                none.insert((Package::new(&sandbox, self.files.clone(), Folder::Scripts, &globals)?, sandbox))
             }
         };
         let (mut facts, files) = (ScriptFacts::default(), &package.files);
@@ -106,10 +110,7 @@ impl ScriptReader for Reader<'_> {
         let facts = self.unchanged(&key).unwrap_or_else(|| {
             Arc::new(self.read_afresh(path, run).unwrap_or_else(|fault| {
                 let failure = fault.at(Origin { file: path.clone(), line: 1 });
-                ScriptFacts {
-                    problems: vec![diagnostic(&self.files, failure)],
-                    ..ScriptFacts::default()
-                }
+                ScriptFacts { problems: vec![diagnostic(&self.files, failure)], ..ScriptFacts::default() }
             }))
         });
         self.readings.0.insert(key, facts.clone());

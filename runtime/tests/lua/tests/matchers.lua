@@ -38,7 +38,8 @@ scenario("events are matched by any field, and by the contents of data", functio
   wait("1t")
   world.emit("rang", { times = 3 })
   expect(#events({ name = "rang" })):to_be(2)
-  expect(events({ data = { times = 3.0 } })):to_equal({ { tick = 1, type = "emit", name = "rang", data = { times = 3 } } })
+  expect(events({ data = { times = 3.0 } }))
+    :to_equal({ { tick = 1, type = "emit", name = "rang", data = { times = 3 } } })
 end)
 
 scenario("wait_until asks before each tick, and gives the answer", function()
