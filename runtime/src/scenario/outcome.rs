@@ -17,7 +17,8 @@ impl RunOptions {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Runs a scenario that passes once more, with a save and a load between ticks, and fails it if the events differ.
+    /// Runs a scenario that passes once more, with a save and a load between ticks, and fails it if the
+    /// events differ.
     #[must_use]
     pub fn verify(self, verify: bool) -> Self {
         Self { verify, ..self }

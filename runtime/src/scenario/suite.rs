@@ -12,7 +12,9 @@ use crate::{Event, Extensions, Game, Project};
 /// ```
 /// use trapline::{Files, RunOptions, Suite};
 ///
-/// let test = r#"scenario("a hit hurts", function() expect(world.spawn("hero", 0, 0):damage(5)):to_be(5) end)"#;
+/// let test = r#"scenario("a hit hurts", function()
+///   expect(world.spawn("hero", 0, 0):damage(5)):to_be(5)
+/// end)"#;
 /// let suite = Suite::load(Files::from_iter([("content/a.toml", "[actor.hero]"), ("tests/a.lua", test)]))?;
 /// assert!(suite.run(&suite.scenarios()[0], RunOptions::new()).passed);
 /// # Ok::<(), trapline::Problems>(())
@@ -120,7 +122,8 @@ impl Suite {
         self.observe(scenario, options, |_, _| {})
     }
 
-    /// As [`run`](Self::run), calling `observer` before the first tick and after each, with the events since its last call.
+    /// As [`run`](Self::run), calling `observer` before the first tick and after each, with the events
+    /// since its last call.
     pub fn observe(
         &self,
         scenario: &Scenario,

@@ -18,6 +18,10 @@ use crate::sim::{Failure, Sim, Stream};
 /// What a call from Lua into Rust counts as, in instructions.
 const CALL_COST: usize = 20;
 
+/// The deepest nesting of hooks takes 4 MB of stack in a debug build, more than a thread usually has.
+const LEAST_STACK: usize = 512 << 10;
+const MORE_STACK: usize = 4 << 20;
+
 pub(super) struct Sandbox {
     pub lua: Lua,
     pub guard: Guard,
@@ -129,7 +133,9 @@ impl Door {
 
     /// It costs nothing, and so still opens after a stop.
     pub fn enter_free<R>(&self, body: impl FnOnce(&Sandbox) -> Result<R>) -> mlua::Result<R> {
-        Ok(body(&*self.0.upgrade().ok_or(mlua::Error::CallbackDestructed)?)?)
+        let sandbox = self.0.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
+        // All recursion through Lua comes by here. mlua lets no `longjmp` out of `body`.
+        Ok(stacker::maybe_grow(LEAST_STACK, MORE_STACK, || body(&sandbox))?)
     }
 }
 

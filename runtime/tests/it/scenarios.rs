@@ -81,9 +81,10 @@ fn a_failure_shows_its_line_its_values_and_the_last_events() {
 
 #[test]
 fn an_endless_scenario_ends() {
+    // The call is paid for before it is refused, which spends the allowance quickly.
     for body in [
-        "while true do pcall(string.rep, '', 1e6) end",
-        "while true do pcall(string.rep, '', 1e6) wait('1t') end",
+        "while true do pcall(string.rep, nil, 1e6) end",
+        "while true do pcall(string.rep, nil, 1e6) wait('1t') end",
     ] {
         let message = run(body, RunOptions::new()).message;
         assert!(message.starts_with("tests/a.lua:2: this scenario was stopped"), "{message}");

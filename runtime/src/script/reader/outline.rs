@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::thread;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
@@ -67,8 +66,8 @@ pub(super) fn of(text: &str) -> Option<Outline> {
         Some(walker.outline)
     };
     // The parser recurses with large frames, and the caller's stack may be small.
-    let reader = thread::Builder::new().stack_size((32 << 20) + 256 * text.len());
-    thread::scope(|scope| reader.spawn_scoped(scope, read).ok()?.join().ok()?)
+    // Its warnings are not worth a panic in the parser.
+    std::panic::catch_unwind(|| stacker::grow((32 << 20) + 256 * text.len(), read)).ok()?
 }
 
 #[derive(Default)]

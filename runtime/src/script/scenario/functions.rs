@@ -105,7 +105,11 @@ fn check_length(last_tick: Ticks) -> Result<()> {
     if last_tick <= MOST_TICKS {
         return Ok(());
     }
-    Err(format!("a scenario can last {MOST_TICKS} ticks at most; is there an endless loop, or a duration in the wrong unit?").into())
+    Err(format!(
+        "a scenario can last {MOST_TICKS} ticks at most; \
+        is there an endless loop, or a duration in the wrong unit?"
+    )
+    .into())
 }
 
 impl Run<'_> {

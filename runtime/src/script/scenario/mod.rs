@@ -99,14 +99,16 @@ pub(crate) fn play(
     let (sandbox, run) = (&vm.sandbox, Run { stage: RefCell::new(Some(stage)), ..Run::default() });
     vm.has_scenario.set(true);
     let result = run.with_file(vm, files, path, || {
-        let (declaration, body) = run.declared.borrow().get(index).cloned().ok_or("this scenario is not in its file")?;
+        let (declaration, body) =
+            run.declared.borrow().get(index).cloned().ok_or("this scenario is not in its file")?;
         run.allow_errors.set(declaration.allow_errors);
         run.checks.any.set(false);
         sandbox.sim.lend(sim, || sandbox.run(Allowance::scenario(INSTRUCTIONS, TIME), &body, ()))?;
         if run.checks.any.get() {
             return Ok(());
         }
-        let message = "this scenario neither asserts nor measures anything; add an `expect`, an `assert` or a `measure`";
+        let message = "this scenario neither asserts nor measures anything; \
+            add an `expect`, an `assert` or a `measure`";
         Err(Fault::from(message).at(declaration.origin).into())
     });
     let mut history = run.history.take();
