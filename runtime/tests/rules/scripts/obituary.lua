@@ -1,0 +1,1 @@
+function on_remove(self, reason) print(self.name, reason) end

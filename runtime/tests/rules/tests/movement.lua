@@ -1,0 +1,203 @@
+local h = require("helpers")
+local spawn = world.spawn
+
+local function at(thing, x, y, tolerance)
+  expect(thing.x):to_be_near(x, tolerance or 0.02)
+  expect(thing.y):to_be_near(y, tolerance or 0.02)
+end
+
+local function scout(x, y, keys)
+  h.define('[actor.scout]\nscript = "s.lua"', { s = [[
+    function on_arrive(self) print("arrived", world.tick) end
+    function on_blocked(self, by) print("blocked", by and by.name) end]] })
+  return spawn("scout", x, y, keys)
+end
+
+scenario("move holds a direction at full speed, whatever its length", function()
+  local player = spawn("player", 0, 0)
+  player:move(0.003, 0.004)
+  expect(player.x):to_be(0)
+  wait("1s")
+  at(player, 2.4, 3.2, 1e-9)
+  expect(player.vx):to_be_near(2.4)
+  expect(player.vy):to_be_near(3.2)
+  player:move(0, 0)
+  wait("1s")
+  at(player, 2.4, 3.2, 1e-9)
+  expect(player.vx):to_be(0)
+end)
+
+scenario("walk_to stops exactly there, on the tick that the distance gives", function()
+  local walker = scout(0, 0)
+  walker:walk_to(2.4, 3.2)
+  wait("2s")
+  expect({ walker.x, walker.y, h.log() }):to_equal({ 2.4, 3.2, "arrived 60" })
+  walker:walk_to(2.4, 3.2)
+  wait("2t")
+  expect(h.log()):to_be("arrived 60, arrived 121")
+end)
+
+scenario("move_to is there in one movement, whatever the speed, but swept", function()
+  local player = spawn("player", 0, 0)
+  player:scale_speed(0)
+  spawn("rock", 20, 0)
+  player:move_to(10, 0)
+  expect(player.x):to_be(0)
+  wait("2t")
+  expect(player.x):to_be(10)
+  player:move_to(30, 0)
+  wait("2t")
+  at(player, 19.55, 0)
+end)
+
+scenario("an actor slides along a wall at the speed along it", { level = "room" }, function()
+  local player = spawn("player", 1.5, 1.21)
+  player:move(1, -1)
+  wait("1s")
+  at(player, 1.5 + 4 / math.sqrt(2), 1.2)
+end)
+
+scenario("an actor does not catch on the seams of a row of solids", function()
+  local player = spawn("player", 0, 0.46)
+  for i = -1, 10 do spawn("rock", i / 2, 0) end
+  player:move(1, -1)
+  wait("1s")
+  at(player, 4 / math.sqrt(2), 0.45)
+end)
+
+scenario("on_blocked runs once a collision, with the solid or nil", { level = "room" }, function()
+  local walker = scout(2.5, 3.5)
+  spawn("rock", 1.5, 3.5)
+  for _, dx in ipairs({ 1, -1, 1 }) do
+    walker:move(dx, 0)
+    wait("2s")
+  end
+  expect(h.log()):to_be("blocked nil, blocked rock, blocked nil")
+end)
+
+scenario("walls stop actors, projectiles and solid movers; water stops actors but no projectile", { level = "room" }, function()
+  local fast = { speed = 6000 }
+  local actor, boulder, ghost = spawn("player", 1.5, 2.5, fast), spawn("rock", 1.5, 3.5, fast), spawn("marker", 1.5, 4.5, fast)
+  local wader, dart = spawn("goblin", 6.5, 3.5, fast), spawn("dart", 6.5, 3.5, fast)
+  for _, mover in ipairs({ actor, boulder, ghost, wader, dart }) do mover:move(1, 0) end
+  wait("1t")
+  at(actor, 4.8, 2.5)
+  at(boulder, 4.75, 3.5)
+  at(ghost, 101.5, 4.5)
+  at(wader, 7.8, 3.5)
+  at(dart, 10.9, 3.5)
+end)
+
+scenario("actors pass through each other unless one is solid", function()
+  for y, pair in ipairs({ { false, false }, { true, false }, { false, true }, { true, true } }) do
+    local walker, other = spawn("player", 0, y, { solid = pair[1] }), spawn("goblin", 2, y, { solid = pair[2] })
+    walker:move(1, 0)
+    wait("1s")
+    at(walker, y == 1 and 4 or 1.6, y)
+    at(other, 2, y)
+  end
+end)
+
+scenario("solids that rush at each other do not pass", function()
+  local a, b = spawn("rock", 0, 0, { speed = 600 }), spawn("rock", 5, 0, { speed = 600 })
+  a:move(1, 0)
+  b:move(-1, 0)
+  wait("3t")
+  expect(b.x - a.x):to_be_near(0.5, 0.02)
+end)
+
+for _, speed in ipairs({ 3, 60, 6000 }) do
+  scenario(("a solid at speed %d does not pass an actor, and touches it"):format(speed), function()
+    local player, boulder = spawn("player", 2, 0), spawn("rock", 0, 0, { speed = speed, effects = { { damage = 1 } } })
+    boulder:move(1, 0)
+    wait("1s")
+    expect(player.x - boulder.x):to_be_at_least(0.44)
+    expect(player.health):to_be(99)
+  end)
+end
+
+scenario("a solid does not press an actor into a wall", { level = "room" }, function()
+  local player, boulder = spawn("player", 4, 3.5), spawn("rock", 2, 3.5, { speed = 5 })
+  boulder:move(1, 0)
+  for _ = 1, 60 do
+    wait("1t")
+    expect(player.x):to_be_at_most(4.801)
+  end
+  assert(player.x - boulder.x > 0.44 or math.abs(player.y - boulder.y) > 0.44)
+end)
+
+scenario("an actor inside a solid is pushed out by the shortest way", function()
+  local a, b, c = spawn("player", 0.1, 0), spawn("player", 5, -0.1), spawn("player", 9, 0.1)
+  spawn("rock", 0, 0)
+  spawn("rock", 20, 0):teleport(5, 0)
+  local door = spawn("rock", 9, 0, { solid = false })
+  wait("1t")
+  door.solid = true
+  wait("1t")
+  at(a, 0.45, 0)
+  at(b, 5, -0.45)
+  at(c, 9, 0.45)
+end)
+
+scenario("an actor that lands in a wall or water comes out", { level = "room" }, function()
+  local walled, wet, outside = spawn("player", 5.3, 3.5), spawn("player", 8.5, 3.8), spawn("player", -3, 3.5)
+  wait("1t")
+  at(walled, 4.8, 3.5)
+  at(wet, 8.5, 4.2)
+  at(outside, 1.2, 3.5)
+end)
+
+scenario("a door that opens, and a solid that dies, let an actor through", function()
+  local player, door, crate = spawn("player", 0, 0), spawn("rock", 1, 0), spawn("rock", 2, 0, { health = 1, when_dead = "stay" })
+  player:move(1, 0)
+  wait("1s")
+  door.solid = false
+  wait("1s")
+  at(player, 1.55, 0)
+  crate:damage(1)
+  wait("1s")
+  at(player, 5.55, 0)
+  expect(crate.solid):to_be(false)
+end)
+
+scenario("a knockback takes 12 ticks, whatever the speed", function()
+  local player, source = spawn("player", 3, 4), spawn("marker", 0, 0)
+  player:scale_speed(0)
+  player:knockback(5, { from = source })
+  wait("11t")
+  expect(player.x):to_be_below(6)
+  wait("1t")
+  at(player, 6, 8, 1e-9)
+  wait("1t")
+  at(player, 6, 8, 1e-9)
+end)
+
+scenario("a knockback adds to walking, and goes along the source's facing from its centre", function()
+  local player = spawn("player", 0, 0)
+  player:move(1, 0)
+  player:knockback(2, { from = spawn("marker", 0, 0, { facing = "up" }) })
+  wait("1s")
+  at(player, 4, -2, 1e-9)
+end)
+
+scenario("a new knockback replaces the old, and solids stop it", function()
+  local player, source = spawn("player", 0, 0), spawn("marker", -1, 0)
+  player:knockback(50, { from = source })
+  player:knockback(1, { from = source })
+  wait("1s")
+  at(player, 1, 0, 1e-9)
+  spawn("rock", 3, 0)
+  player:knockback(500, { source = source })
+  wait("1s")
+  at(player, 2.55, 0)
+end)
+
+scenario("a knockback moves movers only, times their push_taken", function()
+  local source, rock = spawn("marker", -1, 0), spawn("rock", 0, 0, { solid = false })
+  local heavy, cart = spawn("player", 0, 0, { stats = { push_taken = 0.25 } }), spawn("marker", 0, 0, { speed = 0 })
+  for _, it in ipairs({ rock, heavy, cart }) do it:knockback(2, { from = source }) end
+  wait("1s")
+  expect(rock.x):to_be(0)
+  at(heavy, 0.5, 0, 1e-9)
+  at(cart, 2, 0, 1e-9)
+end)
