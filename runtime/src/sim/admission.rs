@@ -75,8 +75,12 @@ impl Sim {
         } else {
             present[0]
         };
+        // Only one of the strongest acts at a time, so they share one rhythm.
+        let rival = present.first().filter(|_| def.stacking == Stacking::Strongest);
+        let beat = rival.and_then(|&rival| self.status_mut(rival)?.pulse);
         if let Some(status) = self.status_mut(which) {
             stack(status, &def, &incoming, term, now);
+            status.pulse = beat.or(status.pulse);
             (status.def, status.version) = (Some(def.clone()), version);
         }
         if def.has_hook(Hook::OnTick) {

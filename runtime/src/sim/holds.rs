@@ -23,6 +23,8 @@ struct Grip {
     hold: Hold,
     /// False if its `chance` failed.
     took: bool,
+    /// Another status or a hook kept it off, which may not last.
+    opposed: bool,
     status: Option<StatusRef>,
 }
 
@@ -77,13 +79,16 @@ impl Sim {
                 link: self.chain.acting.link,
                 ..Acting::default()
             };
-            let (took, status) = self.acting_as(acting, |sim| sim.take_hold(id, &held));
+            let reply = self.acting_as(acting, |sim| sim.take_hold(id, &held));
+            let (took, opposed) =
+                (reply.is_some(), matches!(reply, Some(Reply::Refused("blocked" | "cancelled"))));
+            let status = if let Some(Reply::Status(status)) = reply { Some(status) } else { None };
             match self
                 .things
                 .get_mut::<Holds>(id)
                 .and_then(|holds| holds.0.iter_mut().find(|own| own.is(&grip) && !own.took))
             {
-                Some(own) => (own.took, own.status) = (took, status),
+                Some(own) => (own.took, own.opposed, own.status) = (took, opposed, status),
                 None => status.into_iter().for_each(|status| self.let_go(status)),
             }
         }
@@ -117,7 +122,7 @@ impl Sim {
                 };
                 if self.passes_tags(Some(id), &held.if_tag, &held.unless_tag) {
                     wanted.push((
-                        Grip { zone: name.clone(), line, hold, took: false, status: None },
+                        Grip { zone: name.clone(), line, hold, took: false, opposed: false, status: None },
                         held.clone(),
                         zone,
                     ));
@@ -127,9 +132,10 @@ impl Sim {
         wanted
     }
 
-    fn take_hold(&mut self, id: ThingId, held: &Held) -> (bool, Option<StatusRef>) {
+    /// None if its `chance` fails.
+    fn take_hold(&mut self, id: ThingId, held: &Held) -> Option<Reply> {
         if !self.wins(held.chance) {
-            return (false, None);
+            return None;
         }
         let origin = Some(&held.origin);
         let reply = match &held.hold {
@@ -139,12 +145,16 @@ impl Sim {
             }
             Hold::Drift(_) => Ok(Reply::Nil),
         };
-        match reply {
-            Ok(Reply::Status(status)) => return (true, Some(status)),
-            Ok(_) => {}
-            Err(message) => self.report(held.origin.clone(), message),
+        Some(reply.map_err(|message| self.report(held.origin.clone(), message)).unwrap_or_default())
+    }
+
+    /// A status has ended. The next contact step takes it up again if a zone held it, and tries
+    /// those that it may have kept off.
+    pub(super) fn loosen_holds(&mut self, ended: StatusRef) {
+        let Some(Holds(grips)) = self.things.get_mut(ended.owner) else { return };
+        if grips.extract_if(.., |grip| grip.opposed || grip.status == Some(ended)).count() > 0 {
+            self.index.disturbed.push(ended.owner);
         }
-        (true, None)
     }
 
     /// The status stays if another zone holds it, or it has time of its own left.

@@ -132,8 +132,12 @@ impl Sim {
         // Little is free, so look everywhere. A tile's centre finds the niche that a body only just fits.
         let share = |n: u32| f64::from(n) / f64::from(SPOTS_ACROSS);
         let terrain = &self.index.terrain;
+        // A ring far larger than the map would spend its spots on the wall beyond.
+        let on_map = terrain.bounds().filter(|map| map.size().x.min(map.size().y) < 2.0 * max);
+        let across = |map: Rect, x: f64, y: f64| map.min + Vec2::new(map.size().x * x, map.size().y * y);
         let spots: Vec<Vec2> = (0..SPOTS_ACROSS * (SPOTS_ACROSS + 1))
-            .map(|n| spot(share(n / SPOTS_ACROSS), share(n % SPOTS_ACROSS)))
+            .map(|n| (share(n / SPOTS_ACROSS), share(n % SPOTS_ACROSS)))
+            .flat_map(|(a, b)| on_map.map(|map| across(map, a, b)).into_iter().chain([spot(a, b)]))
             .flat_map(|at| [at, terrain.centre(terrain.locate(at))])
             .filter(|&at| (min - EDGE..=max + EDGE).contains(&(at - centre).length()) && fits(self, at))
             .collect();

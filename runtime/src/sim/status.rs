@@ -225,6 +225,7 @@ impl Sim {
         self.index.tickers.remove(&Owner::Status(which));
         self.run.timers.cancel(Owner::Status(which), None);
         self.index.leaving.statuses.insert(which, (status, reason));
+        self.loosen_holds(which);
         self.restat(which.owner);
     }
 }

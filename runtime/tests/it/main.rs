@@ -1,9 +1,14 @@
+mod chaos;
 mod diagnostics;
 mod host;
 mod layers;
 mod limits;
 mod promises;
 mod random_edits;
+mod rules;
 mod scenarios;
 mod source;
+mod space;
+mod support;
+mod timeline;
 mod watcher;

@@ -159,7 +159,7 @@ scenario("while_inside holds a status without end, unless disarmed or spent", fu
   local zone = spawn("marker", 0, 0, { while_inside = { { apply_status = "slow" } }, when_spent = "stay" })
   local function speed_after(change)
     change()
-    wait("2s")
+    wait("65t")
     return player.speed
   end
   expect(speed_after(function() end)):to_be(2)
@@ -184,6 +184,22 @@ scenario("leaving a zone does not take away a status that came from elsewhere", 
   expect(player.speed):to_be(2)
   h.visit(player, 9, 9)
   expect(player:status("slow").remaining):to_be(57 / 60)
+end)
+
+scenario("a held status comes back once it is removed, and takes hold once it is no longer blocked", function()
+  h.define('[status.ward]\nduration = "5t"\nblocks = ["curse"]')
+  local player, proof = spawn("player", 0, 0), spawn("player", 0, 0, { immune = "slow" })
+  player:apply_status("ward")
+  proof:apply_status("ward")
+  spawn("marker", 0, 0, { while_inside = { { apply_status = "slow" } } })
+  wait("10t")
+  player:remove_status("slow")
+  expect(player.speed):to_be(4)
+  wait("10t")
+  expect(h.ticks("status_applied", { name = "slow" })):to_equal({ 6, 11 })
+  expect(h.all("reason", "status_refused")):to_equal({ "blocked", "immune" })
+  h.visit(player, 9, 9)
+  expect(player.speed):to_be(4)
 end)
 
 scenario("a status that two kinds of zone hold lasts until both are left", function()

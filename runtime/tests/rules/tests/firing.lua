@@ -39,7 +39,8 @@ for _, hook in ipairs({ "can_trigger", "on_trigger", "apply_effect" }) do
       wait("10t")
       expect({ trap.alive, trap.armed, trap.charges, h.log() }):to_equal({ true, true, 1, "ran" })
       h.visit(player, 9, 9)
-      h.visit(player, 0, 0)
+      player:teleport(0, 0)
+      wait("5t")
       expect({ h.log(), h.count("script_error") }):to_equal({ "ran, ran", 1 })
     end)
   end

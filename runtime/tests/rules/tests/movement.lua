@@ -88,13 +88,14 @@ scenario("walls stop actors, projectiles and solid movers; water stops actors bu
   at(dart, 10.9, 3.5)
 end)
 
-scenario("actors pass through each other unless one is solid", function()
+scenario("actors pass through each other unless one is solid, which shoves one that is not", function()
   for y, pair in ipairs({ { false, false }, { true, false }, { false, true }, { true, true } }) do
     local walker, other = spawn("player", 0, y, { solid = pair[1] }), spawn("goblin", 2, y, { solid = pair[2] })
     walker:move(1, 0)
     wait("1s")
-    at(walker, y == 1 and 4 or 1.6, y)
-    at(other, 2, y)
+    walker:move(0, 0)
+    at(walker, pair[2] and 1.6 or 4, y)
+    at(other, y == 2 and 4.4 or 2, y)
   end
 end)
 
@@ -140,7 +141,7 @@ scenario("an actor inside a solid is pushed out by the shortest way", function()
 end)
 
 scenario("an actor that lands in a wall or water comes out", { level = "room" }, function()
-  local walled, wet, outside = spawn("player", 5.3, 3.5), spawn("player", 8.5, 3.8), spawn("player", -3, 3.5)
+  local walled, wet, outside = spawn("player", 5.3, 3.5), spawn("player", 8.5, 3.8), spawn("player", 0.1, 3.5)
   wait("1t")
   at(walled, 4.8, 3.5)
   at(wet, 8.5, 4.2)

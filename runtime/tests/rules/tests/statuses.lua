@@ -176,7 +176,7 @@ end)
 scenario("before_status edits what comes in", function()
   local player = patient("", [[
     function before_status(self, incoming)
-      print(incoming.name, incoming.source.name, incoming.has_tag("curse"))
+      print(incoming.name, incoming.source.name, incoming:has_tag("curse"))
       incoming.duration, incoming.power = incoming.duration * 3, incoming.power + 1
     end]])
   player:apply_status("s")
@@ -218,7 +218,7 @@ scenario("a status turns into another as it expires", function()
   expect(h.ticks("status_ended")):to_equal({ 2, 62 })
 end)
 
-scenario("a status extends another, and carries that one's name as a tag", function()
+scenario("a status extends another", function()
   local player = patient('extends = "slow"\nmodifiers = { attack = 2 }')
   player:apply_status("s")
   expect({ player.speed, player:stat("attack"), shown(player) }):to_equal({ 2, 20, "1/1/1" })

@@ -154,7 +154,7 @@ scenario("a removed thing keeps its last values and does nothing", function()
     expect(#events()):to_be(before)
     expect({ it.alive, it.armed, it.id, it.name, it.kind }):to_equal({ false, false, 2, "player", "actor" })
     expect({ it.x, it.y, it.health, it.source, it:has_tag("hero") }):to_equal({ 3, 4, 90, parent, true })
-    wait("10s")
+    wait("2t")
     save_and_load()
   end
 end)
