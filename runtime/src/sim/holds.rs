@@ -24,6 +24,7 @@ struct Grip {
     /// False if its `chance` failed.
     took: bool,
     /// Another status or a hook kept it off, which may not last.
+    #[serde(default)]
     opposed: bool,
     status: Option<StatusRef>,
 }

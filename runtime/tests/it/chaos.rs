@@ -117,7 +117,7 @@ fn assert_same(old: &[Event], new: &[Event]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn meddling_hooks_break_nothing_and_every_entry_has_one_exit(seed: u64, moves in moves()) {

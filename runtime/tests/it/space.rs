@@ -201,7 +201,7 @@ proptest! {
         let things: Vec<_> = game.things().map(|thing| outline(&game, thing.id())).collect();
         for (n, thing) in game.things().enumerate().skip(1) {
             for &other in things[..n].iter().chain(&squares(&tiles, "#~")) {
-                assert!(gap(things[n], other) > -1e-6, "{:?} overlaps {other:?}", things[n]);
+                assert!(gap(things[n], other) > -TOLERANCE, "{:?} overlaps {other:?}", things[n]);
             }
             for (_, water) in squares(&tiles, "~").into_iter().filter(|_| thing.name() == "rock") {
                 let apart = water - thing.position();
