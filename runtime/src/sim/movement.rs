@@ -217,6 +217,9 @@ impl Sim {
         if shove > 0.0 {
             solids = self.solids_within(around.grown(shove), id);
         }
+        if kind == Kind::Projectile {
+            solids.retain(|solid| solid.id.and_then(|id| self.kind(id)) != Some(Kind::Projectile));
+        }
         let barrier = if kind == Kind::Actor { Barrier::WallsAndWater } else { Barrier::Walls };
         let terrain = &self.index.terrain;
         let mut walls = Walls { terrain, barrier, after: 0.0 };
@@ -226,6 +229,10 @@ impl Sim {
         }
         let mut trip = physics::travel(shape, from, step, &solids, walls, kind != Kind::Projectile);
         let to = trip.path.to;
+        if shove > 0.0 {
+            // One shove after another can take it among solids that were out of its reach.
+            solids = self.solids_within(shape.bounds(to), id);
+        }
         let inside = |solid: &Blocker| Pair::new(shape, solid.shape).overlaps(to - solid.from - solid.step);
         if kind != Kind::Actor || (!solids.iter().any(inside) && terrain.admits(shape, to)) {
             return (trip, false);

@@ -76,7 +76,9 @@ fn squares(tiles: &[char], kinds: &str) -> Vec<(Shape, Vec2)> {
     (-1..=side)
         .flat_map(|y| (-1..=side).map(move |x| (x, y)))
         .filter(|&(x, y)| kinds.contains(tile(x, y)))
-        .map(|(x, y)| (Shape::Box(Vec2::new(0.5, 0.5)), Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) * 0.5))
+        .map(|(x, y)| {
+            (Shape::Box(Vec2::new(0.5, 0.5)), Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) * 0.5)
+        })
         .collect()
 }
 
