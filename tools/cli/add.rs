@@ -125,7 +125,8 @@ impl Add {
                 .collect()
         };
         let plain = self.name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).take(LONGEST_STEM);
-        let stem = numbered(&plain.collect::<String>())
+        // In lower case, as names that differ only in case would collide on Windows and macOS.
+        let stem = numbered(&plain.collect::<String>().to_lowercase())
             .find(|stem| places(stem).iter().all(|path| root.join(path).symlink_metadata().is_err()))
             .expect("the numbers have no end");
 

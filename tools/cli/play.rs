@@ -9,7 +9,7 @@ Examples:
   trapline                         The same as `trapline play`
   trapline play forest --seed 7    Another level and seed
   trapline play --record bug.rec   Keep the session for `trapline replay`
-  trapline play --test freeze      Watch a scenario
+  trapline play --test poison      Watch a scenario
 
 Outside any project it plays the stock content built into the binary.";
 

@@ -15,9 +15,9 @@ use crate::{disk, junit, scenarios};
 const EXAMPLES: &str = "\
 Examples:
   trapline test                        Every scenario
-  trapline test freeze --watch         Those about freezing, again after each save
+  trapline test poison --watch         Those about poison, again after each save
   trapline test --verify               Also prove that saving and loading changes nothing
-  trapline test corridor --seed 17 --set trap.spikes.cooldown=2s
+  trapline test corridor --seed 17 --set trap.blades.cooldown=2s
 
 Finding no scenario is a failure.";
 

@@ -121,7 +121,7 @@ impl Game {
         self.0.perform(command, None, None).map_err(Error::Action)
     }
 
-    fn command(&self, action: Action) -> Result<Command, String> {
+    pub(crate) fn command(&self, action: Action) -> Result<Command, String> {
         let point = |at: Vec2| scalar::point(&at.into());
         Ok(match action {
             Action::Steer { thing, direction } => Command::Move { thing, direction: point(direction)? },

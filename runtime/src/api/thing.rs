@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::base::time::seconds;
-use crate::content::{Area, ThingDef};
+use crate::content::{Area, Modifier, ThingDef};
 use crate::sim::{Owner, Sim, StatusRef};
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
 
@@ -253,16 +253,8 @@ impl<'a> Thing<'a> {
     pub fn stats(&self) -> Vec<StatInfo> {
         let modifier = |which: StatusRef, stat: &str| {
             self.sim.with_status(which, |status| {
-                let each = status.modifier(stat).filter(|_| !status.dormant)?;
-                let stacks = f64::from(status.stacks);
-                let origin = status.origin.clone();
-                Some(ModifierInfo {
-                    status: status.title(),
-                    add: each.add * stacks,
-                    mul: each.mul.powf(stacks),
-                    set: each.set,
-                    origin,
-                })
+                let Modifier { add, mul, set } = status.stacked_modifier(stat)?;
+                Some(ModifierInfo { status: status.title(), add, mul, set, origin: status.origin.clone() })
             })?
         };
         let describe = |name: Name| StatInfo {

@@ -20,12 +20,18 @@ pub const EXTENDS_DEPTH: usize = 100;
 pub const FRAMES: usize = 65_536;
 /// Things in the world at once.
 pub const THINGS: usize = 250_000;
+/// Spawns in one tick by things that are themselves the spawn of a spawn of a spawn.
+pub const OFFSPRING: u32 = 5000;
+/// Things in one another's zones at which such offspring may spawn no more.
+pub const OFFSPRING_CONTACTS: usize = 100_000;
 /// Statuses on one thing at once.
 pub const STATUSES: usize = 1000;
 /// Timers that wait at once.
 pub const TIMERS: usize = 250_000;
 /// Timers that wait for one thing or status.
 pub const TIMERS_OF_ONE: usize = 10_000;
+/// Bytes of `data` in all the timers that wait.
+pub const TIMER_DATA_BYTES: usize = 128 << 20;
 /// Popups that show at once.
 pub const POPUPS: usize = 10_000;
 /// Units from the origin, along either axis.
@@ -46,6 +52,8 @@ pub const DATA_DEPTH: usize = 32;
 pub const INSTRUCTIONS: u64 = 10_000_000;
 /// Lua instructions in a hook that has run away before, until the next reload.
 pub const INSTRUCTIONS_AFTER_RUNAWAY: u64 = 100_000;
+/// Lua instructions in one tick, after which each further hook gets [`INSTRUCTIONS_AFTER_RUNAWAY`].
+pub const INSTRUCTIONS_IN_A_TICK: u64 = 50_000_000;
 /// Bytes that all Lua holds.
 pub const LUA_MEMORY_BYTES: usize = 256 << 20;
 /// Times that one thing's hook or firing may come round in one chain.

@@ -8,7 +8,7 @@ pub const TICKS_PER_SECOND: u32 = 60;
 /// A moment or a length of time, in ticks.
 pub(crate) type Ticks = u64;
 
-const RATE: f64 = TICKS_PER_SECOND as f64;
+pub(crate) const RATE: f64 = TICKS_PER_SECOND as f64;
 
 pub(crate) fn seconds(ticks: Ticks) -> f64 {
     ticks as f64 / RATE

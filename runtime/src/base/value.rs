@@ -144,6 +144,15 @@ impl Value {
         }
     }
 
+    /// Roughly the bytes that it holds, the same on every machine.
+    pub(crate) fn weight(&self) -> usize {
+        24 + match self {
+            Self::Text(text) => text.len(),
+            Self::List(items) => items.iter().map(Self::weight).sum(),
+            _ => self.entries().iter().map(|(key, value)| key.weight() + value.weight()).sum(),
+        }
+    }
+
     pub(crate) fn visit_things(&self, visit: &mut impl FnMut(ThingId)) {
         match self {
             Self::Thing(id) => visit(*id),

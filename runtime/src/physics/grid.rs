@@ -10,11 +10,16 @@ const SCALES: [f64; 5] = [1.0 / SIDES[0], 1.0 / SIDES[1], 1.0 / SIDES[2], 1.0 / 
 /// Added to coordinates so that a cast rounds them down; `floor` is a library call on plain x86-64.
 const OFFSET: f64 = (1 << 22) as f64;
 
+/// The entries of a cell that a removal looks through.
+const FEW: usize = 32;
+
 /// Boxes by where they are: hashed square cells at a few scales, so that a box is in four cells
 /// at most, and adding or removing one costs the same however many there are.
 #[derive(Default)]
 pub(super) struct Grid {
     levels: [FxHashMap<[u32; 2], SmallVec<[Entry; 1]>>; SIDES.len()],
+    /// Where each entry of a crowded cell is, beyond the first few, by level, cell and thing.
+    crowds: FxHashMap<(usize, [u32; 2], ThingId), usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +94,11 @@ impl Grid {
         let (cells, bounds) = (Cells::holding(rect), Bounds::around(rect));
         let level = &mut self.levels[cells.level];
         cells.each(|cell| {
-            level.entry(cell).or_default().push(Entry { id, bounds, roles, first: cells.first(cell) })
+            let entries = level.entry(cell).or_default();
+            if entries.len() >= FEW {
+                self.crowds.insert((cells.level, cell, id), entries.len());
+            }
+            entries.push(Entry { id, bounds, roles, first: cells.first(cell) });
         });
     }
 
@@ -99,8 +108,14 @@ impl Grid {
         let level = &mut self.levels[cells.level];
         cells.each(|cell| {
             let Some(entries) = level.get_mut(&cell) else { return };
-            if let Some(at) = entries.iter().rposition(|entry| entry.id == id) {
-                entries.swap_remove(at);
+            let among_first = entries.iter().take(FEW).position(|entry| entry.id == id);
+            let Some(at) = among_first.or_else(|| self.crowds.remove(&(cells.level, cell, id))) else {
+                return;
+            };
+            entries.swap_remove(at);
+            if let Some(moved) = entries.get(at).filter(|_| entries.len() >= FEW) {
+                let key = (cells.level, cell, moved.id);
+                _ = if at < FEW { self.crowds.remove(&key) } else { self.crowds.insert(key, at) };
             }
             if entries.is_empty() {
                 level.remove(&cell);

@@ -98,7 +98,7 @@ pub(super) fn source(Frame { sprite, image, index }: Frame) -> [u32; 4] {
 
 pub(super) fn plain_color(def: &ThingDef) -> Color {
     match def.kind {
-        Kind::Actor if def.tags.iter().any(|tag| tag == crate::sim::PLAYER) => [110, 190, 255, 255],
+        Kind::Actor if def.is_player() => [110, 190, 255, 255],
         Kind::Actor => [150, 205, 110, 255],
         Kind::Trap => [225, 95, 80, 200],
         Kind::Obstacle => [160, 135, 105, if def.solid { 255 } else { 150 }],

@@ -176,6 +176,10 @@ impl Scripts for Vm {
         })
     }
 
+    fn instructions_spent(&self) -> u64 {
+        self.sandbox.guard.spent_by_hooks()
+    }
+
     fn host_verb(
         &self,
         sim: &mut Sim,

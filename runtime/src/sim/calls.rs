@@ -15,6 +15,8 @@ use crate::content::{Files, Hook, Script};
 const STRIKES_OUT: u32 = 1000;
 const STRIKES_FOR_RUNAWAY: u32 = 10;
 const STRIKES_FOR_FLOOD: u32 = 350;
+/// The generation of what a spawn of a spawn of a spawn makes.
+const FIRST_OFFSPRING: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -30,19 +32,22 @@ pub(super) struct Faults {
     errors: BTreeSet<Origin>,
     warnings: BTreeSet<(Origin, String)>,
     /// By script, then function.
-    records: BTreeMap<Name, BTreeMap<Name, Record>>,
+    records: BTreeMap<Name, BTreeMap<Name, Conduct>>,
     printed: InOneTick,
+    offspring: InOneTick,
+    /// The lines whose spawns have multiplied.
+    barred: BTreeSet<Origin>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Record {
+struct Conduct {
     /// For running away or flooding.
     strikes: u32,
     /// A strike each, for that tick only.
     failures: InOneTick,
 }
 
-impl Record {
+impl Conduct {
     fn is_halted(self) -> bool {
         self.strikes + self.failures.count >= STRIKES_OUT
     }
@@ -139,8 +144,13 @@ impl Sim {
         let Some(content) = self.contents.get(&version).filter(|_| !record.is_halted()).cloned() else {
             return Outcome::Failed;
         };
-        let budget =
-            if record.strikes > 0 { limits::INSTRUCTIONS_AFTER_RUNAWAY } else { limits::INSTRUCTIONS };
+        let tick_is_spent = self.phase != super::Phase::BetweenTicks
+            && self.scripts.instructions_spent() - self.instructions_before > limits::INSTRUCTIONS_IN_A_TICK;
+        let budget = if record.strikes > 0 || tick_is_spent {
+            limits::INSTRUCTIONS_AFTER_RUNAWAY
+        } else {
+            limits::INSTRUCTIONS
+        };
         let origin = || function_origin(&content.files, script, name);
         let outcome = self.link(step, acting, origin, |sim| {
             let call = Call { content: &content, version, script, function, this, arguments, budget };
@@ -153,7 +163,12 @@ impl Sim {
             };
             // On its smaller budget the same loop stops in another line, which is no news.
             if let Some(failure) = result.err().filter(|failure| !failure.ran_away || record.strikes == 0) {
-                sim.report(failure.origin, failure.message);
+                let hint = if failure.ran_away && tick_is_spent {
+                    " All hooks together had done too much in this tick"
+                } else {
+                    ""
+                };
+                sim.report(failure.origin, failure.message + hint);
             }
             sim.strike(script, name, strikes, origin);
             Outcome::Failed
@@ -182,6 +197,21 @@ impl Sim {
                 format!("`{function}` keeps failing, so it will not be called again until the next reload"),
             );
         }
+    }
+
+    /// Counts a spawn by a thing of this generation, and refuses a line whose spawns multiply.
+    pub(super) fn allow_spawn(&mut self, generation: u32, origin: &Origin) -> Result<(), String> {
+        let (faults, crowded) = (&mut self.run.faults, self.run.contacts.len() > limits::OFFSPRING_CONTACTS);
+        if generation >= FIRST_OFFSPRING
+            && (faults.offspring.add(self.run.tick) > limits::OFFSPRING || crowded)
+        {
+            faults.barred.insert(origin.clone());
+        }
+        if generation > 0 && faults.barred.contains(origin) {
+            return Err("the things spawned here multiply without end, so this line spawns no more until the next reload; \
+                give them `charges`, a `lifetime` or a condition".into());
+        }
+        Ok(())
     }
 
     /// A `script_error`, once for each place. A chain that was cut has had its one.

@@ -43,6 +43,10 @@ struct Contact {
 }
 
 impl Contacts {
+    pub fn len(&self) -> usize {
+        self.by_zone.len()
+    }
+
     fn of_zone(&self, zone: ThingId) -> impl Iterator<Item = (ThingId, &Contact)> {
         self.by_zone.range((zone, FIRST)..=(zone, LAST)).map(|(&(_, visitor), contact)| (visitor, contact))
     }
@@ -64,7 +68,7 @@ impl Contacts {
     }
 }
 
-struct Entry {
+struct Crossing {
     time: f64,
     key: Key,
     /// None for one that is there already, under a thing that has rearmed.
@@ -103,14 +107,14 @@ impl Sim {
             self.scope(|sim| sim.exit(key, !goes_on));
         }
         for zone in mem::take(&mut self.run.contacts.rearmed) {
-            entries.extend(self.occupants(zone).into_iter().map(|id| Entry {
+            entries.extend(self.occupants(zone).into_iter().map(|id| Crossing {
                 time: 0.0,
                 key: (zone, id),
                 arrival: None,
             }));
         }
         entries.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
-        for Entry { time, key, arrival } in entries {
+        for Crossing { time, key, arrival } in entries {
             match arrival {
                 Some(contact) => self.enter(key, time, contact),
                 None => self.enter_again(key),
@@ -122,7 +126,7 @@ impl Sim {
     }
 
     /// The exits, the entries, and those who have moved within a zone that holds them.
-    fn find_changes(&mut self) -> (Vec<Key>, Vec<Entry>, Vec<ThingId>) {
+    fn find_changes(&mut self) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
         let landings = mem::take(&mut self.run.contacts.landings);
         let (mut exits, mut entries, mut held) = (Vec::new(), Vec::new(), Vec::new());
         for key in self.pairs_to_examine() {
@@ -145,7 +149,7 @@ impl Sim {
             let arrival = || {
                 Some(Contact { target: false, passed: !inside, landed: landings.contains(&key), beat: None })
             };
-            entries.extend(time.map(|time| Entry { time, key, arrival: arrival() }));
+            entries.extend(time.map(|time| Crossing { time, key, arrival: arrival() }));
         }
         (exits, entries, held)
     }

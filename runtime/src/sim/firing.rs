@@ -107,6 +107,11 @@ impl Sim {
             trigger.used = trigger.used.saturating_sub(1);
             trigger.rest = if trigger.is_switched_off() { trigger.rest } else { Rest::None };
             look.into_iter().for_each(|look| look.fired = fired_before);
+            // A lit fuse had taken it for spent: its clocks and holds go on, but a flight cannot.
+            self.follow_readiness(id, true);
+            if def.kind == Kind::Projectile && def.fuse > 0 && def.charges == Some(1) {
+                self.remove(id, "spent");
+            }
         }
         self.settle(id);
         went_well

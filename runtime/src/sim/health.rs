@@ -96,7 +96,7 @@ impl Sim {
         {
             return 0.0;
         }
-        let Some(health) = self.things.get_mut::<Health>(target) else { return 0.0 };
+        let Some(health) = self.living_health(target) else { return 0.0 };
         let before = health.now;
         health.now = (before - thousandths(hit.amount)).max(0);
         let mut after = health.now;
@@ -207,6 +207,9 @@ impl Sim {
 
     fn die(&mut self, hit: Hit) {
         let (id, source) = (hit.target, hit.source);
+        if !self.is_alive(id) {
+            return;
+        }
         self.set_life(id, Life::Dead);
         self.record(EventKind::Died { target: id, source });
         self.halt(id);

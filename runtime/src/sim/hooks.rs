@@ -21,6 +21,9 @@ pub(crate) trait Scripts {
         target: Option<ThingId>,
     ) -> Result<(), String>;
 
+    /// The Lua instructions of all the hooks that have finished.
+    fn instructions_spent(&self) -> u64;
+
     /// Drops the `state`, and any handle that it caches, of something that is gone.
     fn forget(&self, owner: Owner);
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
-use super::search::PLAYER;
-use super::spawn::Placed;
+
+use super::spawn::Provenance;
 use super::things::Def;
 use super::{EventKind, Index, Sim, Version};
 use crate::base::{Name, Origin, ThingId, Vec2};
-use crate::content::{LevelDef, ThingDef, Written};
+use crate::content::{LevelDef, Written};
 use crate::physics::Terrain;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,10 +24,6 @@ pub(super) struct Stage {
     pub scattered: Vec<Vec<(ThingId, Vec2)>>,
 }
 
-pub(super) fn is_player(def: &ThingDef) -> bool {
-    def.tags.iter().any(|tag| tag == PLAYER)
-}
-
 impl Sim {
     /// The level in play, and the content that it comes from.
     pub fn level(&self) -> Option<(&Arc<LevelDef>, Version)> {
@@ -37,16 +33,16 @@ impl Sim {
 
     /// Where the level has it written, and the place that it was given there.
     pub fn placement(&self, id: ThingId) -> Option<(Written, Vec2)> {
-        match *self.things.get::<Placed>(id)? {
-            Placed::Level(index) => {
+        match *self.things.get::<Provenance>(id)? {
+            Provenance::Level(index) => {
                 self.level()?.0.placements.get(index).map(|placement| (placement.written, placement.at))
             }
-            Placed::Scatter(index) => {
+            Provenance::Scatter(index) => {
                 let put =
                     self.run.stage.as_ref()?.scattered.get(index)?.iter().find(|(other, _)| *other == id)?;
                 Some((Written::Scatter(index), put.1))
             }
-            Placed::Spawned(_) => None,
+            Provenance::Spawned(_) => None,
         }
     }
 
@@ -100,14 +96,14 @@ impl Sim {
     pub(super) fn put_placement(&mut self, index: usize) -> Option<ThingId> {
         let (level, _) = self.level()?;
         let (placement, origin) = (level.placements.get(index)?.clone(), level.origin.clone());
-        self.put_for_level(placement.def, placement.at, Placed::Level(index), &origin)
+        self.put_for_level(placement.def, placement.at, Provenance::Level(index), &origin)
     }
 
     pub(super) fn put_for_level(
         &mut self,
         def: Def,
         at: Vec2,
-        placed: Placed,
+        placed: Provenance,
         origin: &Origin,
     ) -> Option<ThingId> {
         let version = self.level()?.1;
@@ -127,7 +123,7 @@ impl Sim {
         let (level, first) = (level.clone(), self.run.last_thing);
         for (index, placed) in stage.placed.iter_mut().enumerate() {
             // A player that was left out on purpose stays out, as long as there is another.
-            let doubles = is_player(&level.placements[index].def) && self.player().is_some();
+            let doubles = level.placements[index].def.is_player() && self.player().is_some();
             if !placed.is_some_and(|id| self.exists(id)) && !doubles {
                 *placed = self.put_placement(index);
             }
@@ -136,7 +132,7 @@ impl Sim {
             for (id, at) in things.iter_mut() {
                 if !self.exists(*id) {
                     *id = self
-                        .put_for_level(scatter.def.clone(), *at, Placed::Scatter(index), &scatter.origin)
+                        .put_for_level(scatter.def.clone(), *at, Provenance::Scatter(index), &scatter.origin)
                         .unwrap_or(*id);
                 }
             }

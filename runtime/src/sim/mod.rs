@@ -54,7 +54,7 @@ pub(crate) use hooks::*;
 pub(crate) use look::Frame;
 
 pub(crate) use random::Stream;
-pub(crate) use search::{PLAYER, Search};
+pub(crate) use search::Search;
 pub(crate) use snapshot::{Saved, Snapshot};
 pub(crate) use status::{Status, StatusRef};
 
@@ -71,6 +71,8 @@ pub(crate) struct Sim {
     scripts: Rc<dyn Scripts>,
     chain: chain::Chain,
     phase: Phase,
+    /// What hooks had spent when this tick began.
+    instructions_before: u64,
     /// What has happened since they were last taken.
     pub events: Vec<Event>,
     /// Keeps the last values of every removed thing, for a scenario's `events`.
@@ -136,6 +138,7 @@ impl Sim {
             scripts,
             chain: chain::Chain::default(),
             phase: Phase::BetweenTicks,
+            instructions_before: 0,
             events: Vec::new(),
             keep_all_remains: false,
             is_fresh: false,
@@ -154,6 +157,7 @@ impl Sim {
     pub fn step(&mut self) {
         self.is_fresh = false;
         self.run.tick += 1;
+        self.instructions_before = self.scripts.instructions_spent();
         self.phase = Phase::OnTick;
         self.run_on_tick_hooks();
         self.phase = Phase::RestOfTick;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::health::Health;
-use super::level::is_player;
+
 use super::movement::Motion;
 use super::projectile::Flight;
-use super::spawn::Placed;
+use super::spawn::Provenance;
 use super::status::Statuses;
 use super::things::{Def, Identity, Life};
 use super::{Arguments, EventKind, Owner, Sim};
@@ -85,7 +85,7 @@ impl Sim {
         stage.placed.clear();
         for (index, (placement, matched)) in new.placements.iter().zip(matched).enumerate() {
             let mut id = matched.flatten();
-            if matched.is_none() && is_player(&placement.def) {
+            if matched.is_none() && placement.def.is_player() {
                 // The player stays where it is, and takes the keys of its placement that has moved.
                 let moved =
                     unmatched.iter().position(|&id| self.name(id).as_ref() == Some(&placement.def.name));
@@ -93,7 +93,7 @@ impl Sim {
             } else if matched.is_none() {
                 edit.added.push(index);
             }
-            id.into_iter().for_each(|id| self.things.insert(id, Placed::Level(index)));
+            id.into_iter().for_each(|id| self.things.insert(id, Provenance::Level(index)));
             stage.placed.push(id);
         }
 
@@ -105,14 +105,14 @@ impl Sim {
         for (index, entry) in new.scatter.iter().enumerate() {
             let kept = known.iter().position(|(other, _)| same(entry, other)).map(|at| known.remove(at).1);
             edit.scattered.extend(kept.is_none().then_some(index));
-            kept.iter().flatten().for_each(|&(id, _)| self.things.insert(id, Placed::Scatter(index)));
+            kept.iter().flatten().for_each(|&(id, _)| self.things.insert(id, Provenance::Scatter(index)));
             stage.scattered.push(kept.unwrap_or_default());
         }
         unmatched.extend(known.into_iter().flat_map(|(_, put)| put).map(|(id, _)| id));
 
         for id in unmatched {
-            self.things.insert(id, Placed::Spawned(old.origin.clone()));
-            edit.deleted.extend(self.def(id).filter(|def| !is_player(def)).map(|_| id));
+            self.things.insert(id, Provenance::Spawned(old.origin.clone()));
+            edit.deleted.extend(self.def(id).filter(|def| !def.is_player()).map(|_| id));
         }
         edit.deleted.sort_unstable();
         stage.version = self.version();
@@ -141,7 +141,7 @@ impl Sim {
     fn follow_definition(&mut self, id: ThingId) {
         let Some(old) = self.def(id) else { return };
         let (placed, version) =
-            (self.things.get::<Placed>(id).map(|placed| (*placed).clone()), self.version());
+            (self.things.get::<Provenance>(id).map(|placed| (*placed).clone()), self.version());
         let new = match self.resolve(&old.name, &old.overrides, placed.as_ref(), version) {
             Ok(new) => new,
             Err(_) if !self.content().things.contains_key(&old.name) => {

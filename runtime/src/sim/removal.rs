@@ -15,6 +15,9 @@ use crate::content::{Fate, Hook, Kind};
 /// Remains are sorted through when there are this many more than were last kept.
 const REMAINS_BETWEEN_SWEEPS: usize = 4096;
 
+/// A line of spawns is broken this often, or `source` would keep all of it for ever.
+const ANCESTORS_KEPT: u32 = 256;
+
 /// The last values of a removed thing, kept while anything refers to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Remains {
@@ -62,7 +65,10 @@ impl Sim {
         let (Some(def), Some(at), true) = (self.def(id), self.position(id), self.exists(id)) else {
             return false;
         };
-        let (health, source, tags) = (self.health(id), self.source(id), self.tags(id));
+        let generation = self.things.get_mut::<Identity>(id).map_or(0, |identity| identity.generation);
+        let source =
+            self.source(id).filter(|_| generation == 0 || !generation.is_multiple_of(ANCESTORS_KEPT));
+        let (health, tags) = (self.health(id), self.tags(id));
         self.run
             .remains
             .insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });

@@ -1,6 +1,6 @@
 use super::Sim;
 use super::random::Stream;
-use super::spawn::Placed;
+use super::spawn::Provenance;
 use crate::base::{ThingId, Vec2};
 use crate::content::{LevelDef, Tile, TileMap};
 
@@ -23,7 +23,7 @@ impl Sim {
                 .centre(tiles.swap_remove(random.between(0, tiles.len() as u64 - 1) as usize));
             if self.has_room(entry.def.body, at) {
                 let Some(id) =
-                    self.put_for_level(entry.def.clone(), at, Placed::Scatter(index), &entry.origin)
+                    self.put_for_level(entry.def.clone(), at, Provenance::Scatter(index), &entry.origin)
                 else {
                     break;
                 };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Sim;
 use crate::base::{Name, Rect, Shape, ThingId, Vec2, limits};
-use crate::content::{Kind, Spot};
+use crate::content::{Kind, PLAYER, Spot};
 use crate::physics::{EDGE, Pair};
 
 /// Up to this many things with a tag, going through them beats asking the index of space.
@@ -145,6 +145,3 @@ impl Sim {
         Some(spots[self.random().between(0, last as u64) as usize])
     }
 }
-
-/// The one tag that the runtime knows.
-pub(crate) const PLAYER: &str = "player";

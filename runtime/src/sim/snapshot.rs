@@ -13,7 +13,7 @@ use super::look::Look;
 use super::movement::Motion;
 use super::projectile::Flight;
 use super::resources::Resources;
-use super::spawn::Placed;
+use super::spawn::Provenance;
 use super::status::Statuses;
 use super::things::{Def, Identity, Things};
 use super::{Cell, Index, Run, Sim, States, Version};
@@ -56,7 +56,7 @@ record! {
     holds: Holds,
     resources: Resources,
     look: Look,
-    placed: Placed,
+    placed: Provenance,
     skip: Skip,
 }
 
@@ -84,7 +84,9 @@ impl Snapshot {
 
     /// Roughly how much memory it takes, in things.
     pub fn weight(&self) -> u64 {
-        (self.things.len() + self.states.tables.iter().map(Vec::len).sum::<usize>() / 8) as u64
+        (self.things.len()
+            + self.run.remains.len() / 2
+            + self.states.tables.iter().map(Vec::len).sum::<usize>() / 8) as u64
     }
 
     pub fn into_saved(self) -> Saved {
@@ -159,13 +161,15 @@ impl Sim {
         &self,
         name: &Name,
         overrides: &Value,
-        placed: Option<&Placed>,
+        placed: Option<&Provenance>,
         version: Version,
     ) -> Result<Def, String> {
         let level = self.level().filter(|&(_, its)| its == version).map(|(level, _)| level);
         let written = match placed {
-            Some(Placed::Level(index)) => level.and_then(|level| Some(&level.placements.get(*index)?.def)),
-            Some(Placed::Scatter(index)) => level.and_then(|level| Some(&level.scatter.get(*index)?.def)),
+            Some(Provenance::Level(index)) => {
+                level.and_then(|level| Some(&level.placements.get(*index)?.def))
+            }
+            Some(Provenance::Scatter(index)) => level.and_then(|level| Some(&level.scatter.get(*index)?.def)),
             _ => None,
         };
         if let Some(def) = written {
@@ -176,7 +180,7 @@ impl Sim {
         content.place(
             plain,
             overrides,
-            if let Some(Placed::Spawned(origin)) = placed { origin } else { &plain.origin },
+            if let Some(Provenance::Spawned(origin)) = placed { origin } else { &plain.origin },
         )
     }
 

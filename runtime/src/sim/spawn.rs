@@ -14,7 +14,7 @@ use crate::content::{Hook, Kind};
 
 /// Where a thing's own keys were written. One that was spawned without keys has none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Placed {
+pub(super) enum Provenance {
     /// An index of the level's placements.
     Level(usize),
     /// An index of the level's `scatter`.
@@ -33,8 +33,9 @@ impl Sim {
     ) -> Result<ThingId, String> {
         let (plain, version) = self.definition("thing", name, |content| &content.things)?;
         let origin = origin.unwrap_or(&plain.origin);
+        self.allow_spawn(self.next_generation(), origin)?;
         let def = self.contents[&version].place(&plain, options, origin)?;
-        let placed = (!def.overrides.is_nil()).then(|| Placed::Spawned(origin.clone()));
+        let placed = (!def.overrides.is_nil()).then(|| Provenance::Spawned(origin.clone()));
         self.spawn(def, version, at, placed)
     }
 
@@ -43,7 +44,7 @@ impl Sim {
         def: Def,
         version: Version,
         at: Vec2,
-        placed: Option<Placed>,
+        placed: Option<Provenance>,
     ) -> Result<ThingId, String> {
         if self.things.len() >= limits::THINGS {
             return Err(format!(
@@ -53,7 +54,7 @@ impl Sim {
         }
         self.run.last_thing += 1;
         let (id, born) = (ThingId(self.run.last_thing), self.now());
-        let random = Stream::new(self.run.seed, id.0);
+        let (random, generation) = (Stream::new(self.run.seed, id.0), self.next_generation());
         let rest = if def.arm_delay > 0 { Rest::Arming(born + def.arm_delay) } else { Rest::None };
         let mut parts = hecs::EntityBuilder::new();
         parts.add(Identity {
@@ -62,6 +63,7 @@ impl Sim {
             life: Life::Alive,
             born,
             source: self.chain.acting.source,
+            generation,
             random,
         });
         parts.add(Body { at, ..Body::default() }).add(Trigger { rest, ..Trigger::default() });
@@ -76,6 +78,14 @@ impl Sim {
             self.launch(id);
         }
         Ok(id)
+    }
+
+    fn next_generation(&self) -> u32 {
+        let parents = [self.chain.acting.thing, self.chain.acting.source].into_iter().flatten();
+        parents
+            .filter_map(|id| Some(self.things.get::<Identity>(id)?.generation.saturating_add(1)))
+            .max()
+            .unwrap_or(0)
     }
 
     pub(super) fn announce(&mut self, id: ThingId) {

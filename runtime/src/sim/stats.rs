@@ -13,8 +13,15 @@ use crate::content::{Modifier, Stacking, ThingDef};
 const HUGE: f64 = 1e100;
 
 impl Status {
+    /// What it does to `stat` with all its stacks; nothing while a stronger one acts.
+    pub fn stacked_modifier(&self, stat: &str) -> Option<Modifier> {
+        let (each, stacks) = (self.modifier(stat).filter(|_| !self.dormant)?, f64::from(self.stacks));
+        let mul = if self.stacks == 1 { each.mul } else { libm::pow(each.mul, stacks).min(HUGE) };
+        Some(Modifier { add: each.add * stacks, mul, ..each })
+    }
+
     /// What it does to `stat` for each stack.
-    pub fn modifier(&self, stat: &str) -> Option<Modifier> {
+    fn modifier(&self, stat: &str) -> Option<Modifier> {
         self.own.get(stat).copied().or_else(|| match (&self.nature, &self.def) {
             (Nature::Speed { factor, .. }, _) => {
                 (stat == "speed").then_some(Modifier { mul: *factor, ..Modifier::NEUTRAL })
@@ -37,13 +44,11 @@ fn base(def: &ThingDef, stat: &str) -> f64 {
 
 pub(super) fn stat(def: &ThingDef, statuses: Option<&Statuses>, stat: &str) -> f64 {
     let (mut sum, mut product, mut set) = (base(def, stat), 1.0, None);
-    for status in statuses.into_iter().flat_map(|all| &all.list).filter(|status| !status.dormant) {
-        let Some(modifier) = status.modifier(stat) else { continue };
-        let stacks = f64::from(status.stacks);
-        sum += modifier.add * stacks;
-        let factor =
-            if status.stacks == 1 { modifier.mul } else { libm::pow(modifier.mul, stacks).min(HUGE) };
-        product = (product * factor).min(HUGE);
+    for modifier in
+        statuses.into_iter().flat_map(|all| &all.list).filter_map(|status| status.stacked_modifier(stat))
+    {
+        sum += modifier.add;
+        product = (product * modifier.mul).min(HUGE);
         set = modifier.set.or(set);
     }
     let value: f64 = set.unwrap_or(sum * product);

@@ -6,11 +6,11 @@ use super::body::Body;
 use super::movement::Motion;
 use super::things::Def;
 use super::{Search, Sim};
-use crate::base::{Origin, TICKS_PER_SECOND, ThingId, Vec2, limits};
+use crate::base::time::RATE;
+use crate::base::{Origin, ThingId, Vec2, limits};
 use crate::content::{Destination, Spot};
 use crate::physics::Path;
 
-const RATE: f64 = TICKS_PER_SECOND as f64;
 const KNOCKBACK_TICKS: u8 = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -22,6 +22,8 @@ pub(super) struct Identity {
     pub life: Life,
     pub born: Ticks,
     pub source: Option<ThingId>,
+    /// 0 unless a thing spawned it, and then one more than that thing's.
+    pub generation: u32,
     pub random: Stream,
 }
 

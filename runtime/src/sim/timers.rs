@@ -10,6 +10,8 @@ use crate::base::{Name, ThingId, Ticks, Value, limits};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Timers {
     started: u64,
+    /// Of all their `data`.
+    weight: usize,
     /// By tick, then in the order in which they were started.
     queue: BTreeMap<(Ticks, u64), Owner>,
     by_owner: BTreeMap<Owner, BTreeMap<u64, Timer>>,
@@ -30,10 +32,12 @@ impl Timers {
     /// Drops its timers of one function, or all.
     pub fn cancel(&mut self, owner: Owner, function: Option<&str>) {
         let Some(timers) = self.by_owner.get_mut(&owner) else { return };
-        timers.retain(|&number, timer| {
-            function.is_some_and(|name| timer.function != name)
-                || self.queue.remove(&(timer.due, number)).is_none()
-        });
+        for (number, timer) in
+            timers.extract_if(.., |_, timer| function.is_none_or(|name| timer.function == name))
+        {
+            self.queue.remove(&(timer.due, number));
+            self.weight -= timer.data.weight();
+        }
         if timers.is_empty() {
             self.by_owner.remove(&owner);
         }
@@ -48,6 +52,7 @@ impl Timers {
             self.queue.first_entry().filter(|first| first.key().0 <= tick)?.remove_entry();
         let timers = self.by_owner.get_mut(&owner)?;
         let timer = timers.remove(&number)?;
+        self.weight -= timer.data.weight();
         if timers.is_empty() {
             self.by_owner.remove(&owner);
         }
@@ -77,6 +82,14 @@ impl Sim {
                 limits::TIMERS
             ));
         }
+        let weight = timers.weight + data.weight();
+        if weight > limits::TIMER_DATA_BYTES {
+            return Err(format!(
+                "the timers that wait hold over {} MiB of data; keep what is large in `state`",
+                limits::TIMER_DATA_BYTES >> 20
+            ));
+        }
+        timers.weight = weight;
         timers.started += 1;
         timers.queue.insert((due, timers.started), owner);
         timers.by_owner.entry(owner).or_default().insert(timers.started, Timer { due, function, data });

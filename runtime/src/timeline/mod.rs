@@ -100,10 +100,12 @@ impl Timeline {
 
     /// [`Game::act`], recorded. In the past it first [resumes](Self::resume).
     pub fn act(&mut self, action: Action) -> Result<(), Error> {
+        self.game.command(action.clone()).map_err(Error::Action)?;
         self.resume();
-        self.game.act(action.clone())?;
+        // One that fails half way may have changed the world, so it is recorded all the same.
+        let result = self.game.act(action.clone());
         self.record(Input::Act(action));
-        Ok(())
+        result
     }
 
     /// [`Game::reload`], recorded. In the past it first [resumes](Self::resume), unless it fails.

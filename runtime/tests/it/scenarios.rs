@@ -80,6 +80,17 @@ fn a_failure_shows_its_line_its_values_and_the_last_events() {
 }
 
 #[test]
+fn floods_that_span_ticks_end() {
+    passes("tests/floods.lua", RunOptions::new());
+}
+
+#[test]
+fn an_expect_without_a_matcher_fails() {
+    let outcome = run("assert(true) expect(1 == 2)", RunOptions::new());
+    assert!(outcome.message.contains("checks nothing"), "{}", outcome.message);
+}
+
+#[test]
 fn an_endless_scenario_ends() {
     // The call is paid for before it is refused, which spends the allowance quickly.
     for body in [

@@ -206,9 +206,9 @@ fn images_and_maps() {
 fn linked_folders_and_files() {
     use std::os::unix::fs::symlink;
     let folder = Folder::new();
-    folder.write("../shared/lib/m.lua", "return 1");
+    folder.write("../outside/lib/m.lua", "return 1");
     folder.write("../single/b.lua", "return 2");
-    symlink("../../shared/lib", folder.at("scripts/lib")).unwrap();
+    symlink("../../outside/lib", folder.at("scripts/lib")).unwrap();
     symlink("../../single/b.lua", folder.at("scripts/b.lua")).unwrap();
     symlink("..", folder.at("scripts/lib/up")).unwrap();
     symlink(".", folder.at("scripts/here")).unwrap();
@@ -220,9 +220,9 @@ fn linked_folders_and_files() {
     folder.write("../single/b.tmp", "return 3");
     folder.rename("../single/b.tmp", "../single/b.lua");
     folder.gives("scripts/b.lua", "return 3");
-    fs::remove_dir_all(folder.at("../shared")).unwrap();
+    fs::remove_dir_all(folder.at("../outside")).unwrap();
     folder.catches_up();
-    folder.write("../shared/lib/m.lua", "return 4");
+    folder.write("../outside/lib/m.lua", "return 4");
     folder.catches_up();
     folder.still_watches("scripts/lib/m.lua");
 }

@@ -23,7 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   trapline render --ticks 1 --out main.png              The whole level
   trapline render forest --ticks 180 --out forest.gif   Three seconds of it
-  trapline render --test freeze --out freeze.gif        A scenario
+  trapline render --test poison --out poison.gif        A scenario
   trapline render --replay bug.rec --follow --size 480x270 --out bug.gif";
 
 /// Draw a level, a scenario or a recording as PNG or GIF, with no display

@@ -112,7 +112,14 @@ pub(crate) enum Fate {
     Stay,
 }
 
+/// The one tag that the runtime knows.
+pub(crate) const PLAYER: &str = "player";
+
 impl ThingDef {
+    pub fn is_player(&self) -> bool {
+        self.tags.iter().any(|tag| tag == PLAYER)
+    }
+
     pub fn has_hook(&self, hook: Hook) -> bool {
         self.script.as_ref().is_some_and(|script| script.hooks.has(hook))
     }

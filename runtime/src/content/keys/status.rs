@@ -43,7 +43,7 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
     "max_stacks": Form::Whole, "The most stacks that it can have.", ""
         => status.def.max_stacks = Some(max_stacks(&node.value)?);
     "max_duration": Form::Duration, "The most time that it can have left.", ""
-        => status.def.max_duration = Some(reader.duration(node)?);
+        => status.def.max_duration = Some(reader.period(node)?);
     "power": Form::Number, "Its magnitude.", "1"
         => status.def.power = scalar::number(&node.value)?;
     "tags": Form::Names, "Labels. A status also carries its name and the names that it extends.", ""

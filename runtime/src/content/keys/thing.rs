@@ -146,7 +146,7 @@ fn defaults(written: &Definition) -> ThingDef {
         facing: 0.0,
         resist: Default::default(),
         immune: Vec::new(),
-        targets: vec![if kind == Kind::Obstacle { "actor" } else { "player" }.into()],
+        targets: vec![if kind == Kind::Obstacle { "actor" } else { crate::content::PLAYER }.into()],
         ignores: Vec::new(),
         zone: None,
         trigger: None,

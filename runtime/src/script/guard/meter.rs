@@ -80,6 +80,7 @@ pub(super) struct Meter {
     period: Cell<usize>,
     unspent: Cell<usize>,
     calls: Cell<u64>,
+    pub spent_by_hooks: Cell<u64>,
     stop: RefCell<Option<(Cause, Origin)>>,
     /// Where the latest error was raised.
     pub raised_at: Cell<Option<Origin>>,
@@ -102,6 +103,7 @@ impl Meter {
             period: Cell::new(PERIOD),
             unspent: Cell::new(0),
             calls: Cell::new(0),
+            spent_by_hooks: Cell::new(0),
             stop: RefCell::new(None),
             raised_at: Cell::new(None),
             memory: Cell::new(memory),
@@ -141,6 +143,9 @@ impl Meter {
             } else {
                 outer.left -= outer.granted - self.left.get() + PERIOD as i64;
             }
+        } else if self.account.get().allowance.shared {
+            self.spent_by_hooks
+                .set(self.spent_by_hooks.get() + (outer.granted - self.left.get().max(0)).max(0) as u64);
         }
         self.account.set(outer.account);
         self.left.set(outer.left);

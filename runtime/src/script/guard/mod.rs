@@ -81,6 +81,10 @@ impl Guard {
         self.meter.extend(instructions);
     }
 
+    pub fn spent_by_hooks(&self) -> u64 {
+        self.meter.spent_by_hooks.get()
+    }
+
     pub fn has_stopped(&self) -> bool {
         self.meter.has_stopped()
     }

@@ -39,6 +39,8 @@ pub(in crate::script) const MATCHERS: &[(&str, Matcher)] = &[
 #[derive(Default)]
 pub(super) struct Checks {
     pub any: Cell<bool>,
+    /// The lines of the `expect`s that no matcher has completed yet.
+    pub open: RefCell<Vec<Origin>>,
     /// The calls that led to the latest failed check, from the innermost out.
     pub trail: RefCell<Vec<Origin>>,
 }
@@ -76,7 +78,11 @@ pub(super) fn expect(sandbox: &Sandbox, checks: Rc<Checks>) -> Result<Function> 
                 .ok_or_else(|| format!("call `{name}` with a colon: `expect(value):{name}(...)`"))?
                 .raw_get(1)?;
             checks.any.set(true);
-            match matcher(sandbox, &value, &first, &second)? {
+            let still_open = checks.open.borrow().len().saturating_sub(1);
+            let verdict = matcher(sandbox, &value, &first, &second);
+            // Also those that a function under `to_fail` began.
+            checks.open.borrow_mut().truncate(still_open);
+            match verdict? {
                 None => Ok(()),
                 Some(wanted) if value.is_function() => {
                     Err(checks.fail(sandbox, format!("expected {wanted}")))
@@ -95,6 +101,7 @@ pub(super) fn expect(sandbox: &Sandbox, checks: Rc<Checks>) -> Result<Function> 
     })?;
     matchers.set_metatable(Some(lua.create_table_from([("__index", refuse)])?))?;
     sandbox.function(move |sandbox, value: Value| {
+        checks.open.borrow_mut().extend(sandbox.guard.line());
         let expectation = sandbox.lua.create_sequence_from([value])?;
         expectation.set_metatable(Some(meta.clone()))?;
         Ok(expectation)
