@@ -61,7 +61,11 @@ impl Project {
     }
 
     fn build(files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
-        let mut reader = Reader::new(&files, &host, previous.map(|project| (project.files(), &project.scripting().readings)));
+        let mut reader = Reader::new(
+            &files,
+            &host,
+            previous.map(|project| (project.files(), &project.scripting().readings)),
+        );
         let verbs = host.verbs.keys().cloned().collect();
         let mut content = Content::build(files, verbs, &mut reader, previous.map(|project| &*project.0))?;
         let readings = reader.finish();

@@ -105,9 +105,10 @@ pub(crate) fn play(
         run.checks.any.set(false);
         sandbox.sim.lend(sim, || sandbox.run(Allowance::scenario(INSTRUCTIONS, TIME), &body, ()))?;
         if let Some(origin) = run.checks.open.take().into_iter().next().filter(|_| run.checks.any.get()) {
- let message = "this `expect` checks nothing; complete it with a matcher, as in `expect(value):to_be(3)`";
- return Err(Fault::from(message).at(origin).into());
-}
+            let message =
+                "this `expect` checks nothing; complete it with a matcher, as in `expect(value):to_be(3)`";
+            return Err(Fault::from(message).at(origin).into());
+        }
         if run.checks.any.get() {
             return Ok(());
         }
