@@ -123,3 +123,21 @@ fn a_wrong_folder_is_named_in_full() {
     let message = Project::open("nowhere").unwrap_err().to_string();
     assert!(message.contains(&format!("no `content/` folder in {}", looked_in.display())), "{message}");
 }
+
+#[test]
+fn a_recording_of_content_with_a_hosts_verb_replays_with_its_extensions() {
+    let extensions = Extensions::new().verb("hex", |game, call| {
+        game.act(Action::Verb { target: call.target, entry: Value::table([("damage", 4)]) })
+            .map_err(|error| error.to_string())
+    });
+    let mut timeline = Timeline::new(game(extensions, "[trap.t]\neffects = [{ hex = 1 }]", ""));
+    timeline.act(Action::Spawn { name: "t".into(), at: Vec2::new(0.5, 0.5), options: Value::Nil }).unwrap();
+    timeline.step();
+    let recording = Recording::from_bytes(&timeline.recording().to_bytes()).unwrap();
+
+    assert!(matches!(recording.replay(), Err(Error::Content(_))));
+    let mut replay = recording.replay_with(timeline.game().project()).unwrap();
+    replay.step();
+    assert_eq!(replay.events(), timeline.events());
+    assert_eq!(replay.game().thing(ThingId::new(1)).unwrap().health(), Some(96.0));
+}

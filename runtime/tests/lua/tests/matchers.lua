@@ -17,7 +17,10 @@ scenario("each matcher passes what it should, and shows both values otherwise", 
   }
   for _, case in ipairs(cases) do
     local matcher, arguments, good, bad, message = table.unpack(case)
-    local function check(value) expect(value)[matcher](expect(value), table.unpack(arguments)) end
+    local function check(value)
+      local expectation = expect(value)
+      expectation[matcher](expectation, table.unpack(arguments))
+    end
     check(good)
     local ok, problem = pcall(check, bad)
     assert(not ok and problem:find(message, 1, true), problem or matcher)
