@@ -30,22 +30,30 @@ pub(crate) struct Slot {
     pub roles: Roles,
 }
 
-/// Boxes round the solids and round the sensors that reach into a mover's slot. A step that meets
-/// neither needs no search. A box that is too large only costs time.
+/// Boxes round what reaches into a mover's slot. A step that meets none of them needs no search.
+/// A box that is too large only costs time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Near {
     pub solids: Rect,
     pub sensors: Rect,
+    /// Everything, for a mover that senses.
+    pub visitors: Rect,
 }
 
 impl Default for Near {
     fn default() -> Self {
-        Self { solids: Rect::NOWHERE, sensors: Rect::NOWHERE }
+        Self { solids: Rect::NOWHERE, sensors: Rect::NOWHERE, visitors: Rect::NOWHERE }
     }
 }
 
 impl Near {
+    /// Whether a mover with these roles may meet or leave anyone on a step that covers `swept`.
+    pub fn may_touch(&self, roles: Roles, swept: Rect) -> bool {
+        self.sensors.meets(swept) || (roles.sensor && self.visitors.meets(swept))
+    }
+
     pub fn add(&mut self, roles: Roles, bounds: Rect) {
+        self.visitors = self.visitors.union(bounds);
         if roles.solid {
             self.solids = self.solids.union(bounds);
         }
@@ -88,7 +96,9 @@ impl Space {
         let mut near = Near::default();
         for &group in Group::ALL {
             let sensed = group != Group::Projectile || slot.group != group;
-            if self.solids[group as usize] > 0 || (sensed && self.sensors[group as usize] > 0) {
+            if self.solids[group as usize] > 0
+                || (sensed && (slot.roles.sensor || self.sensors[group as usize] > 0))
+            {
                 self.grids[group as usize]
                     .visit(slot.bounds, &mut |_, roles, bounds| near.add(roles, bounds));
             }

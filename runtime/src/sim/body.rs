@@ -87,19 +87,20 @@ impl Sim {
             motion.near = self.index.space.survey(slot);
             motion.near.solids = motion.near.solids.union(self.index.terrain.survey(slot.bounds));
         }
-        self.index.space.insert(id, slot);
-        if slot.roles != Roles::default() {
-            let met = if slot.group == Group::Projectile && !slot.roles.solid {
-                &[Group::Moving]
-            } else {
-                Group::MOVERS
-            };
-            self.index.space.things(met, slot.bounds, |other| {
-                if let Some(motion) = self.things.get_mut::<Motion>(other) {
-                    motion.near.add(slot.roles, slot.bounds);
-                }
-            });
+        let passes_shots = slot.group == Group::Projectile && !slot.roles.solid;
+        let met = if passes_shots { &[Group::Moving] } else { Group::MOVERS };
+        let tell = |other| {
+            if let Some(motion) = self.things.get_mut::<Motion>(other) {
+                motion.near.add(slot.roles, slot.bounds);
+            }
+        };
+        // One that neither blocks nor senses matters only to those that sense.
+        if slot.roles == Roles::default() {
+            self.index.space.sensors(met, slot.bounds, tell);
+        } else {
+            self.index.space.things(met, slot.bounds, tell);
         }
+        self.index.space.insert(id, slot);
     }
 
     /// The things in the world that may meet `rect`, oldest first.

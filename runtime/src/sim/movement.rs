@@ -122,9 +122,9 @@ impl Sim {
     /// None of either sort can stop another, so their order does not matter.
     fn move_in_the_open(&mut self) -> Vec<ThingId> {
         let mut others = Vec::new();
-        let mut view = self.things.world.view_mut::<(&mut Motion, &mut Body, &Def)>();
+        let mut view = self.things.world.view_mut::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
         self.index.movers.awake.retain(|&(id, entity)| {
-            let Some((motion, body, def)) = view.get_mut(entity) else { return false };
+            let Some((motion, body, def, flight)) = view.get_mut(entity) else { return false };
             let Some(slot) = body.slot.filter(|slot| !slot.roles.solid && !motion.is_idle()) else {
                 motion.awake = false;
                 return false;
@@ -132,17 +132,15 @@ impl Sim {
             let (step, arrives) = motion.next_step(body.at);
             let (to, extent) = (body.at + step, extent(def));
             let swept = extent.bounds(body.at).union(extent.bounds(to));
-            let simple = !arrives
-                && slot.group != Group::Projectile
-                && motion.against.is_empty()
-                && motion.leap.is_none();
+            let simple = !arrives && motion.against.is_empty() && motion.leap.is_none();
             if !simple || motion.near.solids.meets(swept) || !slot.bounds.contains(swept) {
                 others.push(id);
                 return true;
             }
+            flight.into_iter().for_each(|flight| _ = flight.advance((to - body.at).length(), false, false));
             motion.finish(Path::straight(body.at, to));
             body.at = to;
-            if motion.near.sensors.meets(swept) | slot.roles.sensor {
+            if motion.near.may_touch(slot.roles, swept) {
                 self.index.disturbed.push(id);
             }
             true
@@ -184,7 +182,7 @@ impl Sim {
             motion.intent = Intent::Still;
         }
         let ends = flight.is_some_and(|flight| flight.advance(moved.length(), arrived, blocked));
-        if motion.near.sensors.meets(covered) || slot.roles.sensor || !slot.bounds.contains(covered) {
+        if motion.near.may_touch(slot.roles, covered) || !slot.bounds.contains(covered) {
             self.index.disturbed.push(id);
         }
         self.make_room(id, slot, covered, Vec2::ZERO);

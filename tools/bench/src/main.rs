@@ -24,7 +24,7 @@ struct Arguments {
     timeline: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     // The two that measure a child's peak memory come first: a child starts with its parent's.
     /// Actors crossing a field of traps, against LOVE
@@ -52,7 +52,7 @@ fn main() -> Result<()> {
         return rewind::seek_and_redo();
     }
     measure::print_head();
-    for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
+    for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {
         match part {
             Part::Field => field::against_love()?,
             Part::Idle => field::idle_traps()?,
