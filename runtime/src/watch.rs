@@ -15,6 +15,8 @@ use crate::content::{Files, paths, scan};
 
 /// A save is over once nothing has happened for this long.
 const QUIET: Duration = Duration::from_millis(20);
+/// The files are read after this much of it, so that reading a large project adds nothing to the wait.
+const LULL: Duration = Duration::from_millis(4);
 /// A file that has just become empty or gone is likely about to be written.
 const QUIET_AFTER_LOSS: Duration = Duration::from_millis(250);
 /// How long a folder that never goes quiet can hold a change back.
@@ -157,14 +159,13 @@ impl Lookout {
     fn settled(&mut self, last: &Files) -> Option<Files> {
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
-            while Instant::now() < deadline && self.stirs_within(QUIET)? {}
-            let files = self.look();
+            while Instant::now() < deadline && self.stirs_within(LULL)? {}
+            let (lull_began, files) = (Instant::now() - LULL, self.look());
             let lost = last
                 .iter()
                 .any(|(path, old)| !old.is_empty() && files.get(path).is_none_or(<[u8]>::is_empty));
-            if Instant::now() >= deadline
-                || !self.stirs_within(if lost { QUIET_AFTER_LOSS } else { Duration::ZERO })?
-            {
+            let quiet = if lost { QUIET_AFTER_LOSS } else { QUIET };
+            if Instant::now() >= deadline || !self.stirs_within(quiet.saturating_sub(lull_began.elapsed()))? {
                 return Some(files);
             }
         }

@@ -60,7 +60,9 @@ impl Project {
         Self::build(files, self.host().clone(), Some(self))
     }
 
-    fn build(files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
+    fn build(mut files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
+        files.keep_content();
+        previous.into_iter().for_each(|previous| files.share_with(previous.files()));
         let mut reader = Reader::new(
             &files,
             &host,

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
-use super::{Content, Files, Hook, Image, Named, Role, Script, ScriptReader, paths, scalar};
+use super::{Content, Files, Hook, Image, Role, Script, ScriptReader, paths, scalar};
 use crate::base::{Name, limits};
 
 pub(super) struct Assets<'a> {
@@ -14,8 +16,8 @@ pub(super) struct Assets<'a> {
     /// Absent in the running game, where no key names a script.
     pub lua: Option<&'a mut dyn ScriptReader>,
     pub previous: Option<&'a Content>,
-    pub scripts: Named<Script>,
-    pub roles: BTreeMap<Name, Vec<Role>>,
+    pub scripts: FxHashMap<Name, Arc<Script>>,
+    pub roles: FxHashMap<Name, Vec<Role>>,
     /// `None` for one that cannot be decoded.
     pub images: BTreeMap<Name, Option<Arc<Image>>>,
 }
@@ -26,7 +28,14 @@ impl<'a> Assets<'a> {
         lua: Option<&'a mut dyn ScriptReader>,
         previous: Option<&'a Content>,
     ) -> Self {
-        Self { files, lua, previous, scripts: Named::new(), roles: BTreeMap::new(), images: BTreeMap::new() }
+        Self {
+            files,
+            lua,
+            previous,
+            scripts: FxHashMap::default(),
+            roles: FxHashMap::default(),
+            images: BTreeMap::new(),
+        }
     }
 }
 
@@ -47,7 +56,7 @@ impl Reader<'_> {
     }
 
     pub fn script(&mut self, role: Role, node: &Node) -> Read<Arc<Script>> {
-        let path = self.file("scripts", &scalar::name(&node.value)?)?;
+        let path = self.file("scripts", &scalar::name(&node.value())?)?;
         if !paths::has_ending(&path, "lua") {
             return Err(format!("`{path}` is not a script; its name must end in `.lua`").into());
         }

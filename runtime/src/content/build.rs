@@ -26,22 +26,17 @@ pub(super) struct Cache {
 }
 
 impl Content {
-    /// Reads and checks a whole project. `previous` only spares work.
+    /// Reads and checks a whole project. `files` are only its content, and `previous` only spares work.
     pub fn build(
-        mut files: Files,
+        files: Files,
         host_verbs: Vec<Name>,
         scripts: &mut dyn ScriptReader,
         previous: Option<&Content>,
     ) -> Result<Content, Problems> {
-        files.keep_content();
-        if let Some(previous) = previous {
-            files.share_with(&previous.files);
-        }
         let mut report = Report::default();
         check_files(&files, &mut report);
         let mut documents = parse_all(&files, previous, &mut report);
-        let mut index = Index::default();
-        documents.values().for_each(|document| index.add(document, &mut report));
+        let index = Index::new(documents.values().map(Arc::as_ref), &mut report);
 
         let mut reader = Reader::new(&index, &host_verbs, Assets::new(&files, Some(scripts), previous), None);
         reader.report = report;
@@ -75,7 +70,7 @@ impl Content {
             sprites,
             popups,
             levels,
-            scripts,
+            scripts: scripts.into_iter().collect(),
             host_verbs,
             warnings,
             cache,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use toml::de::DeTable;
 
-use super::node::Node;
+use super::node::{FromToml, Node};
 use super::source::Source;
 use super::{Diagnostic, syntax};
 use crate::base::Name;
@@ -35,7 +35,7 @@ impl Parsed {
         let mut errors: Vec<_> =
             errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message().to_owned())).collect();
         errors.sort_by_key(|(span, _)| span.start);
-        Self { root: Node::from_toml_table(table.into_inner(), 0..0), errors }
+        Self { root: FromToml::default().table(table.get_ref(), 0..0), errors }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reads the definitions of one section, each on top of the one that it extends.
 
-use std::collections::{BTreeMap, BTreeSet};
+use smallvec::SmallVec;
 
-use super::index::{Definition, Index, Section};
+use super::index::{Definition, Definitions, Index, Section};
 use super::keys::Key;
-use super::reader::Reader;
+use super::reader::{Fault, Reader};
 use crate::base::{Name, limits};
 
 /// A definition's keys, laid on those of its ancestors.
@@ -12,51 +12,56 @@ pub(super) struct Draft<'a, T> {
     pub keys: T,
     pub written: &'a Definition<'a>,
     /// The names that it extends, then its own.
-    pub lineage: Vec<Name>,
+    pub lineage: SmallVec<[Name; 1]>,
     /// Whether it and its ancestors were read without a mistake, so that its keys can be judged together.
     pub sound: bool,
     /// Whether another extends it, and may supply what it lacks.
     pub extended: bool,
 }
 
-pub(super) fn read_section<'a, T: Clone>(
+/// In order of name.
+pub(super) fn read_section<'a, T: Clone, D: Fn(&Definition) -> T>(
     reader: &mut Reader,
     index: &'a Index<'a>,
     section: Section,
     keys: &[Key<T>],
-    defaults: impl Fn(&Definition) -> T,
-) -> Vec<Draft<'a, T>> {
+    defaults: D,
+) -> impl Iterator<Item = Draft<'a, T>> + use<'a, T, D> {
     let definitions = index.section(section);
-    let mut drafts: BTreeMap<&str, Draft<'a, T>> = BTreeMap::new();
-    for first in definitions.values() {
-        if drafts.contains_key(first.name.as_str()) {
+    let list = &definitions.list;
+    let mut drafts: Vec<Option<Draft<'a, T>>> = list.iter().map(|_| None).collect();
+    let (mut chain, mut seen) = (Vec::new(), vec![false; list.len()]);
+    for first in 0..list.len() {
+        if std::mem::replace(&mut seen[first], true) {
             continue;
         }
         // Up to an ancestor that has been read, then down again.
-        let (mut chain, mut seen) = (vec![first], BTreeSet::from([first.name]));
+        chain.push(first);
         let mut base = None;
         let mut sound = reader.is_sound(|reader| {
-            while let Some(parent) = parent(reader, definitions, section, chain[chain.len() - 1]) {
-                if drafts.contains_key(parent.name.as_str()) {
-                    base = Some(parent.name.as_str());
+            while let Some(parent) = parent(reader, definitions, section, &list[chain[chain.len() - 1]]) {
+                if drafts[parent].is_some() {
+                    base = Some(parent);
                     break;
                 }
-                if !seen.insert(parent.name) {
-                    report_cycle(reader, &chain, parent);
+                if std::mem::replace(&mut seen[parent], true) {
+                    let links: Vec<_> = chain.iter().map(|&link| &list[link]).collect();
+                    report_cycle(reader, &links, &list[parent]);
                     break;
                 }
                 chain.push(parent);
             }
         });
-        for written in chain.into_iter().rev() {
+        while let Some(place) = chain.pop() {
+            let written = &list[place];
             reader.source = written.source.clone();
-            let (mut target, mut lineage) = match base.and_then(|name| drafts.get_mut(name)) {
+            let (mut target, mut lineage) = match base.and_then(|parent| drafts[parent].as_mut()) {
                 Some(parent) => {
                     parent.extended = true;
                     sound &= parent.sound;
                     (parent.keys.clone(), parent.lineage.clone())
                 }
-                None => (defaults(written), Vec::new()),
+                None => (defaults(written), SmallVec::new()),
             };
             if lineage.len() == limits::EXTENDS_DEPTH {
                 let message =
@@ -64,30 +69,32 @@ pub(super) fn read_section<'a, T: Clone>(
                 if sound {
                     reader.report.error(&written.site(), message);
                 }
-                (sound, lineage) = (false, Vec::new());
+                (sound, lineage) = (false, SmallVec::new());
             }
             lineage.push(written.name.clone());
             sound &= !written.damaged
                 && reader.is_sound(|reader| reader.apply(keys, &mut target, written.table(), &["extends"]));
-            drafts.insert(written.name, Draft { keys: target, written, lineage, sound, extended: false });
-            base = Some(written.name);
+            drafts[place] = Some(Draft { keys: target, written, lineage, sound, extended: false });
+            base = Some(place);
         }
     }
-    drafts.into_values().collect()
+    drafts.into_iter().flatten()
 }
 
-fn parent<'a>(
+/// Where the definition that `child` extends is in the list.
+fn parent(
     reader: &mut Reader,
-    definitions: &'a BTreeMap<&str, Definition<'a>>,
+    definitions: &Definitions,
     section: Section,
     child: &Definition,
-) -> Option<&'a Definition<'a>> {
+) -> Option<usize> {
     let field = child.table().field("extends").filter(|_| !child.damaged)?;
     reader.source = child.source.clone();
     reader.attempt("extends", &field.node, |reader, node| {
-        let parent = &definitions[reader.reference(section, node)?.as_str()];
+        let place = definitions.place(&reader.reference(section, node)?).ok_or(Fault::Told)?;
+        let parent = &definitions.list[place];
         if parent.heading == child.heading {
-            return Ok(parent);
+            return Ok(place);
         }
         let (name, own, other) = (parent.name, child.heading, parent.heading);
         Err(format!("`[{other}.{name}]` is of another kind; a definition under `{own}` extends only those")

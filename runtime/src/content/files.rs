@@ -1,7 +1,8 @@
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::paths;
@@ -12,7 +13,9 @@ use crate::base::{Name, limits};
 /// Clones share the bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files {
-    bytes: BTreeMap<Name, Arc<[u8]>>,
+    bytes: Arc<FxHashMap<Name, Arc<[u8]>>>,
+    /// The same paths, in order. A reload looks each up many times, which is slow in an ordered map.
+    order: Arc<BTreeSet<Name>>,
     /// The files and folders that could not be read, each with the cause.
     unread: BTreeMap<Name, String>,
 }
@@ -25,16 +28,21 @@ impl Files {
 
     /// Adds or replaces one file.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        let path = paths::tidy(path);
-        self.unread.remove(&*path);
-        self.bytes.insert((*path).into(), bytes.as_ref().into());
+        let path = Name::from(&*paths::tidy(path));
+        self.unread.remove(&path);
+        Arc::make_mut(&mut self.order).insert(path.clone());
+        Arc::make_mut(&mut self.bytes).insert(path, bytes.as_ref().into());
     }
 
     /// Takes one file out.
     pub fn remove(&mut self, path: &str) {
-        let path = paths::tidy(path);
-        self.unread.remove(&*path);
-        self.bytes.remove(&*path);
+        self.remove_exact(&paths::tidy(path));
+    }
+
+    fn remove_exact(&mut self, path: &str) {
+        self.unread.remove(path);
+        Arc::make_mut(&mut self.order).remove(path);
+        Arc::make_mut(&mut self.bytes).remove(path);
     }
 
     /// One file's bytes.
@@ -44,7 +52,7 @@ impl Files {
 
     /// Every path with its bytes, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.bytes.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+        self.paths().map(|path| (path.as_str(), &*self.bytes[path]))
     }
 
     /// `path`, if a file is stored under exactly that spelling.
@@ -52,8 +60,8 @@ impl Files {
         self.bytes.get_key_value(path).map(|(path, _)| path)
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = &Name> {
-        self.bytes.keys()
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Name> {
+        self.order.iter()
     }
 
     /// What could not be read, each with the cause.
@@ -71,15 +79,16 @@ impl Files {
             matches!(path.split('/').next(), Some("content" | "scripts"))
                 && !path.split('/').any(paths::is_litter)
         };
-        self.bytes.retain(|path, _| wanted(path));
-        self.unread.retain(|path, _| wanted(path));
+        let others: Vec<Name> =
+            self.paths().chain(self.unread.keys()).filter(|path| !wanted(path)).cloned().collect();
+        others.iter().for_each(|path| self.remove_exact(path));
     }
 
     /// Makes each unchanged file share its bytes with `old`, so that versions cost only what changed.
     pub(crate) fn share_with(&mut self, old: &Files) {
-        for (path, bytes) in &mut self.bytes {
-            if let Some(same) = old.bytes.get(path).filter(|old| Arc::ptr_eq(old, bytes) || *old == bytes) {
-                *bytes = same.clone();
+        for (path, same) in old.bytes.iter() {
+            if self.bytes.get(path).is_some_and(|bytes| !Arc::ptr_eq(bytes, same) && bytes == same) {
+                Arc::make_mut(&mut self.bytes).insert(path.clone(), same.clone());
             }
         }
     }
@@ -95,7 +104,7 @@ impl Files {
 
     /// The paths that were added, changed or deleted since `old`, in order.
     pub(crate) fn changed_since(&self, old: &Files) -> Vec<Name> {
-        let all = [self, old].into_iter().flat_map(|files| files.bytes.keys().chain(files.unread.keys()));
+        let all = [self, old].into_iter().flat_map(|files| files.paths().chain(files.unread.keys()));
         let mut paths: Vec<Name> = all.filter(|path| !self.same_in(old, path)).cloned().collect();
         paths.sort();
         paths.dedup();

@@ -1,8 +1,9 @@
 //! The first pass: which names the project defines, and where.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::document::Document;
 use super::node::{Field, Node};
@@ -63,24 +64,50 @@ impl<'a> Definition<'a> {
     }
 }
 
+/// The definitions of one section.
 #[derive(Default)]
+pub(super) struct Definitions<'a> {
+    /// In order of name, once the index is complete.
+    pub list: Vec<Definition<'a>>,
+    places: FxHashMap<&'a str, usize>,
+}
+
+impl Definitions<'_> {
+    /// Where `name` is in `list`.
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
+    }
+}
+
 pub(super) struct Index<'a> {
-    sections: [BTreeMap<&'a str, Definition<'a>>; Section::ALL.len()],
+    sections: [Definitions<'a>; Section::ALL.len()],
 }
 
 impl<'a> Index<'a> {
-    pub fn section(&self, section: Section) -> &BTreeMap<&'a str, Definition<'a>> {
+    pub fn new(documents: impl Iterator<Item = &'a Document>, report: &mut Report) -> Self {
+        let mut index = Self { sections: Default::default() };
+        documents.for_each(|document| index.add(document, report));
+        for Definitions { list, places } in &mut index.sections {
+            list.sort_by_key(|definition| definition.name);
+            for (place, definition) in list.iter().enumerate() {
+                places.insert(definition.name, place);
+            }
+        }
+        index
+    }
+
+    pub fn section(&self, section: Section) -> &Definitions<'a> {
         &self.sections[section as usize]
     }
 
-    pub fn add(&mut self, document: &'a Document, report: &mut Report) {
+    fn add(&mut self, document: &'a Document, report: &mut Report) {
         let source = &document.source;
         document.errors.iter().for_each(|error| report.add(error.clone()));
         for part in &document.damaged {
             report.could_not_parse(&source.text[part.clone()]);
         }
         let refuse = |report: &mut Report, field: &Field, message: String| {
-            report.could_not_parse(&format!("{} {}", field.key, field.node.value));
+            report.could_not_parse(&format!("{} {}", field.key, field.node.value()));
             if !document.is_damaged(field.key_span.start) {
                 report.error(&source.site(field.key_span.clone()), message);
             }
@@ -123,17 +150,21 @@ impl<'a> Index<'a> {
     }
 
     fn define(&mut self, section: Section, new: Definition<'a>, report: &mut Report) {
-        match self.sections[section as usize].entry(new.name) {
-            Entry::Vacant(place) => drop(place.insert(new)),
+        let Definitions { list, places } = &mut self.sections[section as usize];
+        match places.entry(new.name) {
+            Entry::Vacant(place) => {
+                place.insert(list.len());
+                list.push(new);
+            }
             Entry::Occupied(first) => {
-                let (first, name) = (first.get(), new.name);
+                let (first, name) = (&list[*first.get()], new.name);
                 let shared = if first.heading == new.heading {
                     ""
                 } else {
                     " (all kinds of thing share one set of names)"
                 };
                 report.add(syntax::defined_twice(name, &first.site(), &new.site(), shared));
-                report.could_not_parse(&new.table().value.to_string());
+                report.could_not_parse(&new.table().value().to_string());
             }
         }
     }
@@ -151,11 +182,11 @@ fn outside_any_table(key: &str) -> String {
 
 impl Known for Index<'_> {
     fn has(&self, section: Section, name: &str) -> bool {
-        self.section(section).contains_key(name)
+        self.section(section).place(name).is_some()
     }
 
     fn names(&self, section: Section) -> Box<dyn Iterator<Item = &str> + '_> {
-        Box::new(self.section(section).keys().copied())
+        Box::new(self.section(section).list.iter().map(|definition| definition.name.as_str()))
     }
 }
 

@@ -1,6 +1,8 @@
 //! Tags, signals and other names without a definition: who asks for one, and whether anything answers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::Report;
 use super::source::Site;
@@ -29,16 +31,16 @@ pub(super) enum Use {
 
 /// Each name by how it is used, with the first place.
 #[derive(Default)]
-pub(super) struct Labels(BTreeMap<Use, BTreeMap<Name, Site>>);
+pub(super) struct Labels(BTreeMap<Use, FxHashMap<Name, Site>>);
 
 /// What the scripts may do with a name, which cannot be known for sure.
 #[derive(Default)]
 pub(super) struct InLua<'a> {
-    pub strings: BTreeSet<&'a str>,
+    pub strings: FxHashSet<&'a str>,
     /// The strings of the scripts that give something a `listens`.
-    pub signals: BTreeSet<&'a str>,
+    pub signals: FxHashSet<&'a str>,
     /// The strings of the scripts that give a verb a `key`.
-    pub keys: BTreeSet<&'a str>,
+    pub keys: FxHashSet<&'a str>,
 }
 
 impl Labels {
@@ -50,6 +52,7 @@ impl Labels {
         self.0.get(&how).is_some_and(|names| names.contains_key(name))
     }
 
+    /// In no useful order.
     fn all(&self, how: Use) -> impl Iterator<Item = (&str, &Site)> {
         self.0.get(&how).into_iter().flatten().map(|(name, site)| (name.as_str(), site))
     }
@@ -88,7 +91,8 @@ impl Labels {
             };
             let unanswered =
                 |name: &str| !self.has(answers, name) && !built_in.contains(&name) && !in_lua.contains(name);
-            for (nth, (name, site)) in self.all(asks).filter(|(name, _)| unanswered(name)).enumerate() {
+            let in_vain: BTreeMap<_, _> = self.all(asks).filter(|(name, _)| unanswered(name)).collect();
+            for (nth, (name, site)) in in_vain.into_iter().enumerate() {
                 if report.has_enough_warnings() || report.may_use(name) {
                     continue;
                 }

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -8,14 +9,14 @@ use crate::base::{Name, Value};
 /// A value that knows where each of its parts was written. TOML, Lua's tables and Tiled's properties all become one.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    pub value: Value,
     pub span: Range<usize>,
     parts: Parts,
 }
 
 #[derive(Clone, Debug)]
 enum Parts {
-    None,
+    /// A scalar, or a table whose keys are not all text.
+    Whole(Value),
     Items(Box<[Node]>),
     /// In the order written.
     Fields(Box<[Field]>),
@@ -28,6 +29,50 @@ pub(super) struct Field {
     pub node: Node,
 }
 
+/// Turns the parser's tree into nodes. A file repeats few words many times, so each is kept once.
+#[derive(Default)]
+pub(super) struct FromToml<'a>(FxHashMap<&'a str, Name>);
+
+impl<'a> FromToml<'a> {
+    pub fn table(&mut self, table: &'a DeTable<'_>, span: Range<usize>) -> Node {
+        let mut fields = Vec::with_capacity(table.len());
+        for (key, value) in table {
+            fields.push(Field {
+                key: self.word(key.get_ref()),
+                key_span: key.span(),
+                node: self.value(value),
+            });
+        }
+        Node { span, parts: Parts::Fields(fields.into()) }
+    }
+
+    pub fn value(&mut self, value: &'a Spanned<DeValue<'_>>) -> Node {
+        let span = value.span();
+        let float = |digits: &str| Value::Float(digits.parse().unwrap_or(f64::INFINITY));
+        let scalar = match value.get_ref() {
+            DeValue::Table(table) => return self.table(table, span),
+            DeValue::Array(items) => {
+                return Node {
+                    span,
+                    parts: Parts::Items(items.iter().map(|item| self.value(item)).collect()),
+                };
+            }
+            DeValue::String(text) => self.word(text).into(),
+            DeValue::Integer(n) => {
+                i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| float(n.as_str()), Value::Int)
+            }
+            DeValue::Float(n) => float(n.as_str()),
+            DeValue::Boolean(flag) => (*flag).into(),
+            DeValue::Datetime(date) => date.to_string().into(),
+        };
+        Node { span, parts: Parts::Whole(scalar) }
+    }
+
+    fn word(&mut self, text: &'a str) -> Name {
+        self.0.entry(text).or_insert_with(|| text.into()).clone()
+    }
+}
+
 impl Node {
     /// `value`, with every part of it said to be at `span`.
     pub fn of(value: &Value, span: &Range<usize>) -> Self {
@@ -38,48 +83,35 @@ impl Node {
             _ => None,
         };
         let parts = match value {
-            Value::List(items) => Parts::Items(items.iter().map(|item| Self::of(item, span)).collect()),
-            Value::Table(entries) => {
-                entries.iter().map(field).collect::<Option<_>>().map_or(Parts::None, Parts::Fields)
-            }
-            _ => Parts::None,
+            Value::List(items) => Some(Parts::Items(items.iter().map(|item| Self::of(item, span)).collect())),
+            Value::Table(entries) => entries.iter().map(field).collect::<Option<_>>().map(Parts::Fields),
+            _ => None,
         };
-        Self { value: value.clone(), span: span.clone(), parts }
+        Self { span: span.clone(), parts: parts.unwrap_or_else(|| Parts::Whole(value.clone())) }
     }
 
-    pub fn table(fields: Vec<Field>, span: Range<usize>) -> Self {
-        let value = Value::table(fields.iter().map(|field| (field.key.clone(), field.node.value.clone())));
-        Self { value, span, parts: Parts::Fields(fields.into()) }
-    }
-
-    pub fn from_toml_table(table: DeTable<'_>, span: Range<usize>) -> Self {
-        let fields = table.into_iter().map(|(key, value)| Field {
-            key_span: key.span(),
-            key: (**key.get_ref()).into(),
-            node: Self::from_toml(value),
-        });
-        Self::table(fields.collect(), span)
-    }
-
-    pub fn from_toml(value: Spanned<DeValue<'_>>) -> Self {
-        let span = value.span();
-        let float = |digits: &str| Value::Float(digits.parse().unwrap_or(f64::INFINITY));
-        let value = match value.into_inner() {
-            DeValue::Table(table) => return Self::from_toml_table(table, span),
-            DeValue::Array(items) => {
-                let items: Box<[Node]> = items.into_iter().map(Self::from_toml).collect();
-                let value = Value::list(items.iter().map(|item| item.value.clone()));
-                return Self { value, span, parts: Parts::Items(items) };
+    /// A copy without the places. It costs all that is inside.
+    pub fn value(&self) -> Value {
+        match &self.parts {
+            Parts::Whole(value) => value.clone(),
+            Parts::Items(items) => Value::list(items.iter().map(Self::value)),
+            Parts::Fields(fields) => {
+                Value::table(fields.iter().map(|field| (field.key.clone(), field.node.value())))
             }
-            DeValue::String(text) => (*text).into(),
-            DeValue::Integer(n) => {
-                i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| float(n.as_str()), Value::Int)
-            }
-            DeValue::Float(n) => float(n.as_str()),
-            DeValue::Boolean(flag) => flag.into(),
-            DeValue::Datetime(date) => date.to_string().into(),
-        };
-        Self { value, span, parts: Parts::None }
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Parts::Whole(value) = &self.parts { value.as_str() } else { None }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        if let Parts::Whole(value) = &self.parts { value.as_f64() } else { None }
+    }
+
+    /// Whether it is a table, with whatever keys, and not a list.
+    pub fn is_table(&self) -> bool {
+        matches!(self.parts, Parts::Fields(_) | Parts::Whole(Value::Table(_)))
     }
 
     /// Its keys, if it is a table. Lua cannot tell an empty list from an empty table.
@@ -116,9 +148,7 @@ impl Node {
 
     /// This table with only the keys that `keep` accepts.
     pub fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
-        Self::table(
-            self.fields().iter().filter(|field| keep(&field.key)).cloned().collect(),
-            self.span.clone(),
-        )
+        let kept = self.fields().iter().filter(|field| keep(&field.key)).cloned();
+        Self { span: self.span.clone(), parts: Parts::Fields(kept.collect()) }
     }
 }

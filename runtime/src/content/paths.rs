@@ -29,7 +29,8 @@ pub(crate) fn is_litter(name: &str) -> bool {
 }
 
 pub(crate) fn has_ending(path: &str, ending: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending))
+    let split = path.len().checked_sub(ending.len()).and_then(|at| path.split_at_checked(at));
+    split.is_some_and(|(stem, own)| stem.ends_with('.') && own.eq_ignore_ascii_case(ending))
 }
 
 /// The file that `typed` names from `folder`, as a path from the project's root.

@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         value: impl Fn(&Value) -> Result<T, String>,
     ) -> Read<()> {
         for field in table(node)? {
-            let read = self.attempt(&field.key, &field.node, |_, node| Ok(value(&node.value)?));
+            let read = self.attempt(&field.key, &field.node, |_, node| Ok(value(&node.value())?));
             map.extend(read.map(|value| (field.key.clone(), value)));
         }
         Ok(())
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
 
     /// The name of a definition.
     pub fn reference(&mut self, section: Section, node: &Node) -> Read<Name> {
-        let name = scalar::name(&node.value)?;
+        let name = scalar::name(&node.value())?;
         if section == Section::Sprite && self.patterns.contains(&name) {
             return Err(format!("the sprite `{name}` has no image; name one that extends it").into());
         }
@@ -192,13 +192,13 @@ impl<'a> Reader<'a> {
 
     /// A tag, a signal or another name that has no definition, noted for the checks of the whole project.
     pub fn label(&mut self, how: Use, node: &Node) -> Read<Name> {
-        let name = scalar::name(&node.value)?;
+        let name = scalar::name(&node.value())?;
         self.note(how, &name, &node.span);
         Ok(name)
     }
 
     pub fn labels(&mut self, how: Use, node: &Node) -> Read<Vec<Name>> {
-        scalar::names(&node.value)?;
+        scalar::names(&node.value())?;
         node.items().iter().map(|item| self.label(how, item)).collect()
     }
 
@@ -210,7 +210,7 @@ impl<'a> Reader<'a> {
 
     pub fn duration(&mut self, node: &Node) -> Read<Ticks> {
         self.needs_unit(node)?;
-        Ok(scalar::duration(&node.value)?)
+        Ok(scalar::duration(&node.value())?)
     }
 
     /// A duration of at least one tick.
@@ -223,12 +223,12 @@ impl<'a> Reader<'a> {
 
     pub fn span(&mut self, node: &Node) -> Read<Span> {
         node.items().iter().try_for_each(|end| self.needs_unit(end))?;
-        Ok(scalar::span(&node.value)?)
+        Ok(scalar::span(&node.value())?)
     }
 
     fn needs_unit(&self, node: &Node) -> Read<()> {
-        let bare = node.value.as_f64().is_some_and(|number| number > 0.0 && number.is_finite());
-        if bare && self.caller.is_none() { Err(time::needs_unit(&node.value).into()) } else { Ok(()) }
+        let bare = node.as_f64().is_some_and(|number| number > 0.0 && number.is_finite());
+        if bare && self.caller.is_none() { Err(time::needs_unit(&node.value()).into()) } else { Ok(()) }
     }
 
     /// Any value within the limits on `params` and `data`.
@@ -241,13 +241,13 @@ impl<'a> Reader<'a> {
                     format!("this holds too much: the limit is {} values", limits::STATE_VALUES).into()
                 );
             }
-            let endless = level.iter().find(|node| node.value.as_f64().is_some_and(|n| !n.is_finite()));
+            let endless = level.iter().find(|node| node.as_f64().is_some_and(|n| !n.is_finite()));
             if let Some(node) = endless.filter(|_| self.caller.is_none()) {
                 return Err(self.error(&node.span, "NaN and infinity are not allowed; write a finite number"));
             }
             level = level.into_iter().flat_map(Node::children).collect();
             if level.is_empty() {
-                return Ok(node.value.clone());
+                return Ok(node.value());
             }
         }
         Err(format!("this is nested too deeply: the limit is {} levels", limits::DATA_DEPTH).into())
@@ -255,15 +255,12 @@ impl<'a> Reader<'a> {
 
     /// A table of data.
     pub fn params(&mut self, node: &Node) -> Read<Value> {
-        match node.value {
-            Value::Table(_) => self.data(node),
-            _ => table(node).map(|_| empty_table()),
-        }
+        if node.is_table() { self.data(node) } else { table(node).map(|_| empty_table()) }
     }
 }
 
 pub(super) fn table(node: &Node) -> Read<&[Field]> {
-    node.as_table().ok_or_else(|| scalar::expected("a table such as `{ key = value }`", &node.value).into())
+    node.as_table().ok_or_else(|| scalar::expected("a table such as `{ key = value }`", &node.value()).into())
 }
 
 pub(super) fn empty_table() -> Value {

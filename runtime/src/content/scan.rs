@@ -90,7 +90,7 @@ pub(crate) fn is_read(path: &str) -> bool {
 
 /// `traps.toml` for `traps.toml.txt`, which is how Notepad saves it.
 pub(super) fn without_txt(path: &str) -> Option<&str> {
-    let (meant, _) = path.rsplit_once('.').filter(|_| paths::has_ending(path, "txt"))?;
+    let meant = paths::has_ending(path, "txt").then(|| &path[..path.len() - ".txt".len()])?;
     (paths::has_ending(meant, "toml") || paths::has_ending(meant, "lua")).then_some(meant)
 }
 

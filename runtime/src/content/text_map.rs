@@ -17,7 +17,7 @@ pub(super) fn read(
     legend: Option<&Legend>,
     level: &mut LevelDef,
 ) -> Read<()> {
-    let text = node.value.as_str().unwrap_or_default();
+    let text = node.as_str().unwrap_or_default();
     let rows = rows(text);
     let columns = rows
         .iter()
@@ -90,7 +90,7 @@ fn rows(text: &str) -> Vec<(usize, &str)> {
 
 /// Where the bytes `inner` of a string stand in the file; or the whole string, if escapes have shifted them.
 fn span_in(file: &str, string: &Node, inner: Range<usize>) -> Range<usize> {
-    let value = string.value.as_str().unwrap_or_default();
+    let value = string.as_str().unwrap_or_default();
     let start = file.get(string.span.clone()).and_then(|written| written.find(value));
     start.map_or(string.span.clone(), |at| {
         string.span.start + at + inner.start..string.span.start + at + inner.end

@@ -30,7 +30,7 @@ pub(in crate::content) const KEYS: &[Key<WrittenStep>] = keys! { |step, node, re
     "frames": Form::Frames, "The cells to show.", "all"
         => step.frames = Some(frames(reader, node)?);
     "image": Form::Path, "The sheet that they are in.", "the sprite's"
-        => step.image = Some(reader.image(&scalar::name(&node.value)?)?);
+        => step.image = Some(reader.image(&scalar::name(&node.value())?)?);
     "frame_time": Form::Duration, "How long each shows.", "the sprite's"
         => step.frame_time = Some(reader.period(node)?);
     "duration": Form::Duration, "Goes round the frames for this long.", "once through"
@@ -49,12 +49,13 @@ impl WrittenStep {
 
 pub(super) fn read(reader: &mut Reader, node: &Node) -> Read<Vec<WrittenStep>> {
     let mut steps = Vec::new();
-    let is_empty_table = matches!(&node.value, Value::Table(keys) if keys.is_empty());
+    let is_empty_table = node.is_table() && node.items().is_empty();
     for item in if is_empty_table { std::slice::from_ref(node) } else { node.items() } {
         let mut step = WrittenStep::whole_image(reader.site(&item.span));
-        match item.value {
-            Value::Table(_) => reader.apply(KEYS, &mut step, item, &[]),
-            _ => step.frames = reader.attempt("frames", item, frames),
+        if item.is_table() {
+            reader.apply(KEYS, &mut step, item, &[]);
+        } else {
+            step.frames = reader.attempt("frames", item, frames);
         }
         steps.push(step);
     }
@@ -64,7 +65,7 @@ pub(super) fn read(reader: &mut Reader, node: &Node) -> Read<Vec<WrittenStep>> {
 pub(super) fn frames(reader: &mut Reader, node: &Node) -> Read<Frames> {
     let mut cells = Vec::new();
     for item in node.items() {
-        let [first, last] = ends(&item.value).map_err(|cause| reader.error(&item.span, cause))?;
+        let [first, last] = ends(&item.value()).map_err(|cause| reader.error(&item.span, cause))?;
         if cells.len() + first.abs_diff(last) as usize >= limits::FRAMES {
             return Err(too_many_frames().into());
         }

@@ -24,7 +24,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         script: None,
         params: empty_table(),
     };
-    let drafts = read_section(reader, index, Section::Effect, KEYS, blank).into_iter();
+    let drafts = read_section(reader, index, Section::Effect, KEYS, blank);
     drafts
         .map(|draft| {
             let (name, origin) = (draft.written.name.clone(), draft.written.site().origin());

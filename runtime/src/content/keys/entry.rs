@@ -29,7 +29,7 @@ pub(in crate::content) struct Conditions {
 
 pub(in crate::content) const CONDITIONS: &[Key<Conditions>] = keys! { |when, node, reader|
     "chance": Form::Share, "How likely the line is to run.", "1"
-        => when.chance = Some(scalar::share(&node.value)?);
+        => when.chance = Some(scalar::share(&node.value())?);
     "if_tag": Form::Names, "It runs only if the victim, or else whoever set it off, has one of these tags.", ""
         => when.if_tag = reader.labels(Use::AsksTag, node)?;
     "unless_tag": Form::Names, "It does not run if that thing has one of these tags.", ""
@@ -55,7 +55,7 @@ impl Line<'_, '_> {
     }
 
     pub fn get<T>(&mut self, key: &str, read: impl FnOnce(&Value) -> Result<T, String>) -> Option<T> {
-        self.with(key, |_, node| Ok(read(&node.value)?))
+        self.with(key, |_, node| Ok(read(&node.value())?))
     }
 
     /// The keys that are meant for the thing that this line makes.
@@ -65,7 +65,7 @@ impl Line<'_, '_> {
         if options.fields().is_empty() {
             return Value::Nil;
         }
-        let value = options.value.clone();
+        let value = options.value();
         self.reader.pending.push(Pending {
             thing: thing.clone(),
             options,
@@ -101,8 +101,9 @@ pub(super) fn read_held(reader: &mut Reader, node: &Node) -> Read<Held> {
 }
 
 fn conditions(reader: &mut Reader, node: &Node, example: &str) -> Read<Conditions> {
-    node.as_table()
-        .ok_or_else(|| scalar::expected(&format!("a table with a verb, such as `{example}`"), &node.value))?;
+    node.as_table().ok_or_else(|| {
+        scalar::expected(&format!("a table with a verb, such as `{example}`"), &node.value())
+    })?;
     let mut conditions = Conditions::default();
     reader.apply(CONDITIONS, &mut conditions, &node.only(is_condition), &[]);
     Ok(conditions)

@@ -23,15 +23,15 @@ pub(in crate::content) struct Level {
 
 pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
     "map": Form::Text, "Rows of tiles: `#` wall, `~` water, `.` or a space floor, and the characters of `legend`.", "a floor without end"
-        => scalar::text(&node.value)?;
+        => scalar::text(&node.value())?;
     "tiled": Form::Path, "A Tiled map (`.tmx`), from `content/`, in place of `map`.", ""
-        => scalar::name(&node.value)?;
+        => scalar::name(&node.value())?;
     "walls": Form::Names, "The Tiled map's tile layers whose tiles are wall.", ""
-        => scalar::names(&node.value)?;
+        => scalar::names(&node.value())?;
     "water": Form::Names, "The Tiled map's tile layers whose tiles are water.", ""
-        => scalar::names(&node.value)?;
+        => scalar::names(&node.value())?;
     "tile_size": Form::Number, "World units along one tile.", "0.5"
-        => level.tile_size = scalar::positive(&node.value, (limits::COORDINATE / limits::MAP_SIDE as f64).floor())?;
+        => level.tile_size = scalar::positive(&node.value(), (limits::COORDINATE / limits::MAP_SIDE as f64).floor())?;
     "legend": Form::Map(&Form::Either(&[Form::Name, Form::Of("legend")])), "What each character of `map`, or class of a Tiled object, places.", ""
         => table(node)?;
     "place": Form::List(&Form::Of("place")), "Things at points of their own.", ""
@@ -91,7 +91,7 @@ pub(in crate::content) fn read_all(
     index: &Index,
     things: &Named<ThingDef>,
 ) -> Named<LevelDef> {
-    let levels = index.section(Section::Level).values().filter(|written| !written.damaged);
+    let levels = index.section(Section::Level).list.iter().filter(|written| !written.damaged);
     levels.map(|written| (written.name.clone(), Arc::new(read(reader, written, things)))).collect()
 }
 
@@ -111,7 +111,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         scenery: Vec::new(),
     };
     let [map, tiled] =
-        ["map", "tiled"].map(|key| node.field(key).filter(|field| scalar::text(&field.node.value).is_ok()));
+        ["map", "tiled"].map(|key| node.field(key).filter(|field| scalar::text(&field.node.value()).is_ok()));
     let symbols = node.field("legend").map_or(&[][..], |legend| legend.node.fields());
     let legend: Legend = symbols
         .iter()
@@ -153,9 +153,9 @@ fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text:
             format!("`{key}` cannot stand in a map; a key of `legend` is one character"),
         );
     }
-    let tile = node
-        .field("tile")
-        .and_then(|tile| reader.attempt("tile", &tile.node, |_, tile| Ok(scalar::word(&tile.value, TILES)?)));
+    let tile = node.field("tile").and_then(|tile| {
+        reader.attempt("tile", &tile.node, |_, tile| Ok(scalar::word(&tile.value(), TILES)?))
+    });
     if node.field("tile").is_some() && node.fields().len() == 1 {
         return Symbol { thing: None, tile };
     }
@@ -171,19 +171,19 @@ fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize)
     let others = PLACE_KEYS.map(|key| key.name);
     let def = reader.attempt("place", node, |reader, node| placement::read(reader, things, node, &others));
     let at = placement::required(reader, node, "at", "add `at = [x, y]`")?;
-    let at = reader.attempt("at", at, |_, at| Ok(scalar::point(&at.value)?));
+    let at = reader.attempt("at", at, |_, at| Ok(scalar::point(&at.value())?));
     def.zip(at).map(|(def, at)| Placement { def, at, written: Written::Place(nth) }).ok_or(Fault::Told)
 }
 
 fn scatter(reader: &mut Reader, things: &Named<ThingDef>, node: &Node) -> Read<Scatter> {
     let count = node.field("count").and_then(|count| {
         reader.attempt("count", &count.node, |_, count| {
-            Ok(scalar::whole_range(&count.value, limits::THINGS as u64)?)
+            Ok(scalar::whole_range(&count.value(), limits::THINGS as u64)?)
         })
     });
     let margin = node.field("water_margin").and_then(|margin| {
         reader.attempt("water_margin", &margin.node, |_, margin| {
-            Ok(scalar::whole(&margin.value, limits::MAP_SIDE as u64)?)
+            Ok(scalar::whole(&margin.value(), limits::MAP_SIDE as u64)?)
         })
     });
     Ok(Scatter {

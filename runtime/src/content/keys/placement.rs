@@ -40,10 +40,8 @@ pub(in crate::content) fn place(
         return Err(Fault::Told);
     }
     thing::add_tags(&mut thing.tags, &base.tags);
-    thing.overrides = joined(
-        &base.overrides,
-        Value::table(own().map(|field| (field.key.clone(), field.node.value.clone()))),
-    );
+    thing.overrides =
+        joined(&base.overrides, Value::table(own().map(|field| (field.key.clone(), field.node.value()))));
     // A definition with a mistake may lack keys that it was meant to have.
     if !reader.unsound.contains(&base.name) {
         thing::check(reader, &thing, node);
@@ -74,7 +72,7 @@ pub(super) fn read(
     node: &Node,
     others: &[&str],
 ) -> Read<Arc<ThingDef>> {
-    if node.value.as_str().is_some() {
+    if node.as_str().is_some() {
         return Ok(things[&reader.reference(Section::Thing, node)?].clone());
     }
     table(node)?;

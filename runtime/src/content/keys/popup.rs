@@ -13,11 +13,11 @@ pub(in crate::content) const KEYS: &[Key<PopupDef>] = keys! { |popup, node, read
     "sprite": Form::Name, "Its picture.", ""
         => popup.sprite = Some(reader.reference(Section::Sprite, node)?);
     "text": Form::Text, "Its words.", ""
-        => popup.text = Some(scalar::text(&node.value)?);
+        => popup.text = Some(scalar::text(&node.value())?);
     "color": Form::Color, "The colour of its text.", "white"
-        => popup.color = scalar::color(&node.value)?;
+        => popup.color = scalar::color(&node.value())?;
     "rise": Form::Signed, "How many units it rises, evenly, from where the victim stood.", "3"
-        => popup.rise = scalar::signed(&node.value, limits::SIZE)?;
+        => popup.rise = scalar::signed(&node.value(), limits::SIZE)?;
     "duration": Form::Duration, "How long it shows.", "`\"1.5s\"`"
         => popup.duration = reader.period(node)?;
 };

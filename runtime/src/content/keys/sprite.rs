@@ -43,22 +43,22 @@ pub(in crate::content) struct Sprite {
 
 pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reader|
     "image": Form::Path, "A PNG file, from `content/`.", ""
-        => sprite.image = Some(reader.image(&scalar::name(&node.value)?)?);
+        => sprite.image = Some(reader.image(&scalar::name(&node.value())?)?);
     "cell": Form::Size, "Pixels in one frame. Cells count from 0, row by row.", "the whole image"
-        => sprite.cell = Some(cell(&node.value)?);
+        => sprite.cell = Some(cell(&node.value())?);
     "size": Form::Size, "World units. One number is the width, and the height follows the cell.", "as wide as the body" => {
-        let size = scalar::size(&node.value)?;
-        sprite.size = Some((size.x, node.value.as_f64().is_none().then_some(size.y)));
+        let size = scalar::size(&node.value())?;
+        sprite.size = Some((size.x, node.as_f64().is_none().then_some(size.y)));
     };
     "anchor": one_of!(ANCHORS), "With `\"feet\"` its bottom edge lies on the body's.", "`\"centre\"`"
-        => sprite.anchor = Some(scalar::word(&node.value, ANCHORS)?);
+        => sprite.anchor = Some(scalar::word(&node.value(), ANCHORS)?);
     "offset": Form::Point, "A shift, in the image's pixels.", ""
-        => sprite.offset = scalar::point(&node.value)?;
+        => sprite.offset = scalar::point(&node.value())?;
     "layer": one_of!(LAYERS), "What it is drawn over. Upright sprites are sorted by where they stand.",
         "trap `\"floor\"`; projectile `\"air\"`; else `\"upright\"`"
-        => sprite.layer = Some(scalar::word(&node.value, LAYERS)?);
+        => sprite.layer = Some(scalar::word(&node.value(), LAYERS)?);
     "turn": one_of!(TURNS), "`\"flip\"` mirrors it when it faces or walks left; `\"rotate\"` turns it to its `facing`.", "`\"none\"`"
-        => sprite.turn = Some(scalar::word(&node.value, TURNS)?);
+        => sprite.turn = Some(scalar::word(&node.value(), TURNS)?);
     "frame_time": Form::Duration, "How long each frame shows.", "`\"0.1s\"`"
         => sprite.frame_time = Some(reader.period(node)?);
     "variants": Form::Frames, "For a map's tiles: each tile shows one of these cells.", ""

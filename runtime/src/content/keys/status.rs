@@ -39,13 +39,13 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
     "modifiers": Form::Map(&Form::Modifier), "What it does to stats, once a stack: `{ speed = 0.5, attack = { add = 2 } }`.", ""
         => modifiers(reader, status, node)?;
     "stacking": one_of!(STACKINGS), "What applying it again does.", "`\"refresh\"`"
-        => status.def.stacking = scalar::word(&node.value, STACKINGS)?;
+        => status.def.stacking = scalar::word(&node.value(), STACKINGS)?;
     "max_stacks": Form::Whole, "The most stacks that it can have.", ""
-        => status.def.max_stacks = Some(max_stacks(&node.value)?);
+        => status.def.max_stacks = Some(max_stacks(&node.value())?);
     "max_duration": Form::Duration, "The most time that it can have left.", ""
         => status.def.max_duration = Some(reader.period(node)?);
     "power": Form::Number, "Its magnitude.", "1"
-        => status.def.power = scalar::number(&node.value)?;
+        => status.def.power = scalar::number(&node.value())?;
     "tags": Form::Names, "Labels. A status also carries its name and the names that it extends.", ""
         => status.def.tags = reader.labels(Use::HasStatusLabel, node)?;
     "grants": Form::Names, "Tags that the owner has meanwhile.", ""
@@ -59,7 +59,7 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
     "params": Form::Table, "Read-only data for its script.", ""
         => status.def.params = status.def.params.merged(&reader.params(node)?);
     "tint": Form::Color, "Multiplies the owner's colours.", ""
-        => status.def.tint = Some(scalar::color(&node.value)?);
+        => status.def.tint = Some(scalar::color(&node.value())?);
     "sprite": Form::Name, "Drawn over the owner.", ""
         => status.def.sprite = Some(reader.reference(Section::Sprite, node)?);
 };
@@ -69,7 +69,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         def: StatusDef { power: 1.0, params: empty_table(), ..StatusDef::default() },
         modifiers: Value::Nil,
     };
-    let mut statuses = Named::new();
+    let mut statuses = Vec::new();
     for draft in read_section(reader, index, Section::Status, KEYS, |_| blank.clone()) {
         let (mut status, written, site) = (draft.keys.def, draft.written, draft.written.site());
         reader.source = written.source.clone();
@@ -79,20 +79,20 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         if draft.sound && !draft.extended {
             warn_of_idle_keys(reader, &status, written.table());
         }
-        statuses.insert(written.name.clone(), Arc::new(status));
+        statuses.push((written.name.clone(), Arc::new(status)));
     }
-    statuses
+    Named::from_iter(statuses)
 }
 
 fn modifiers(reader: &mut Reader, status: &mut Status, node: &Node) -> Read<()> {
     for field in table(node)? {
         reader.note(Use::ModifiesStat, &field.key, &field.key_span);
-        let written = status.modifiers.get(&field.key).merged(&field.node.value);
+        let written = status.modifiers.get(&field.key).merged(&field.node.value());
         let modifier = reader.attempt(&field.key, &field.node, |_, _| Ok(scalar::modifier(&written)?));
         status.def.modifiers.extend(modifier.map(|modifier| (field.key.clone(), modifier)));
     }
     if !node.fields().is_empty() {
-        status.modifiers = status.modifiers.merged(&node.value);
+        status.modifiers = status.modifiers.merged(&node.value());
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::content::index::{Definition, Index, Section};
 use crate::content::labels::Use;
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::{Area, Cooldown, Fate, Kind, Named, Role, ThingDef, Triggers, scalar};
+use crate::content::{Area, Cooldown, Fate, Kind, Named, PLAYER, Role, ThingDef, Triggers, scalar};
 
 const FATES: &[(&str, Fate)] = &[("remove", Fate::Remove), ("stay", Fate::Stay)];
 
@@ -26,20 +26,20 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "tags": Form::Names, "Labels. A thing also carries its kind, its name and the names that it extends.", ""
         => thing.tags = reader.labels(Use::HasTag, node)?;
     "size": Form::Size, "The body, as a box.", "`[0.5, 0.5]`"
-        => thing.body = Shape::Box(scalar::size(&node.value)?);
+        => thing.body = Shape::Box(scalar::size(&node.value())?);
     "radius": Form::Number, "The body, as a circle. It takes the place of `size`.", "actor 0.2; projectile 0.1"
-        => thing.body = Shape::Circle(scalar::positive(&node.value, limits::SIZE / 2.0)?);
+        => thing.body = Shape::Circle(scalar::positive(&node.value(), limits::SIZE / 2.0)?);
     "solid": Form::Flag, "Blocks actors, who slide along it, and stops projectiles.", "obstacle true; else false"
-        => thing.solid = scalar::flag(&node.value)?;
+        => thing.solid = scalar::flag(&node.value())?;
     "health": Form::Number, "Maximum health. A thing without it loses none.", "actor 100"
-        => thing.health = Some(scalar::positive(&node.value, limits::AMOUNT)?);
+        => thing.health = Some(scalar::positive(&node.value(), limits::AMOUNT)?);
     "speed": Form::Number, "Units a second. A thing with a speed is a mover.", "actor 4; projectile 5"
-        => thing.speed = Some(scalar::up_to(&node.value, limits::SPEED)?);
+        => thing.speed = Some(scalar::up_to(&node.value(), limits::SPEED)?);
     "stats": Form::Map(&Form::Number), "Other numbers that statuses can modify, such as `{ attack = 10 }`.", ""
         => stats(reader, thing, node)?;
     "facing": Form::Either(&[one_of!(scalar::FACINGS), Form::Degrees]),
         "Where it points. This turns `drift` and `direction`, which are written as if facing right.", "`\"right\"`"
-        => thing.facing = scalar::facing(&node.value)?;
+        => thing.facing = scalar::facing(&node.value())?;
     "resist": Form::Map(&Form::Share), "The share of damage removed, by type: `{ fire = 0.5 }`.", "" => {
         reader.merge(&mut thing.resist, node, scalar::share)?;
         node.fields().iter().for_each(|field| reader.note(Use::ResistsDamage, &field.key, &field.key_span));
@@ -51,7 +51,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "ignores": Form::Names, "It spares whatever has one of these tags.", ""
         => thing.ignores = reader.labels(Use::AsksTag, node)?;
     "zone": Form::Shape, "The sensor. Touching a solid body counts as being inside it.", "the body"
-        => thing.zone = Some(scalar::shape(&node.value)?);
+        => thing.zone = Some(scalar::shape(&node.value())?);
     "trigger": Form::List(&one_of!(TRIGGERS)), "What sets it off.",
         "`\"enter\"` for a projectile, and for any other but an actor that has `effects`, `sends`, `apply_effect` or `on_trigger`; else `\"none\"`"
         => thing.trigger = Some(triggers(reader, node));
@@ -59,11 +59,11 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.every = Some(reader.period(node)?);
     "area": Form::Either(&[Form::Shape, Form::Word(|| vec!["zone"])]),
         "The victims of a firing: all living targets with their centre in this shape, or those in the zone.", "whoever set it off"
-        => thing.area = Some(area(&node.value)?);
+        => thing.area = Some(area(&node.value())?);
     "in_sight": Form::Flag, "The `area` spares those behind a wall.", "false"
-        => thing.in_sight = scalar::flag(&node.value)?;
+        => thing.in_sight = scalar::flag(&node.value())?;
     "charges": Form::Either(&[Form::Whole, Form::Word(|| vec!["infinite"])]), "How often it can fire.", "obstacle and actor `\"infinite\"`; else 1"
-        => thing.charges = scalar::charges(&node.value)?;
+        => thing.charges = scalar::charges(&node.value())?;
     "cooldown": Form::Either(&[Form::Duration, Form::Word(|| vec!["until_clear"])]),
         "Its rest after a firing: for a time, or until no target is in the zone.", ""
         => thing.cooldown = Some(cooldown(reader, node)?);
@@ -74,9 +74,9 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "lifetime": Form::Duration, "It is removed after this long.", ""
         => thing.lifetime = Some(reader.duration(node)?);
     "when_spent": one_of!(FATES), "What becomes of it once its last firing and that animation are over.", "`\"remove\"`"
-        => thing.when_spent = scalar::word(&node.value, FATES)?;
+        => thing.when_spent = scalar::word(&node.value(), FATES)?;
     "when_dead": one_of!(FATES), "What becomes of it when it dies.", "`\"remove\"`"
-        => thing.when_dead = scalar::word(&node.value, FATES)?;
+        => thing.when_dead = scalar::word(&node.value(), FATES)?;
     "effects": Form::List(&Form::Of("verb")), "What a firing does.", ""
         => thing.effects = entry::read_list(reader, node);
     "while_inside": Form::List(&Form::Of("hold")), "What holds while a target is in the zone, unless it is disarmed or spent.", ""
@@ -88,7 +88,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "yields": Form::Map(&Form::Amount), "What it gives to whoever harvests or kills it: `{ wood = 20, gold = [0, 2] }`.", ""
         => reader.merge(&mut thing.yields, node, scalar::amount)?;
     "hidden": Form::Flag, "It is not drawn until it fires.", "false"
-        => thing.hidden = scalar::flag(&node.value)?;
+        => thing.hidden = scalar::flag(&node.value())?;
     "script": Form::Path, "Its Lua file, from `scripts/`.", ""
         => thing.script = Some(reader.script(Role::Thing, node)?);
     "params": Form::Table, "Read-only data for its script.", ""
@@ -98,12 +98,15 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
 };
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<ThingDef> {
-    let mut things = Named::new();
-    for draft in read_section(reader, index, Section::Thing, KEYS, defaults) {
+    let (kinds, mut things) = (Kind::ALL.map(|kind| Name::from(kind.as_str())), Vec::new());
+    let (player, actor) = (Name::from(PLAYER), &kinds[Kind::Actor as usize]);
+    for draft in
+        read_section(reader, index, Section::Thing, KEYS, |written| defaults(written, &player, actor))
+    {
         let (mut thing, written, site) = (draft.keys, draft.written, draft.written.site());
         reader.source = written.source.clone();
         (thing.name, thing.origin) = (written.name.clone(), site.origin());
-        let own_tags = [thing.kind.as_str().into(), written.name.clone()];
+        let own_tags = [kinds[thing.kind as usize].clone(), written.name.clone()];
         own_tags.iter().for_each(|tag| reader.note(Use::HasTag, tag, &site.span));
         add_tags(&mut thing.tags, own_tags.iter().chain(&draft.lineage));
         if draft.sound {
@@ -114,9 +117,9 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         } else {
             reader.unsound.insert(written.name.clone());
         }
-        things.insert(written.name.clone(), Arc::new(thing));
+        things.push((written.name.clone(), Arc::new(thing)));
     }
-    things
+    Named::from_iter(things)
 }
 
 pub(super) fn add_tags<'a>(tags: &mut Vec<Name>, more: impl IntoIterator<Item = &'a Name>) {
@@ -125,7 +128,7 @@ pub(super) fn add_tags<'a>(tags: &mut Vec<Name>, more: impl IntoIterator<Item = 
     tags.dedup();
 }
 
-fn defaults(written: &Definition) -> ThingDef {
+fn defaults(written: &Definition, player: &Name, actor: &Name) -> ThingDef {
     let kind = Kind::ALL.into_iter().find(|kind| kind.as_str() == written.heading).unwrap_or(Kind::Trap);
     let (body, speed) = match kind {
         Kind::Actor => (Shape::Circle(0.2), Some(4.0)),
@@ -146,7 +149,7 @@ fn defaults(written: &Definition) -> ThingDef {
         facing: 0.0,
         resist: Default::default(),
         immune: Vec::new(),
-        targets: vec![if kind == Kind::Obstacle { "actor" } else { crate::content::PLAYER }.into()],
+        targets: vec![if kind == Kind::Obstacle { actor } else { player }.clone()],
         ignores: Vec::new(),
         zone: None,
         trigger: None,
@@ -182,7 +185,7 @@ fn stats(reader: &mut Reader, thing: &mut ThingDef, node: &Node) -> Read<()> {
 
 fn triggers(reader: &mut Reader, node: &Node) -> Triggers {
     let mut triggers = Triggers::default();
-    let setters = reader.list("trigger", node, |_, item| Ok(scalar::word(&item.value, TRIGGERS)?));
+    let setters = reader.list("trigger", node, |_, item| Ok(scalar::word(&item.value(), TRIGGERS)?));
     setters.into_iter().for_each(|set| set(&mut triggers));
     triggers
 }
@@ -196,8 +199,8 @@ fn area(value: &Value) -> Result<Area, String> {
 }
 
 fn cooldown(reader: &mut Reader, node: &Node) -> Read<Cooldown> {
-    if node.value.as_str().is_some_and(|text| did_you_mean(text, ["until_clear"]).is_some()) {
-        return Ok(scalar::word(&node.value, &[("until_clear", Cooldown::UntilClear)])?);
+    if node.as_str().is_some_and(|text| did_you_mean(text, ["until_clear"]).is_some()) {
+        return Ok(scalar::word(&node.value(), &[("until_clear", Cooldown::UntilClear)])?);
     }
     reader.duration(node).map(Cooldown::For)
 }

@@ -81,9 +81,9 @@ pub(in crate::content) const VERBS: &[Syntax<Verb>] = &[
         ),
         &[],
         |line| {
-            let to = match line.node.value.get("teleport") {
-                Value::Text(_) => Destination::Tagged(label(line, "teleport", Use::NeedsTag)?),
-                _ => Destination::Point(line.get("teleport", scalar::point)?),
+            let to = match line.node.field("teleport")?.node.as_str() {
+                Some(_) => Destination::Tagged(label(line, "teleport", Use::NeedsTag)?),
+                None => Destination::Point(line.get("teleport", scalar::point)?),
             };
             Some(Verb::Teleport { to })
         },

@@ -38,7 +38,7 @@ pub(super) fn read(
     things: &Named<ThingDef>,
     level: &mut LevelDef,
 ) -> Read<()> {
-    let typed = table.value.get("tiled").as_str().unwrap_or_default().trim();
+    let typed = table.field("tiled").and_then(|field| field.node.as_str()).unwrap_or_default().trim();
     if typed.contains('.') && !paths::has_ending(typed, "tmx") && !paths::has_ending(typed, "xml") {
         return Err(format!("`{typed}` is not a TMX file; in Tiled, save the map as `.tmx`").into());
     }
@@ -92,7 +92,7 @@ fn terrain(reader: &mut Reader, table: &Node, map: &Map, leaves: &[Leaf]) -> Til
     let tile_layers = || leaves.iter().filter_map(|leaf| Some((leaf, leaf.layer.as_tile_layer()?)));
     for (key, tile) in [("water", Tile::Water), ("walls", Tile::Wall)] {
         for item in table.field(key).map_or(&[][..], |field| field.node.items()) {
-            let Some(name) = item.value.as_str() else { continue };
+            let Some(name) = item.as_str() else { continue };
             let is_named = |leaf: &Leaf| leaf.names.iter().any(|own| own == name);
             if !tile_layers().any(|(leaf, _)| is_named(leaf)) {
                 let known: BTreeSet<&str> =

@@ -13,7 +13,7 @@ use crate::base::{Rect, Value, Vec2};
 use crate::content::files::composed;
 use crate::content::keys::level::Legend;
 use crate::content::keys::{Form, placement};
-use crate::content::node::Node;
+use crate::content::node::{FromToml, Node};
 use crate::content::reader::Reader;
 use crate::content::{Named, Placement, Scenery, Stamp, ThingDef, Written, scalar};
 
@@ -152,7 +152,7 @@ fn as_form(value: Value, form: Form) -> Value {
     let is_name = matches!(form, Form::Name | Form::Names) && !text.starts_with(['[', '"']);
     match DeValue::parse(text) {
         _ if text.is_empty() => Value::Nil,
-        Ok(parsed) if !is_name => Node::from_toml(parsed).value,
+        Ok(parsed) if !is_name => FromToml::default().value(&parsed).value(),
         _ if matches!(form, Form::Names | Form::List(Form::Word(_))) && text.contains(',') => {
             Value::list(text.split(',').map(str::trim))
         }

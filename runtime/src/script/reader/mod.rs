@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
     /// What has not changed since `previous`, which must have had the same `host`, is not read again.
     pub fn new(files: &Files, host: &'a Host, previous: Option<(&'a Files, &'a Readings)>) -> Self {
         fn scripts(files: &Files) -> impl Iterator<Item = &str> {
-            files.iter().map(|(path, _)| path).filter(|path| path.starts_with("scripts/"))
+            files.paths().map(Name::as_str).filter(|path| path.starts_with("scripts/"))
         }
         let has_same_paths = previous.is_some_and(|(old, _)| scripts(old).eq(scripts(files)));
         Self {
