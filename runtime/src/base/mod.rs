@@ -1,6 +1,8 @@
 //! Small values that every layer shares.
 
 mod id;
+mod id_map;
+mod id_set;
 pub mod limits;
 mod name;
 mod origin;
@@ -12,6 +14,8 @@ mod value;
 mod vec2;
 
 pub use id::ThingId;
+pub(crate) use id_map::IdMap;
+pub(crate) use id_set::IdSet;
 pub use name::Name;
 pub use origin::Origin;
 pub use shape::Shape;

@@ -8,7 +8,8 @@ use crate::base::{Rect, ThingId, Vec2};
 const SIDES: [f64; 5] = [4.0, 32.0, 256.0, 2048.0, 16384.0];
 const SCALES: [f64; 5] = [1.0 / SIDES[0], 1.0 / SIDES[1], 1.0 / SIDES[2], 1.0 / SIDES[3], 1.0 / SIDES[4]];
 /// Added to coordinates so that a cast rounds them down; `floor` is a library call on plain x86-64.
-const OFFSET: f64 = (1 << 22) as f64;
+/// The fraction keeps cells' edges off tiles' edges, where each box on a tile would reach over.
+const OFFSET: f64 = (1 << 22) as f64 + 0.125;
 
 /// The entries of a cell that a removal looks through.
 const FEW: usize = 32;

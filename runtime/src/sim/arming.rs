@@ -1,5 +1,7 @@
 //! Whether a thing is ready to fire: charges, rests, the fuse and the other clocks of its life.
 
+use std::num::NonZero;
+
 use serde::{Deserialize, Serialize};
 
 use super::Sim;
@@ -15,8 +17,23 @@ pub(super) struct Trigger {
     pub rest: Rest,
     pub fuse: Option<Box<Fuse>>,
     /// The next firing of its `timer`.
-    pub beat: Option<Ticks>,
-    pub expires: Option<Ticks>,
+    beat: Due,
+    expires: Due,
+}
+
+/// A tick to come, or none, in half the room of an `Option`: nothing is due on tick 0.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Due(Option<NonZero<Ticks>>);
+
+impl Due {
+    fn get(self) -> Option<Ticks> {
+        self.0.map(NonZero::get)
+    }
+
+    fn set(&mut self, tick: Option<Ticks>) {
+        self.0 = tick.and_then(NonZero::new);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -68,6 +85,11 @@ pub struct Skip {
 }
 
 impl Trigger {
+    pub fn new(def: &ThingDef, born: Ticks) -> Self {
+        let rest = if def.arm_delay > 0 { Rest::Arming(born + def.arm_delay) } else { Rest::None };
+        Self { rest, ..Self::default() }
+    }
+
     pub fn left(&self, def: &ThingDef) -> Option<u32> {
         let charges = match self.charges {
             Charges::AsDefined => def.charges,
@@ -197,9 +219,10 @@ impl Sim {
         let runs =
             alive && def.triggers().timer && !trigger.is_switched_off() && trigger.left(def) != Some(0);
         match def.every.filter(|_| runs) {
-            None => trigger.beat = None,
-            Some(every) if trigger.beat.is_none() => {
-                self.index.alarms.add(*trigger.beat.insert(now + every), (Alarm::Beat, id))
+            None => trigger.beat.set(None),
+            Some(every) if trigger.beat.get().is_none() => {
+                trigger.beat.set(Some(now + every));
+                self.index.alarms.add(now + every, (Alarm::Beat, id));
             }
             Some(_) => {}
         }
@@ -224,15 +247,17 @@ impl Sim {
     pub(super) fn index_alarms(&mut self, id: ThingId) {
         let now = self.now();
         let Some((trigger, def)) = self.things.parts::<(&mut Trigger, &Def)>(id) else { return };
-        trigger.expires = def.lifetime.map(|lifetime| trigger.expires.unwrap_or(now + lifetime.max(1)));
+        trigger
+            .expires
+            .set(def.lifetime.map(|lifetime| trigger.expires.get().unwrap_or(now + lifetime.max(1))));
         let rest =
             if let Rest::Arming(ends) | Rest::Cooling(ends) = trigger.rest { Some(ends) } else { None };
         let fuse = trigger.fuse.as_ref().map(|fuse| fuse.ends);
         for (alarm, due) in [
             (Alarm::Fuse, fuse),
             (Alarm::Rest, rest),
-            (Alarm::Beat, trigger.beat),
-            (Alarm::Lifetime, trigger.expires),
+            (Alarm::Beat, trigger.beat.get()),
+            (Alarm::Lifetime, trigger.expires.get()),
         ] {
             due.into_iter().for_each(|due| self.index.alarms.add(due, (alarm, id)));
         }
@@ -251,12 +276,12 @@ impl Sim {
                 Alarm::Rest if [Rest::Arming(tick), Rest::Cooling(tick)].contains(&trigger.rest) => {
                     self.edit_trigger(id, |trigger| trigger.rest = Rest::None);
                 }
-                Alarm::Beat if trigger.beat == Some(tick) => {
-                    trigger.beat = None;
+                Alarm::Beat if trigger.beat.get() == Some(tick) => {
+                    trigger.beat.set(None);
                     self.keep_beat(id);
                     self.set_off(id, None);
                 }
-                Alarm::Lifetime if trigger.expires == Some(tick) => {
+                Alarm::Lifetime if trigger.expires.get() == Some(tick) => {
                     self.scope(|sim| sim.remove(id, "expired"))
                 }
                 Alarm::AnimationOver => self.consider_leaving(id),

@@ -15,14 +15,33 @@ pub(super) struct Body {
     /// What a script set, which outlasts a reload.
     pub facing: Option<f64>,
     pub solid: Option<bool>,
+    /// How the index of space lists it; not at all once it is removed.
     #[serde(skip)]
-    pub slot: Option<Slot>,
+    pub listing: Option<Listing>,
+}
+
+/// A [`Slot`] without its bounds. Those of a fixed thing follow from where it stands, and a mover's are its `room`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Listing {
+    pub group: Group,
+    pub roles: Roles,
+}
+
+impl Listing {
+    pub fn within(self, bounds: Rect) -> Slot {
+        Slot { bounds, group: self.group, roles: self.roles }
+    }
 }
 
 /// A box round a thing's body and zone, and whatever touches them.
 pub(super) fn extent(def: &ThingDef) -> Shape {
     let (body, zone) = (def.body.size(), def.sensor().size());
     Shape::Box(Vec2::new(body.x.max(zone.x), body.y.max(zone.y)) + Vec2::splat(2.0 * TOUCH))
+}
+
+/// All that its body and zone have covered in this tick.
+pub(super) fn covered(def: &ThingDef, body: &Body, motion: Option<&Motion>) -> Rect {
+    motion.map_or_else(|| extent(def).bounds(body.at), |motion| motion.path.bounds(extent(def)))
 }
 
 impl Sim {
@@ -41,7 +60,7 @@ impl Sim {
     }
 
     pub fn is_solid(&self, id: ThingId) -> bool {
-        self.things.get::<Body>(id).and_then(|body| body.slot).is_some_and(|slot| slot.roles.solid)
+        self.things.get::<Body>(id).and_then(|body| body.listing).is_some_and(|listing| listing.roles.solid)
     }
 
     pub fn set_solid(&mut self, id: ThingId, solid: bool) {
@@ -59,11 +78,11 @@ impl Sim {
         };
         let alive = identity.life == Life::Alive;
         let slot = (identity.life != Life::Removed).then(|| Slot {
-            bounds: motion.map_or(extent(def).bounds(body.at), |motion| motion.path.bounds(extent(def))),
+            bounds: covered(def, body, motion),
             group: match (def.kind, motion) {
-                (Kind::Projectile, _) => Group::Projectile,
-                (_, Some(_)) => Group::Moving,
                 (_, None) => Group::Fixed,
+                (Kind::Projectile, _) => Group::Projectile,
+                _ => Group::Moving,
             },
             roles: Roles { solid: alive && body.solid.unwrap_or(def.solid), sensor: alive && def.senses() },
         });
@@ -78,13 +97,18 @@ impl Sim {
 
     /// Swaps its entry for another, and tells the movers whose slots it reaches into.
     pub(super) fn fill_slot(&mut self, id: ThingId, slot: Option<Slot>) {
-        let Some((body, motion)) = self.things.parts::<(&mut Body, Option<&mut Motion>)>(id) else { return };
-        if let Some(old) = std::mem::replace(&mut body.slot, slot) {
-            self.index.space.remove(id, old);
+        let Some((def, body, motion)) = self.things.parts::<(&Def, &mut Body, Option<&mut Motion>)>(id)
+        else {
+            return;
+        };
+        let listing = slot.map(|Slot { group, roles, .. }| Listing { group, roles });
+        if let Some(old) = std::mem::replace(&mut body.listing, listing) {
+            let room = motion.as_ref().filter(|_| old.group != Group::Fixed).map(|motion| motion.room);
+            self.index.space.remove(id, old.within(room.unwrap_or_else(|| extent(def).bounds(body.at))));
         }
         let Some(slot) = slot else { return };
         if let Some(motion) = motion {
-            motion.near = self.index.space.survey(slot);
+            (motion.room, motion.near) = (slot.bounds, self.index.space.survey(slot));
             motion.near.solids = motion.near.solids.union(self.index.terrain.survey(slot.bounds));
         }
         let passes_shots = slot.group == Group::Projectile && !slot.roles.solid;
@@ -103,9 +127,19 @@ impl Sim {
         self.index.space.insert(id, slot);
     }
 
+    /// Sets it down somewhere without a path.
+    pub(super) fn put(&mut self, id: ThingId, at: Vec2) {
+        self.fill_slot(id, None);
+        if let Some(body) = self.things.get_mut::<Body>(id) {
+            body.at = at;
+            self.stand_still(id);
+            self.place_in_space(id);
+        }
+    }
+
     /// The things in the world that may meet `rect`, oldest first.
     pub fn ids_near(&self, rect: Rect) -> Vec<ThingId> {
-        let mut ids = Vec::new();
+        let mut ids = Vec::with_capacity(16);
         self.index.space.things(Group::ALL, rect, |id| ids.push(id));
         ids.sort_unstable();
         ids
@@ -113,7 +147,7 @@ impl Sim {
 
     /// Where it is, unless it has been removed.
     pub fn whereabouts(&self, id: ThingId) -> Option<Vec2> {
-        self.things.get::<Body>(id).and_then(|body| body.slot.as_ref().map(|_| body.at))
+        self.things.get::<Body>(id).and_then(|body| body.listing.map(|_| body.at))
     }
 
     /// Its body and where it is.

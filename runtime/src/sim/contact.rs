@@ -5,7 +5,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::body::Body;
+use super::body::extent;
 
 use super::sensing::Party;
 use super::things::Def;
@@ -249,8 +249,8 @@ impl Sim {
     pub(super) fn land(&mut self, id: ThingId, sender: Option<Name>) {
         self.index.jumped.insert(id);
         self.run.contacts.landings.retain(|&(_, traveller)| traveller != id);
-        if let Some((slot, sender)) = self.things.get_mut::<Body>(id).and_then(|body| body.slot).zip(sender) {
-            for zone in self.ids_near(slot.bounds) {
+        if let Some(((def, at), sender)) = self.def(id).zip(self.whereabouts(id)).zip(sender) {
+            for zone in self.ids_near(extent(&def).bounds(at)) {
                 if self.name(zone).as_ref() == Some(&sender) && self.is_in_zone(zone, id) {
                     match self.run.contacts.by_zone.get_mut(&(zone, id)) {
                         Some(contact) => contact.landed = true,

@@ -79,7 +79,7 @@ impl Sim {
         self.drop_contacts();
         let ids = self.ids();
         // The whole index goes at once, rather than entry by entry.
-        self.things.world.query_mut::<&mut Body>().into_iter().for_each(|body| body.slot = None);
+        self.things.world.query_mut::<&mut Body>().into_iter().for_each(|body| body.listing = None);
         for id in ids {
             for status in self.statuses(id) {
                 self.run.timers.cancel(super::Owner::Status(status), None);

@@ -13,10 +13,12 @@ mod chain;
 mod command;
 mod contact;
 mod event;
+mod faults;
 mod firing;
 mod health;
 mod holds;
 mod hooks;
+mod index;
 mod level;
 mod look;
 mod movement;
@@ -41,7 +43,7 @@ mod things;
 mod timers;
 mod verbs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -51,8 +53,8 @@ pub use arming::Skip;
 pub(crate) use command::{Command, Reply};
 pub use event::{Event, EventKind};
 pub(crate) use hooks::*;
+use index::Index;
 pub(crate) use look::Frame;
-
 pub(crate) use random::Stream;
 pub(crate) use search::Search;
 pub(crate) use snapshot::{Saved, Snapshot};
@@ -60,7 +62,7 @@ pub(crate) use status::{Status, StatusRef};
 
 use crate::base::{Name, ThingId, Ticks, unknown};
 use crate::content::{Content, Named};
-use crate::physics::{Space, Terrain};
+use crate::physics::Terrain;
 
 pub(crate) struct Sim {
     things: things::Things,
@@ -96,28 +98,7 @@ struct Run {
     timers: timers::Timers,
     popups: popups::Popups,
     remains: BTreeMap<ThingId, removal::Remains>,
-    faults: calls::Faults,
-}
-
-/// Whatever can be worked out from the state: it makes a tick cost what moves, and is never saved.
-#[derive(Default)]
-struct Index {
-    terrain: Terrain,
-    space: Space,
-    tagged: search::Labels,
-    listeners: search::Labels,
-    /// Things that have a tag from a status.
-    granted: BTreeSet<ThingId>,
-    tickers: BTreeSet<Owner>,
-    movers: movement::Movers,
-    /// Things whose contacts may have changed.
-    disturbed: Vec<ThingId>,
-    /// Things teleported since the contact step found its entries.
-    jumped: BTreeSet<ThingId>,
-    alarms: calendar::Calendar<(arming::Alarm, ThingId)>,
-    stays: calendar::Calendar<(ThingId, ThingId)>,
-    pulses: calendar::Calendar<ThingId>,
-    leaving: removal::Leaving,
+    faults: faults::Faults,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

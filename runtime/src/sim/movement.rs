@@ -39,6 +39,9 @@ pub(super) struct Motion {
     /// This tick's movement; a point while it rests.
     #[serde(skip)]
     pub path: Path,
+    /// The bounds of its slot, and what reaches into them.
+    #[serde(skip)]
+    pub room: Rect,
     #[serde(skip)]
     pub near: Near,
     /// It is among `Movers::awake`.
@@ -69,7 +72,7 @@ impl Sim {
         let Some(entity) = self.things.entity(id) else { return };
         let Some((motion, body)) = self.things.parts::<(&mut Motion, &Body)>(id) else { return };
         motion.restless = true;
-        if body.slot.is_some_and(|slot| slot.roles.solid) {
+        if body.listing.is_some_and(|listing| listing.roles.solid) {
             self.index.movers.solid.insert(id);
         } else if !std::mem::replace(&mut motion.awake, true) {
             self.index.movers.awake.push((id, entity));
@@ -125,22 +128,25 @@ impl Sim {
         let mut view = self.things.world.view_mut::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
         self.index.movers.awake.retain(|&(id, entity)| {
             let Some((motion, body, def, flight)) = view.get_mut(entity) else { return false };
-            let Some(slot) = body.slot.filter(|slot| !slot.roles.solid && !motion.is_idle()) else {
+            let Some(listing) = body.listing.filter(|listing| !listing.roles.solid && !motion.is_idle())
+            else {
                 motion.awake = false;
                 return false;
             };
             let (step, arrives) = motion.next_step(body.at);
-            let (to, extent) = (body.at + step, extent(def));
-            let swept = extent.bounds(body.at).union(extent.bounds(to));
+            let path = Path::straight(body.at, body.at + step);
+            let swept = path.bounds(extent(def));
             let simple = !arrives && motion.against.is_empty() && motion.leap.is_none();
-            if !simple || motion.near.solids.meets(swept) || !slot.bounds.contains(swept) {
+            if !simple || motion.near.solids.meets(swept) || !motion.room.contains(swept) {
                 others.push(id);
                 return true;
             }
-            flight.into_iter().for_each(|flight| _ = flight.advance((to - body.at).length(), false, false));
-            motion.finish(Path::straight(body.at, to));
-            body.at = to;
-            if motion.near.may_touch(slot.roles, swept) {
+            flight
+                .into_iter()
+                .for_each(|flight| _ = flight.advance((path.to - path.from).length(), false, false));
+            body.at = path.to;
+            motion.finish(path);
+            if motion.near.may_touch(listing.roles, swept) {
                 self.index.disturbed.push(id);
             }
             true
@@ -150,7 +156,8 @@ impl Sim {
 
     fn move_one(&mut self, id: ThingId) -> Option<Stop> {
         let (def, identity, body, motion) = self.things.parts::<(&Def, &Identity, &Body, &Motion)>(id)?;
-        let (from, slot, kind, shape, extent) = (body.at, body.slot?, def.kind, def.body, extent(def));
+        let (from, slot, kind, shape, extent) =
+            (body.at, body.listing?.within(motion.room), def.kind, def.body, extent(def));
         let (step, arrives) = motion.next_step(from);
         let step = back_within_world(from + step).map_or(step, |edge| edge - from);
         let stoppable = identity.life == Life::Alive
@@ -173,7 +180,8 @@ impl Sim {
             self.things.parts::<(&mut Body, &mut Motion, Option<&mut Flight>)>(id)?;
         let blocked_by: SmallVec<_> =
             trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
-        let (covered, slot, moved) = (trip.path.bounds(extent), body.slot?, trip.path.to - from);
+        let (covered, slot, moved) =
+            (trip.path.bounds(extent), body.listing?.within(motion.room), trip.path.to - from);
         body.at = trip.path.to;
         motion.finish(trip.path);
         motion.against = trip.hits;

@@ -1,11 +1,9 @@
 //! Finding things, and finding room for them.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
-
 use super::Sim;
-use crate::base::{Name, Rect, Shape, ThingId, Vec2, limits};
+use super::body::Body;
+use super::things::{Identity, Life};
+use crate::base::{IdSet, Rect, Shape, ThingId, Vec2, limits};
 use crate::content::{Kind, PLAYER, Spot};
 use crate::physics::{EDGE, Pair};
 
@@ -15,34 +13,6 @@ const ACTOR: Shape = Shape::Circle(0.2);
 const RANDOM_TRIES: usize = 64;
 const SPOTS_ACROSS: u32 = 64;
 const DEFAULT_REACH: f64 = 3.0;
-
-/// Things by tag, or by the signal that they listen for.
-#[derive(Default)]
-pub(super) struct Labels(FxHashMap<Name, BTreeSet<ThingId>>);
-
-impl Labels {
-    pub fn add(&mut self, labels: &[Name], id: ThingId) {
-        for label in labels {
-            match self.0.get_mut(label) {
-                Some(ids) => _ = ids.insert(id),
-                None => _ = self.0.insert(label.clone(), BTreeSet::from([id])),
-            }
-        }
-    }
-
-    pub fn remove(&mut self, labels: &[Name], id: ThingId) {
-        for label in labels {
-            if self.0.get_mut(label).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
-                self.0.remove(label);
-            }
-        }
-    }
-
-    /// Oldest first.
-    pub fn get(&self, label: &str) -> impl ExactSizeIterator<Item = ThingId> + use<'_> {
-        self.0.get(label).map(BTreeSet::iter).unwrap_or_default().copied()
-    }
-}
 
 /// The keys of `world.find`. Without `near`, the others measure from the origin.
 #[derive(Clone, Copy, Default)]
@@ -60,25 +30,30 @@ impl Sim {
         let centre = search.near.and_then(|near| self.locate(near));
         let from = centre.unwrap_or_default();
         let within = [search.radius.map(Shape::Circle), search.size.map(Shape::Box)];
-        let tagged =
-            search.tag.map(|tag| self.index.tagged.get(tag).chain(self.index.granted.iter().copied()));
+        let (granted, tagged) = (&self.index.granted, search.tag.map(|tag| self.index.tagged.get(tag)));
+        let listed = |tagged: &IdSet| tagged.iter().chain(granted.iter().copied()).collect();
         let candidates = match (within.iter().flatten().next(), tagged) {
-            (None, Some(tagged)) => tagged.collect(),
-            (Some(_), Some(tagged)) if tagged.size_hint().0 <= FEW => tagged.collect(),
+            (None, Some(tagged)) => listed(tagged),
+            (Some(_), Some(tagged)) if tagged.len() + granted.len() <= FEW => listed(tagged),
             (Some(shape), _) => self.ids_near(shape.bounds(from).grown(EDGE)),
             (None, None) => self.things.ids(),
         };
-        let mut found: Vec<(f64, ThingId)> = (candidates.into_iter())
-            .filter(|&id| search.near != Some(Spot::Thing(id)))
-            .filter_map(|id| Some((self.position(id)?, id)))
-            .filter(|&(at, id)| {
-                within.iter().flatten().all(|&shape| Pair::of(shape).grown(EDGE).meets(at - from))
-                    && self.is_alive(id)
-                    && search.tag.is_none_or(|tag| self.has_tag(id, tag))
-                    && (!search.in_sight || self.index.terrain.in_sight(from, at))
+        let is_tagged = |id| {
+            (search.tag.zip(tagged)).is_none_or(|(tag, tagged)| {
+                tagged.contains(id) || (granted.contains(&id) && self.has_tag(id, tag))
             })
-            .map(|(at, id)| (centre.map_or(0.0, |centre| (at - centre).length()), id))
-            .collect();
+        };
+        let measure = |id| {
+            let thing = self.things.all_of(id)?;
+            let at = thing.get::<&Body>()?.at;
+            let is_found = within.iter().flatten().all(|&shape| Pair::of(shape).grown(EDGE).meets(at - from))
+                && thing.get::<&Identity>()?.life == Life::Alive
+                && (!search.in_sight || self.index.terrain.in_sight(from, at));
+            is_found.then(|| (centre.map_or(0.0, |centre| (at - centre).length()), id))
+        };
+        let mut found = Vec::with_capacity(candidates.len());
+        let others = candidates.into_iter().filter(|&id| search.near != Some(Spot::Thing(id)));
+        found.extend(others.filter(|&id| is_tagged(id)).filter_map(measure));
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.dedup();
         found.into_iter().map(|(_, id)| id).collect()
@@ -87,7 +62,7 @@ impl Sim {
     /// The oldest living thing tagged `player`.
     pub fn player(&self) -> Option<ThingId> {
         let granted = self.index.granted.iter().copied().find(|&id| self.has_tag(id, PLAYER));
-        self.index.tagged.get(PLAYER).find(|&id| self.is_alive(id)).into_iter().chain(granted).min()
+        self.index.tagged.get(PLAYER).iter().find(|&id| self.is_alive(id)).into_iter().chain(granted).min()
     }
 
     /// The things whose bodies overlap `shape` at `at` by more than touching, oldest first.

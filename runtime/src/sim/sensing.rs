@@ -1,7 +1,7 @@
 //! Which things may have met or parted this tick, and whether they have.
 
 use super::Sim;
-use super::body::{Body, extent};
+use super::body::{Body, covered, extent};
 use super::contact::Key;
 use super::movement::Motion;
 use super::projectile::Flight;
@@ -55,26 +55,29 @@ impl Sim {
             let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&Motion>)>(id) else {
                 continue;
             };
-            let Some(slot) = body.slot else { continue };
+            let Some(listing) = body.listing else { continue };
             let (space, contacts) = (&self.index.space, &self.run.contacts);
-            let zones = match slot.group {
+            let zones = match listing.group {
                 Group::Fixed => &[Group::Projectile],
                 Group::Moving => Group::ALL,
                 Group::Projectile => Group::GROUNDED,
             };
-            let swept = motion.map_or(slot.bounds, |motion| motion.path.bounds(extent(def)));
+            let swept = covered(def, body, motion);
             pairs.extend(contacts.zones(id).map(|zone| (zone, id)));
             if motion.is_none_or(|motion| motion.near.sensors.meets(swept)) {
                 space.sensors(zones, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
             }
-            if slot.roles.sensor {
-                let visitors = if slot.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };
+            if listing.roles.sensor {
+                let visitors =
+                    if listing.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };
                 space.things(visitors, swept, |visitor| {
                     pairs.extend((visitor != id).then_some((id, visitor)))
                 });
                 pairs.extend(contacts.visitors(id).map(|visitor| (id, visitor)));
             }
         }
+        // A level's first tick looks at every thing, and later ones at far fewer.
+        disturbed.shrink_to(1024);
         self.index.disturbed = disturbed;
         pairs.sort_unstable();
         pairs.dedup();
@@ -84,7 +87,7 @@ impl Sim {
     fn party(&mut self, id: ThingId) -> Option<Party> {
         let (def, identity, body, motion, flight) =
             self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
-        let roles = body.slot?.roles;
+        let roles = body.listing?.roles;
         Some(Party {
             def: def.clone(),
             path: motion.map_or(Path::straight(body.at, body.at), |motion| motion.path.clone()),

@@ -18,7 +18,7 @@ impl Sim {
     }
 
     pub(super) fn deliver(&mut self, name: &Name, from: Option<ThingId>, data: &Value) {
-        let listeners: Vec<ThingId> = self.index.listeners.get(name).collect();
+        let listeners: Vec<ThingId> = self.index.listeners.get(name).iter().collect();
         for id in listeners {
             if self.exists(id)
                 && self.call(Owner::Thing(id), Hook::OnSignal, Arguments::Signal { name, from, data })

@@ -16,7 +16,7 @@ use super::resources::Resources;
 use super::spawn::Provenance;
 use super::status::Statuses;
 use super::things::{Def, Identity, Things};
-use super::{Cell, Index, Run, Sim, States, Version};
+use super::{Cell, Run, Sim, States, Version};
 use crate::base::{Name, Value, unknown};
 use crate::content::Content;
 
@@ -107,11 +107,7 @@ impl Sim {
                 cells.filter_map(|cell| if let Cell::Thing(id) = cell { Some(*id) } else { None }).collect(),
             );
         }
-        let entities = self
-            .things
-            .ids()
-            .into_iter()
-            .filter_map(|id| self.things.world.entity(self.things.entity(id)?).ok());
+        let entities = self.things.ids().into_iter().filter_map(|id| self.things.all_of(id));
         Snapshot {
             run,
             things: entities.filter_map(Record::of).collect(),
@@ -182,22 +178,5 @@ impl Sim {
             overrides,
             if let Some(Provenance::Spawned(origin)) = placed { origin } else { &plain.origin },
         )
-    }
-
-    /// Works out every index afresh. Loading, rewinding and reloading all end here.
-    pub(super) fn rebuild_index(&mut self) {
-        self.index = Index { terrain: self.level_terrain(), ..Index::default() };
-        for (body, motion, statuses) in
-            self.things.world.query_mut::<(&mut Body, Option<&mut Motion>, Option<&mut Statuses>)>()
-        {
-            body.slot = None;
-            motion.into_iter().for_each(|motion| motion.awake = false);
-            statuses.into_iter().for_each(|statuses| (statuses.granted, statuses.due) = (Vec::new(), None));
-        }
-        for id in self.things.ids() {
-            self.index_thing(id);
-            self.consider_leaving(id);
-        }
-        self.index_contacts();
     }
 }

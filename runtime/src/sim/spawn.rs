@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arming::{Rest, Trigger};
+use super::arming::Trigger;
 use super::body::Body;
 use super::health::Health;
 use super::movement::Motion;
@@ -55,7 +55,7 @@ impl Sim {
         self.run.last_thing += 1;
         let (id, born) = (ThingId(self.run.last_thing), self.now());
         let (random, generation) = (Stream::new(self.run.seed, id.0), self.next_generation());
-        let rest = if def.arm_delay > 0 { Rest::Arming(born + def.arm_delay) } else { Rest::None };
+
         let mut parts = hecs::EntityBuilder::new();
         parts.add(Identity {
             id,
@@ -66,7 +66,7 @@ impl Sim {
             generation,
             random,
         });
-        parts.add(Body { at, ..Body::default() }).add(Trigger { rest, ..Trigger::default() });
+        parts.add(Body { at, ..Body::default() }).add(Trigger::new(&def, born));
         def.health.into_iter().for_each(|max| _ = parts.add(Health::full(max)));
         def.speed.into_iter().for_each(|_| _ = parts.add(Motion::default()));
         placed.into_iter().for_each(|placed| _ = parts.add(placed));
@@ -92,21 +92,5 @@ impl Sim {
         if self.exists(id) {
             self.call(Owner::Thing(id), Hook::OnSpawn, Arguments::None);
         }
-    }
-
-    /// Enters a thing in every index, from its components alone.
-    pub(super) fn index_thing(&mut self, id: ThingId) {
-        let Some(def) = self.def(id) else { return };
-        self.index.tagged.add(&def.tags, id);
-        self.index.listeners.add(&def.listens, id);
-        if def.has_hook(Hook::OnTick) {
-            self.index.tickers.insert(Owner::Thing(id));
-        }
-        let ticking = self.statuses_where(id, |status| status.has_hook(Hook::OnTick));
-        self.index.tickers.extend(ticking.into_iter().map(Owner::Status));
-        self.stand_still(id);
-        self.place_in_space(id);
-        self.restat(id);
-        self.index_alarms(id);
     }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::body::Body;
 use super::movement::Motion;
 use super::things::Def;
 use super::{Search, Sim};
@@ -179,14 +178,5 @@ impl Sim {
         self.put(id, to);
         self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.leap = None);
         self.land(id, source.and_then(|source| self.name(source)));
-    }
-
-    /// Sets it down somewhere without a path.
-    pub(super) fn put(&mut self, id: ThingId, at: Vec2) {
-        if let Some(body) = self.things.get_mut::<Body>(id) {
-            body.at = at;
-            self.stand_still(id);
-            self.place_in_space(id);
-        }
     }
 }

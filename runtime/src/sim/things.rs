@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use hecs::{Component, DynamicBundle, Entity, Query, Ref};
-use rustc_hash::FxHashMap;
+use hecs::{Component, DynamicBundle, Entity, EntityRef, Query, Ref};
+
 use serde::{Deserialize, Serialize};
 
 use super::Version;
 use super::random::Stream;
-use crate::base::{ThingId, Ticks};
+use crate::base::{IdMap, ThingId, Ticks};
 use crate::content::ThingDef;
 
 /// A thing's definition is a component too.
@@ -39,7 +39,7 @@ pub(super) enum Life {
 #[derive(Default)]
 pub(super) struct Things {
     pub world: hecs::World,
-    entities: FxHashMap<ThingId, Entity>,
+    entities: IdMap<Entity>,
 }
 
 impl Things {
@@ -48,13 +48,11 @@ impl Things {
     }
 
     pub fn ids(&self) -> Vec<ThingId> {
-        let mut ids: Vec<ThingId> = self.entities.keys().copied().collect();
-        ids.sort_unstable();
-        ids
+        self.entities.ids()
     }
 
     pub fn entity(&self, id: ThingId) -> Option<Entity> {
-        self.entities.get(&id).copied()
+        self.entities.get(id)
     }
 
     pub fn spawn(&mut self, id: ThingId, components: impl DynamicBundle) {
@@ -62,9 +60,14 @@ impl Things {
     }
 
     pub fn despawn(&mut self, id: ThingId) {
-        if let Some(entity) = self.entities.remove(&id) {
+        if let Some(entity) = self.entities.remove(id) {
             self.world.despawn(entity).ok();
         }
+    }
+
+    /// For reading several components in one look-up.
+    pub fn all_of(&self, id: ThingId) -> Option<EntityRef<'_>> {
+        self.world.entity(self.entity(id)?).ok()
     }
 
     pub fn get<T: Component>(&self, id: ThingId) -> Option<Ref<'_, T>> {
@@ -77,7 +80,7 @@ impl Things {
 
     /// Several components in one look-up.
     pub fn parts<Q: Query>(&mut self, id: ThingId) -> Option<Q::Item<'_>> {
-        self.world.query_one_mut::<Q>(*self.entities.get(&id)?).ok()
+        self.world.query_one_mut::<Q>(self.entities.get(id)?).ok()
     }
 
     pub fn has<T: Component>(&self, id: ThingId) -> bool {

@@ -151,9 +151,7 @@ impl<'a> Arguments<'a> {
 
     pub fn things(&self, ids: Vec<ThingId>) -> Result<Value> {
         self.sandbox.guard.charge(2 * ids.len())?;
-        let list = self.sandbox.lua.create_table_with_capacity(ids.len(), 0)?;
-        ids.into_iter().try_for_each(|id| Ok::<_, Fault>(list.raw_push(self.sandbox.thing(id)?)?))?;
-        Ok(Value::Table(list))
+        Ok(Value::Table(self.sandbox.handles.list(&self.sandbox.lua, &ids)?))
     }
 
     pub fn command(&self, command: Command) -> Result<MultiValue> {
