@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use trapline::{Action, Game, Setup, ThingId, Vec2};
+use trapline::{Action, Game, Kind, Setup, ThingId, Vec2};
 use wait4::Wait4;
 
-use crate::measure::{ROUNDS, count_events, cpu_ms, in_turn, median, print_ratio, project};
+use crate::measure::{ROUNDS, Rounds, count_events, cpu_ms, in_turn, print_ratio, project};
 
 const TICKS: usize = 600;
 const CELL: f64 = 4.0;
@@ -56,7 +56,7 @@ impl Random {
 struct Field {
     game: Game,
     side: f64,
-    traps: Vec<Vec2>,
+
     actors: Vec<(ThingId, Vec2)>,
     entries: usize,
 }
@@ -72,8 +72,7 @@ impl Field {
         };
         let (mut random, columns) = (Random(12345), (traps as f64).sqrt().ceil() as usize);
         let corner = |cell: usize| Vec2::new((cell % columns) as f64, (cell / columns) as f64) * CELL;
-        let places: Vec<Vec2> = (0..traps).map(|cell| random.within(corner(cell))).collect();
-        places.iter().try_for_each(|&at| spawn(trap, at).map(drop))?;
+        (0..traps).try_for_each(|cell| spawn(trap, random.within(corner(cell))).map(drop))?;
         for block in 0..traps / 10 {
             spawn("block", corner(10 * block + (10.0 * random.next()) as usize) + Vec2::new(0.5, 0.5))?;
         }
@@ -83,8 +82,7 @@ impl Field {
             walkers.push((spawn("player", random.within(corner(cell)))?, random.direction()));
         }
         walkers.iter().for_each(|&(id, direction)| game.steer(id, direction));
-        let mut field =
-            Self { game, side: columns as f64 * CELL, traps: places, actors: walkers, entries: 0 };
+        let mut field = Self { game, side: columns as f64 * CELL, actors: walkers, entries: 0 };
         field.tick()?;
         Ok(field)
     }
@@ -153,22 +151,22 @@ pub fn against_love() -> Result<()> {
         let rounds = (0..ROUNDS)
             .map(|_| Ok([run_side(&mut ours)?, run_side(&mut love)?]))
             .collect::<Result<Vec<_>>>()?;
-        let medians = |figure: fn(&(Report, f64)) -> f64| {
-            [0, 1].map(|side| median(rounds.iter().map(|round| figure(&round[side])).collect()))
+        let figures = |figure: fn(&(Report, f64)) -> f64| -> Rounds {
+            rounds.iter().map(|round| round.each_ref().map(figure)).collect()
         };
 
-        let [entries, theirs] = medians(|(report, _)| report.enters as f64);
+        let [entries, theirs] = figures(|(report, _)| report.enters as f64)[0];
         ensure!(
             (entries / theirs - 1.0).abs() <= 0.03,
             "the two sides did different work: {entries} entries against {theirs}"
         );
         let work = format!("{traps} traps and {actors} actors");
         let counts = format!("A tick against LOVE, {work} ({entries} entries against {theirs})");
-        print_ratio(&counts, medians(|(report, _)| report.cpu_ms_per_tick), "ms", goals);
+        print_ratio(&counts, &figures(|(report, _)| report.cpu_ms_per_tick), "ms", goals);
         if actors == 10_000 {
             print_ratio(
                 &format!("Peak memory against LOVE, {work}"),
-                medians(|&(_, memory)| memory),
+                &figures(|&(_, memory)| memory),
                 "MB",
                 [1.0, 0.5],
             );
@@ -180,10 +178,18 @@ pub fn against_love() -> Result<()> {
 pub fn idle_traps() -> Result<()> {
     let spend = |traps: usize| {
         let mut field = Field::new("one_shot", traps, 100)?;
+        let places: Vec<Vec2> = field
+            .game
+            .things()
+            .filter(|thing| thing.kind() == Kind::Trap)
+            .map(|trap| trap.position())
+            .collect();
         let jumper = field.game.spawn("player", [-9.0, -9.0])?;
         let cpu = cpu_ms(|| {
             (0..TICKS).try_for_each(|tick| {
-                field.game.act(Action::Teleport { thing: jumper, to: field.traps[tick * traps / TICKS] })?;
+                field
+                    .game
+                    .act(Action::Teleport { thing: jumper, to: places[tick * places.len() / TICKS] })?;
                 field.tick()
             })
         })?;
@@ -193,7 +199,7 @@ pub fn idle_traps() -> Result<()> {
     let figures = in_turn(|| spend(100_000), || spend(1000))?;
     print_ratio(
         "A tick with 100000 traps against 1000, 100 actors, one trap spent each tick",
-        figures,
+        &figures,
         "ms",
         [2.0, 1.2],
     );

@@ -20,6 +20,9 @@ struct Arguments {
     /// Runs only our side of the field, and prints a line of JSON
     #[arg(long, num_args = 2, value_names = ["TRAPS", "ACTORS"])]
     field: Option<Vec<usize>>,
+    /// Of `scaling`, only the work whose name contains this
+    #[arg(long, value_name = "WORD", default_value = "")]
+    only: String,
     #[arg(long, hide = true)]
     timeline: bool,
 }
@@ -44,7 +47,7 @@ enum Part {
 }
 
 fn main() -> Result<()> {
-    let Arguments { parts, field, timeline } = Arguments::parse();
+    let Arguments { parts, field, only, timeline } = Arguments::parse();
     if let Some(&[traps, actors]) = field.as_deref() {
         return field::run_ours(traps, actors);
     }
@@ -57,7 +60,7 @@ fn main() -> Result<()> {
             Part::Field => field::against_love()?,
             Part::Idle => field::idle_traps()?,
             Part::Statuses => statuses::against_lua()?,
-            Part::Scaling => scaling::tenfold()?,
+            Part::Scaling => scaling::tenfold(&only)?,
             Part::Reload => reload::save_to_effect()?,
             Part::Rewind => rewind::with_memory()?,
             Part::Sweep => sweep::two_cores()?,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use trapline::{EventKind, Files, Game, Project, Setup, Watcher};
 
-use crate::measure::{median, print_figure, print_ratio, stock_root};
+use crate::measure::{Rounds, print_figure, print_ratio, stock_root};
 
 const SAVES: usize = 21;
 const EDITED: &str = "scripts/bench.lua";
@@ -82,15 +82,11 @@ impl Desk {
 
 pub fn save_to_effect() -> Result<()> {
     let (mut large, mut stock) = (Desk::new(500)?, Desk::new(0)?);
-    let (large, stock): (Vec<f64>, Vec<f64>) =
-        (1..=SAVES).map(|nth| Ok((large.save(nth)?, stock.save(nth)?))).collect::<Result<_>>()?;
-    print_figure(
-        "Save to effect on the stock project, the slowest of 21",
-        stock.iter().copied().fold(0.0, f64::max),
-        "ms",
-        100.0,
-    );
+    let rounds =
+        (1..=SAVES).map(|nth| Ok([large.save(nth)?, stock.save(nth)?])).collect::<Result<Rounds>>()?;
+    let slowest = rounds.iter().map(|&[_, stock]| stock).fold(0.0, f64::max);
+    print_figure("Save to effect on the stock project, the slowest of 21", slowest, "ms", 100.0);
     let work = "Save to effect with 1000 more definitions and 500 more scripts, against the stock project";
-    print_ratio(work, [median(large), median(stock)], "ms", [3.0, 1.5]);
+    print_ratio(work, &rounds, "ms", [3.0, 1.5]);
     Ok(())
 }

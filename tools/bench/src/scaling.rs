@@ -11,7 +11,7 @@ const TICKS: usize = 120;
 
 type Work = fn(usize) -> Result<f64>;
 
-pub fn tenfold() -> Result<()> {
+pub fn tenfold(only: &str) -> Result<()> {
     let works: [(&str, usize, Work); 5] = [
         ("projectiles in flight", 1000, projectiles),
         ("wall tiles, loaded and walked among", 20_000, walls),
@@ -19,9 +19,9 @@ pub fn tenfold() -> Result<()> {
         ("placements loaded and spawned", 5000, placements),
         ("`world.find` calls a tick, among as many things", 500, finds),
     ];
-    for (work, few, run) in works {
+    for (work, few, run) in works.into_iter().filter(|(work, ..)| work.contains(only)) {
         let figures = in_turn(|| run(10 * few), || run(few))?;
-        print_ratio(&format!("{} {work}, against {few}", 10 * few), figures, "ms", [13.0, 10.0]);
+        print_ratio(&format!("{} {work}, against {few}", 10 * few), &figures, "ms", [13.0, 10.0]);
     }
     Ok(())
 }

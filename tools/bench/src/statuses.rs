@@ -28,10 +28,10 @@ extends = "a"
 "#;
 
 pub fn against_lua() -> Result<()> {
-    let figures = in_turn(native, plain_lua)?.map(|cpu| cpu / TICKS as f64);
+    let figures = in_turn(native, plain_lua)?;
     print_ratio(
         "A tick of 10000 actors with three pulsing statuses each, against a plain Lua 5.4 loop",
-        figures,
+        &figures,
         "ms",
         [0.25, 0.1],
     );
@@ -63,7 +63,7 @@ fn native() -> Result<f64> {
         })
     })?;
     ensure!(pulses == PULSES, "{pulses} native pulses");
-    Ok(cpu)
+    Ok(cpu / TICKS as f64)
 }
 
 fn plain_lua() -> Result<f64> {
@@ -76,5 +76,5 @@ fn plain_lua() -> Result<f64> {
         (0..TICKS).try_for_each(|_| tick.call(()).map(|now: usize| pulses += now).map_err(failed))
     })?;
     ensure!(pulses == PULSES, "{pulses} pulses in Lua");
-    Ok(cpu)
+    Ok(cpu / TICKS as f64)
 }

@@ -98,8 +98,10 @@ impl Sweep {
 
         let tallies = scenarios::threads()?.install(|| {
             // Every mix loads before any runs, so that a wrong value shows at once.
-            let suites: Vec<_> =
-                plan.mixes()?.par_iter().map(|mix| setting::suite_with(files, mix)).collect();
+            let load = |mix: &Vec<Setting>| {
+                if mix.is_empty() { Ok(unchanged.clone()) } else { setting::suite_with(files, mix) }
+            };
+            let suites: Vec<_> = plan.mixes()?.par_iter().map(load).collect();
             let suites = suites.into_iter().collect::<anyhow::Result<Vec<Suite>>>()?;
             let cells: Vec<_> = chosen
                 .iter()
