@@ -1,7 +1,6 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Roles;
 use crate::base::{Rect, ThingId, Vec2};
 
 /// The side of a cell at each level.
@@ -18,16 +17,18 @@ const FEW: usize = 32;
 /// at most, and adding or removing one costs the same however many there are.
 #[derive(Default)]
 pub(super) struct Grid {
-    levels: [FxHashMap<[u32; 2], SmallVec<[Entry; 1]>>; SIDES.len()],
+    levels: [Level; SIDES.len()],
     /// Where each entry of a crowded cell is, beyond the first few, by level, cell and thing.
     crowds: FxHashMap<(usize, [u32; 2], ThingId), usize>,
 }
+
+/// The cells of one size that hold something.
+type Level = FxHashMap<[u32; 2], SmallVec<[Entry; 1]>>;
 
 #[derive(Clone, Copy)]
 struct Entry {
     id: ThingId,
     bounds: Bounds,
-    roles: Roles,
     /// Whether this cell is in the box's first column, and in its first row.
     first: [bool; 2],
 }
@@ -85,13 +86,24 @@ impl Cells {
         }
     }
 
+    fn each_filled(self, level: &Level, mut visit: impl FnMut([u32; 2], &[Entry])) {
+        if self.count() <= level.len() as u64 + 4 {
+            self.each(|cell| level.get(&cell).into_iter().for_each(|entries| visit(cell, entries)));
+        } else {
+            level
+                .iter()
+                .filter(|(cell, _)| self.contains(**cell))
+                .for_each(|(cell, entries)| visit(*cell, entries));
+        }
+    }
+
     fn first(self, cell: [u32; 2]) -> [bool; 2] {
         [cell[0] == self.min[0], cell[1] == self.min[1]]
     }
 }
 
 impl Grid {
-    pub fn insert(&mut self, id: ThingId, rect: Rect, roles: Roles) {
+    pub fn insert(&mut self, id: ThingId, rect: Rect) {
         let (cells, bounds) = (Cells::holding(rect), Bounds::around(rect));
         let level = &mut self.levels[cells.level];
         cells.each(|cell| {
@@ -99,7 +111,7 @@ impl Grid {
             if entries.len() >= FEW {
                 self.crowds.insert((cells.level, cell, id), entries.len());
             }
-            entries.push(Entry { id, bounds, roles, first: cells.first(cell) });
+            entries.push(Entry { id, bounds, first: cells.first(cell) });
         });
     }
 
@@ -125,26 +137,33 @@ impl Grid {
     }
 
     /// Visits each box that may meet `rect` once, in no useful order.
-    pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Roles, Rect)) {
-        for (level, filled) in self.levels.iter().enumerate().filter(|(_, filled)| !filled.is_empty()) {
-            let cells = Cells::under(rect, level);
-            let mut scan = |cell: [u32; 2], entries: &[Entry]| {
+    pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Rect)) {
+        for (cells, filled) in self.levels_under(rect) {
+            cells.each_filled(filled, |cell, entries| {
                 // A box in several cells is reported from the first that it shares with `rect`.
                 let [left, top] = cells.first(cell);
                 for entry in entries {
                     if (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.rect().meets(rect) {
-                        visit(entry.id, entry.roles, entry.bounds.rect());
+                        visit(entry.id, entry.bounds.rect());
                     }
                 }
-            };
-            if cells.count() <= filled.len() as u64 + 4 {
-                cells.each(|cell| filled.get(&cell).into_iter().for_each(|entries| scan(cell, entries)));
-            } else {
-                filled
-                    .iter()
-                    .filter(|(cell, _)| cells.contains(**cell))
-                    .for_each(|(cell, all)| scan(*cell, all));
-            }
+            });
         }
+    }
+
+    /// What is left of `budget` once a visit has paid one for each cell and entry. It costs no more than that itself.
+    pub fn afford(&self, rect: Rect, mut budget: usize) -> Option<usize> {
+        for (cells, filled) in self.levels_under(rect) {
+            budget = budget.checked_sub(cells.count().min(filled.len() as u64) as usize)?;
+            let mut entries = 0;
+            cells.each_filled(filled, |_, all| entries += all.len());
+            budget = budget.checked_sub(entries)?;
+        }
+        Some(budget)
+    }
+
+    fn levels_under(&self, rect: Rect) -> impl Iterator<Item = (Cells, &Level)> {
+        let used = self.levels.iter().enumerate().filter(|(_, filled)| !filled.is_empty());
+        used.map(move |(level, filled)| (Cells::under(rect, level), filled))
     }
 }

@@ -1,7 +1,7 @@
 use super::grid::Grid;
 use crate::base::{Rect, ThingId};
 
-/// Which index a thing is in. They are apart so that a search can skip a whole crowd.
+/// How a thing gets about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     Fixed,
@@ -19,6 +19,20 @@ impl Group {
 pub(crate) struct Roles {
     pub solid: bool,
     pub sensor: bool,
+}
+
+impl Roles {
+    const ALL: [Self; 4] = [
+        Self { solid: false, sensor: false },
+        Self { solid: false, sensor: true },
+        Self { solid: true, sensor: false },
+        Self { solid: true, sensor: true },
+    ];
+
+    /// Its place in [`Self::ALL`].
+    fn place(self) -> usize {
+        2 * usize::from(self.solid) + usize::from(self.sensor)
+    }
 }
 
 /// A thing's entry in the index.
@@ -63,71 +77,81 @@ impl Near {
     }
 }
 
-/// The index in front of the geometry: which things may be where.
+/// The index in front of the geometry: which things may be where. Each group and set of roles has a grid of
+/// its own, so that a search never goes through a crowd that it has no use for.
 #[derive(Default)]
 pub(crate) struct Space {
-    grids: [Grid; 3],
-    solids: [usize; 3],
-    sensors: [usize; 3],
+    grids: [[Grid; 4]; 3],
+    counts: [[u32; 4]; 3],
 }
 
 impl Space {
     pub fn insert(&mut self, id: ThingId, slot: Slot) {
-        let group = slot.group as usize;
-        self.grids[group].insert(id, slot.bounds, slot.roles);
-        self.solids[group] += usize::from(slot.roles.solid);
-        self.sensors[group] += usize::from(slot.roles.sensor);
+        let (group, roles) = (slot.group as usize, slot.roles.place());
+        self.grids[group][roles].insert(id, slot.bounds);
+        self.counts[group][roles] += 1;
     }
 
     pub fn remove(&mut self, id: ThingId, slot: Slot) {
-        let group = slot.group as usize;
-        self.grids[group].remove(id, slot.bounds);
-        self.solids[group] -= usize::from(slot.roles.solid);
-        self.sensors[group] -= usize::from(slot.roles.sensor);
+        let (group, roles) = (slot.group as usize, slot.roles.place());
+        self.grids[group][roles].remove(id, slot.bounds);
+        self.counts[group][roles] -= 1;
     }
 
     /// Visits the things that may meet `rect`. The order must not reach the simulation.
-    pub fn things(&self, groups: &[Group], rect: Rect, mut visit: impl FnMut(ThingId)) {
-        groups.iter().for_each(|&group| self.grids[group as usize].visit(rect, &mut |id, _, _| visit(id)));
+    pub fn things(&self, groups: &[Group], rect: Rect, visit: impl FnMut(ThingId)) {
+        self.having(|_| true, groups, rect, visit);
+    }
+
+    pub fn solids(&self, rect: Rect, visit: impl FnMut(ThingId)) {
+        self.having(|roles| roles.solid, Group::ALL, rect, visit);
+    }
+
+    pub fn sensors(&self, groups: &[Group], rect: Rect, visit: impl FnMut(ThingId)) {
+        self.having(|roles| roles.sensor, groups, rect, visit);
+    }
+
+    /// Whether visiting all the things in `rect` takes no more steps than `budget`.
+    pub fn is_within(&self, budget: usize, rect: Rect) -> bool {
+        let mut left = Some(budget);
+        self.each_grid(Group::ALL, |_, _, grid| left = left.and_then(|left| grid.afford(rect, left)));
+        left.is_some()
     }
 
     /// What reaches into a slot that has yet to be inserted. Projectiles do not sense each other.
     pub fn survey(&self, slot: Slot) -> Near {
         let mut near = Near::default();
-        for &group in Group::ALL {
+        self.each_grid(Group::ALL, |group, roles, grid| {
             let sensed = group != Group::Projectile || slot.group != group;
-            if self.solids[group as usize] > 0
-                || (sensed && (slot.roles.sensor || self.sensors[group as usize] > 0))
-            {
-                self.grids[group as usize]
-                    .visit(slot.bounds, &mut |_, roles, bounds| near.add(roles, bounds));
+            if roles.solid || (sensed && (slot.roles.sensor || roles.sensor)) {
+                grid.visit(slot.bounds, &mut |_, bounds| near.add(roles, bounds));
             }
-        }
+        });
         near
-    }
-
-    pub fn solids(&self, rect: Rect, visit: impl FnMut(ThingId)) {
-        self.having(&self.solids, |roles| roles.solid, Group::ALL, rect, visit);
-    }
-
-    pub fn sensors(&self, groups: &[Group], rect: Rect, visit: impl FnMut(ThingId)) {
-        self.having(&self.sensors, |roles| roles.sensor, groups, rect, visit);
     }
 
     fn having(
         &self,
-        counts: &[usize; 3],
         has: impl Fn(Roles) -> bool,
         groups: &[Group],
         rect: Rect,
         mut visit: impl FnMut(ThingId),
     ) {
-        for group in groups.iter().map(|&group| group as usize).filter(|&group| counts[group] > 0) {
-            self.grids[group].visit(rect, &mut |id, roles, _| {
-                if has(roles) {
-                    visit(id);
+        self.each_grid(groups, |_, roles, grid| {
+            if has(roles) {
+                grid.visit(rect, &mut |id, _| visit(id));
+            }
+        });
+    }
+
+    /// Those that hold something.
+    fn each_grid(&self, groups: &[Group], mut visit: impl FnMut(Group, Roles, &Grid)) {
+        for &group in groups {
+            for roles in Roles::ALL {
+                if self.counts[group as usize][roles.place()] > 0 {
+                    visit(group, roles, &self.grids[group as usize][roles.place()]);
                 }
-            });
+            }
         }
     }
 }

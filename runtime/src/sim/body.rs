@@ -139,7 +139,7 @@ impl Sim {
 
     /// The things in the world that may meet `rect`, oldest first.
     pub fn ids_near(&self, rect: Rect) -> Vec<ThingId> {
-        let mut ids = Vec::with_capacity(16);
+        let mut ids = Vec::new();
         self.index.space.things(Group::ALL, rect, |id| ids.push(id));
         ids.sort_unstable();
         ids

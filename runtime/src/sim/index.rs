@@ -21,8 +21,8 @@ pub(super) struct Index {
     pub space: Space,
     pub tagged: Labels,
     pub listeners: Labels,
-    /// Things that have a tag from a status.
-    pub granted: BTreeSet<ThingId>,
+    /// By the tags that statuses give them.
+    pub granted: Labels,
     pub tickers: BTreeSet<Owner>,
     pub movers: Movers,
     /// Things whose contacts may have changed.

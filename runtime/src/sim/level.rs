@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
-
+use super::scatter::Floors;
 use super::spawn::Provenance;
 use super::things::Def;
 use super::{EventKind, Index, Sim, Version};
@@ -68,7 +68,9 @@ impl Sim {
         self.record(EventKind::LevelLoaded { name: level.name.clone() });
         let first = self.run.last_thing;
         let placed = (0..level.placements.len()).map(|index| self.put_placement(index)).collect();
-        let scattered = (0..level.scatter.len()).map(|index| self.scatter(&level, index)).collect();
+        let mut floors = Floors::default();
+        let scattered =
+            (0..level.scatter.len()).map(|index| self.scatter(&level, index, &mut floors)).collect();
         self.run.stage = Some(Stage { name: level.name.clone(), version, placed, scattered });
         self.announce_since(first);
         Ok(())

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::health::Health;
-
 use super::movement::Motion;
 use super::projectile::Flight;
+use super::scatter::Floors;
 use super::spawn::Provenance;
 use super::status::Statuses;
 use super::things::{Def, Identity, Life};
@@ -131,8 +131,9 @@ impl Sim {
             let id = self.put_placement(index);
             self.run.stage.iter_mut().for_each(|stage| stage.placed[index] = id);
         }
+        let mut floors = Floors::default();
         for index in edit.scattered {
-            let put = self.scatter(&level, index);
+            let put = self.scatter(&level, index, &mut floors);
             self.run.stage.iter_mut().for_each(|stage| stage.scattered[index] = put.clone());
         }
         self.announce_since(first);

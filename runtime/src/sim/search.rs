@@ -2,13 +2,16 @@
 
 use super::Sim;
 use super::body::Body;
+use super::index::Labels;
 use super::things::{Identity, Life};
 use crate::base::{IdSet, Rect, Shape, ThingId, Vec2, limits};
 use crate::content::{Kind, PLAYER, Spot};
-use crate::physics::{EDGE, Pair};
+use crate::physics::{EDGE, Group, Pair};
 
-/// Up to this many things with a tag, going through them beats asking the index of space.
-const FEW: usize = 32;
+/// Steps in the index of space that take as long as looking at one thing.
+const STEPS_A_THING: usize = 4;
+/// A search for the nearest thing looks this far first.
+const WIDENING: [f64; 4] = [4.0, 16.0, 64.0, 256.0];
 const ACTOR: Shape = Shape::Circle(0.2);
 const RANDOM_TRIES: usize = 64;
 const SPOTS_ACROSS: u32 = 64;
@@ -26,43 +29,68 @@ pub(crate) struct Search<'a> {
 
 impl Sim {
     /// Living things by distance between centres, then id, without the `near` thing.
-    pub fn find(&self, search: &Search) -> Vec<ThingId> {
+    pub fn find(&mut self, search: &Search) -> Vec<ThingId> {
         let centre = search.near.and_then(|near| self.locate(near));
         let from = centre.unwrap_or_default();
         let within = [search.radius.map(Shape::Circle), search.size.map(Shape::Box)];
-        let (granted, tagged) = (&self.index.granted, search.tag.map(|tag| self.index.tagged.get(tag)));
-        let listed = |tagged: &IdSet| tagged.iter().chain(granted.iter().copied()).collect();
-        let candidates = match (within.iter().flatten().next(), tagged) {
-            (None, Some(tagged)) => listed(tagged),
-            (Some(_), Some(tagged)) if tagged.len() + granted.len() <= FEW => listed(tagged),
-            (Some(shape), _) => self.ids_near(shape.bounds(from).grown(EDGE)),
+        let area = within.iter().flatten().next().map(|shape| shape.bounds(from).grown(EDGE));
+        let within = within.map(|shape| Some(Pair::of(shape?).grown(EDGE)));
+
+        let mut ids = self.candidates(area, search.tag);
+        let mut found = Vec::with_capacity(ids.len());
+        for id in ids.drain(..).filter(|&id| search.near != Some(Spot::Thing(id))) {
+            let Some((&Body { at, .. }, identity)) = self.things.parts::<(&Body, &Identity)>(id) else {
+                continue;
+            };
+            if within.iter().flatten().all(|shape| shape.meets(at - from))
+                && identity.life == Life::Alive
+                && (!search.in_sight || self.index.terrain.in_sight(from, at))
+            {
+                found.push((centre.map_or(0.0, |centre| (at - centre).length()), id));
+            }
+        }
+        found.sort_unstable_by(|a: &(f64, ThingId), b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        ids.extend(found.into_iter().map(|(_, id)| id));
+        ids.dedup();
+        ids
+    }
+
+    /// Things with the tag, in no order, and all of them that are in `area`. It asks whichever index has less to say.
+    fn candidates(&self, area: Option<Rect>, tag: Option<&str>) -> Vec<ThingId> {
+        let tagged = tag.map(|tag| [self.index.tagged.get(tag), self.index.granted.get(tag)]);
+        let budget = tagged.map(|[own, granted]| STEPS_A_THING * (own.len() + granted.len()));
+        let area = area.filter(|&area| budget.is_none_or(|budget| self.index.space.is_within(budget, area)));
+        match (area, tagged) {
+            (Some(area), _) => {
+                let mut ids = Vec::with_capacity(16);
+                self.index.space.things(Group::ALL, area, |id| {
+                    if tagged.is_none_or(|sets| sets.iter().any(|set| set.contains(id))) {
+                        ids.push(id);
+                    }
+                });
+                ids
+            }
+            (None, Some(sets)) => sets.into_iter().flat_map(IdSet::iter).collect(),
             (None, None) => self.things.ids(),
-        };
-        let is_tagged = |id| {
-            (search.tag.zip(tagged)).is_none_or(|(tag, tagged)| {
-                tagged.contains(id) || (granted.contains(&id) && self.has_tag(id, tag))
-            })
-        };
-        let measure = |id| {
-            let thing = self.things.all_of(id)?;
-            let at = thing.get::<&Body>()?.at;
-            let is_found = within.iter().flatten().all(|&shape| Pair::of(shape).grown(EDGE).meets(at - from))
-                && thing.get::<&Identity>()?.life == Life::Alive
-                && (!search.in_sight || self.index.terrain.in_sight(from, at));
-            is_found.then(|| (centre.map_or(0.0, |centre| (at - centre).length()), id))
-        };
-        let mut found = Vec::with_capacity(candidates.len());
-        let others = candidates.into_iter().filter(|&id| search.near != Some(Spot::Thing(id)));
-        found.extend(others.filter(|&id| is_tagged(id)).filter_map(measure));
-        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.dedup();
-        found.into_iter().map(|(_, id)| id).collect()
+        }
+    }
+
+    /// The living thing with the tag that is nearest to `id`, but for `except`.
+    pub(super) fn nearest(&mut self, id: ThingId, tag: &str, except: Option<ThingId>) -> Option<ThingId> {
+        let from = self.position(id)?;
+        WIDENING.map(Some).into_iter().chain([None]).find_map(|radius| {
+            let search = Search { near: Some(Spot::Thing(id)), tag: Some(tag), radius, ..Search::default() };
+            let first = self.find(&search).into_iter().find(|&other| Some(other) != except)?;
+            // At the rim, rounding may have left out one that is a hair nearer.
+            let distance = (self.position(first)? - from).length();
+            radius.is_none_or(|radius| distance < 0.99 * radius).then_some(first)
+        })
     }
 
     /// The oldest living thing tagged `player`.
     pub fn player(&self) -> Option<ThingId> {
-        let granted = self.index.granted.iter().copied().find(|&id| self.has_tag(id, PLAYER));
-        self.index.tagged.get(PLAYER).iter().find(|&id| self.is_alive(id)).into_iter().chain(granted).min()
+        let oldest = |labels: &Labels| labels.get(PLAYER).iter().find(|&id| self.is_alive(id));
+        oldest(&self.index.tagged).into_iter().chain(oldest(&self.index.granted)).min()
     }
 
     /// The things whose bodies overlap `shape` at `at` by more than touching, oldest first.

@@ -87,11 +87,8 @@ impl Sim {
             let acting = statuses.list.iter().filter(|status| !status.dormant).flat_map(|status| &status.def);
             let granted: Vec<Name> = acting.flat_map(|def| &def.grants).cloned().collect();
             if granted != statuses.granted {
-                _ = if granted.is_empty() {
-                    self.index.granted.remove(&id)
-                } else {
-                    self.index.granted.insert(id)
-                };
+                self.index.granted.remove(&statuses.granted, id);
+                self.index.granted.add(&granted, id);
                 statuses.granted = granted;
                 self.index.disturbed.push(id);
             }

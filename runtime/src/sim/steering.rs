@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Sim;
 use super::movement::Motion;
 use super::things::Def;
-use super::{Search, Sim};
 use crate::base::time::RATE;
 use crate::base::{Origin, ThingId, Vec2, limits};
 use crate::content::{Destination, Spot};
@@ -168,11 +168,7 @@ impl Sim {
         let source = self.chain.acting.source;
         let to = match to {
             Destination::Point(point) => Some(*point),
-            Destination::Tagged(tag) => {
-                let found =
-                    self.find(&Search { near: Some(Spot::Thing(id)), tag: Some(tag), ..Search::default() });
-                found.into_iter().find(|&other| Some(other) != source).and_then(|other| self.position(other))
-            }
+            Destination::Tagged(tag) => self.nearest(id, tag, source).and_then(|other| self.position(other)),
         };
         let Some(to) = to else { return };
         self.put(id, to);

@@ -65,7 +65,6 @@ impl Things {
         }
     }
 
-    /// For reading several components in one look-up.
     pub fn all_of(&self, id: ThingId) -> Option<EntityRef<'_>> {
         self.world.entity(self.entity(id)?).ok()
     }
