@@ -79,6 +79,8 @@ pub(super) struct Meter {
     /// Instructions from one look to the next, and those that looks have seen but not yet spent.
     period: Cell<usize>,
     unspent: Cell<usize>,
+    /// Runs from the first growth of a large block since the last look.
+    stall: Cell<Stopwatch>,
     calls: Cell<u64>,
     pub spent_by_hooks: Cell<u64>,
     stop: RefCell<Option<(Cause, Origin)>>,
@@ -102,6 +104,7 @@ impl Meter {
             left: Cell::new(allowance.instructions as i64),
             period: Cell::new(PERIOD),
             unspent: Cell::new(0),
+            stall: Cell::default(),
             calls: Cell::new(0),
             spent_by_hooks: Cell::new(0),
             stop: RefCell::new(None),
@@ -174,6 +177,7 @@ impl Meter {
 
     /// The count hook. Whatever the period, instructions run out at the same point.
     pub fn look(&self) -> bool {
+        self.stall.take();
         self.unspent.set(self.unspent.get() + self.period.get());
         if self.unspent.get() >= PERIOD {
             return self.spend(self.unspent.take());
@@ -182,6 +186,20 @@ impl Meter {
             self.read_clock();
         }
         !self.has_stopped()
+    }
+
+    /// Whether a large block may grow. Lua follows a circle of `__call` tables within one instruction, in which
+    /// only the growth of its stack shows.
+    pub fn lets_grow(&self) -> bool {
+        let mut stall = self.stall.get();
+        let is_stuck = self.is_running() && stall.has_passed(self.account.get().allowance.time);
+        self.stall.set(stall);
+        if is_stuck {
+            // No line is known: the stack cannot be read while it moves.
+            self.stop.borrow_mut().get_or_insert((Cause::Time, Origin::default()));
+            self.rearm();
+        }
+        !is_stuck
     }
 
     fn read_clock(&self) {
@@ -205,6 +223,7 @@ impl Meter {
     }
 
     pub fn rearm(&self) {
+        self.stall.take();
         self.period.set(match () {
             () if self.has_stopped() || self.crowded.get() => 1,
             () if self.huge_strings.borrow().is_empty() => PERIOD,

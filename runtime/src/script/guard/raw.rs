@@ -19,6 +19,8 @@ use crate::base::{Name, Origin};
 /// Smaller blocks are granted past the limit, and the hook then sees whether that was only garbage. Lua's
 /// stack (16 MB at most) is always one of them, which matters: it cannot be read while it moves.
 const LARGE_BLOCK: usize = 32 << 20;
+/// The growth of a smaller block says nothing about time.
+const GROWING_BLOCK: usize = 8 << 10;
 /// A longer string is paid for by the byte, which covers `..`.
 const LONG_STRING: usize = 4096;
 const HUGE_STRING: usize = 1 << 20;
@@ -229,6 +231,9 @@ unsafe extern "C" fn allocator(
         if !meter.crowded.replace(true) {
             meter.rearm();
         }
+    }
+    if held >= GROWING_BLOCK && (held + 1..LARGE_BLOCK).contains(&new) && !meter.lets_grow() {
+        return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments, for the allocator that made `block`.
     let granted = unsafe { allocate(*allocator_data, block, old, new) };

@@ -43,6 +43,16 @@ for name, body in pairs(runaways) do
   end)
 end
 
+for name, call in pairs({ called = "t()", ["called under pcall"] = "while true do pcall(t) end" }) do
+  scenario("a table that comes to call itself is stopped when " .. name, { allow_errors = true }, function()
+    bench.run("local t = {} setmetatable(t, t) t.__call = t " .. call)
+    local first = events({ type = "script_error" })[1]
+    expect(first.file):to_be("scripts/probe.lua")
+    expect(first.message):to_contain("endless loop")
+    expect(bench.run("self.state.ran = true").state.ran):to_be(true)
+  end)
+end
+
 local floods = {
   spawns = "while true do world.spawn('tree', 0, 0) end",
   timers = "while true do self:after(1, 'on_interact') end",
