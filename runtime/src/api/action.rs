@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Destination, Verb, scalar};
+use crate::content::{Content, Destination, Verb, scalar};
 use crate::sim::{Command, Reply};
 use crate::{Error, Game, Name, ThingId, Value, Vec2};
 
@@ -117,31 +117,31 @@ impl Game {
     }
 
     fn perform(&mut self, action: Action) -> Result<Reply, Error> {
-        let command = self.command(action).map_err(Error::Action)?;
+        let command = action.into_command(self.0.content()).map_err(Error::Action)?;
         self.0.perform(command, None, None).map_err(Error::Action)
     }
+}
 
-    pub(crate) fn command(&self, action: Action) -> Result<Command, String> {
+impl Action {
+    pub(crate) fn into_command(self, content: &Content) -> Result<Command, String> {
         let point = |at: Vec2| scalar::point(&at.into());
-        Ok(match action {
-            Action::Steer { thing, direction } => Command::Move { thing, direction: point(direction)? },
-            Action::WalkTo { thing, to } => Command::WalkTo { thing, to: point(to)? },
-            Action::Teleport { thing, to } => Command::Verb {
+        Ok(match self {
+            Self::Steer { thing, direction } => Command::Move { thing, direction: point(direction)? },
+            Self::WalkTo { thing, to } => Command::WalkTo { thing, to: point(to)? },
+            Self::Teleport { thing, to } => Command::Verb {
                 verb: Verb::Teleport { to: Destination::Point(point(to)?) },
                 target: Some(thing),
             },
-            Action::Carry { thing, to } => Command::Carry { thing, to: point(to)? },
-            Action::Use { thing } => Command::Use { thing },
-            Action::Spawn { name, at, options } => {
+            Self::Carry { thing, to } => Command::Carry { thing, to: point(to)? },
+            Self::Use { thing } => Command::Use { thing },
+            Self::Spawn { name, at, options } => {
                 Command::Verb { verb: Verb::Spawn { name, at: Some(point(at)?), options }, target: None }
             }
-            Action::Remove { thing } => Command::Remove { thing },
-            Action::Revive { thing } => Command::Revive { thing },
-            Action::Verb { target, entry } => {
-                Command::Entry { entry: self.0.content().entry(&entry)?, target }
-            }
-            Action::RearmAll => Command::RearmAll,
-            Action::LoadLevel { name } => Command::LoadLevel { name },
+            Self::Remove { thing } => Command::Remove { thing },
+            Self::Revive { thing } => Command::Revive { thing },
+            Self::Verb { target, entry } => Command::Entry { entry: content.entry(&entry)?, target },
+            Self::RearmAll => Command::RearmAll,
+            Self::LoadLevel { name } => Command::LoadLevel { name },
         })
     }
 }

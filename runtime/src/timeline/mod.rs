@@ -100,8 +100,12 @@ impl Timeline {
 
     /// [`Game::act`], recorded. In the past it first [resumes](Self::resume).
     pub fn act(&mut self, action: Action) -> Result<(), Error> {
-        self.game.command(action.clone()).map_err(Error::Action)?;
-        self.resume();
+        let newest = self.newest_project();
+        action
+            .clone()
+            .into_command(&newest.as_ref().unwrap_or(self.game.project()).0)
+            .map_err(Error::Action)?;
+        self.resume_with(newest);
         // One that fails half way may have changed the world, so it is recorded all the same.
         let result = self.game.act(action.clone());
         self.record(Input::Act(action));
@@ -135,11 +139,7 @@ impl Timeline {
 
     /// Makes the present the end: drops the future, but takes up the newest content from it.
     pub fn resume(&mut self) {
-        let newest = Recording::last_files(&self.recording.inputs[self.cursor..]).cloned();
-        self.drop_future();
-        if let Some(project) = newest.and_then(|files| self.game.project().reloaded(files).ok()) {
-            self.take_up(project);
-        }
+        self.resume_with(self.newest_project());
     }
 
     /// The events of the whole span that has been played, those after the present too.
@@ -167,6 +167,17 @@ impl Timeline {
                 self.collect(false);
             }
         })
+    }
+
+    /// That of the last reload in the future, if there is one.
+    fn newest_project(&self) -> Option<crate::Project> {
+        let files = Recording::last_files(&self.recording.inputs[self.cursor..])?;
+        self.game.project().reloaded(files.clone()).ok()
+    }
+
+    fn resume_with(&mut self, newest: Option<crate::Project>) {
+        self.drop_future();
+        newest.into_iter().for_each(|project| self.take_up(project));
     }
 
     fn take_up(&mut self, project: crate::Project) {

@@ -1,6 +1,6 @@
 //! Seeking, redo, recordings, and files that are not what they should be.
 
-use trapline::{Action, Error, Game, Recording, RunOptions, Setup, Suite, Timeline};
+use trapline::{Action, Error, Game, Recording, RunOptions, Setup, Suite, Timeline, Value};
 
 use crate::support::{files, game, project};
 
@@ -95,6 +95,19 @@ fn the_past_has_its_own_content_and_resuming_takes_the_newest() {
     timeline.resume();
     run(&mut timeline, 100);
     assert_eq!((health(&timeline), ticks_of(&timeline, "reloaded")), (88.0, vec![100]));
+}
+
+#[test]
+fn an_action_in_the_past_is_judged_by_the_newest_content() {
+    let mut timeline = walk();
+    timeline.reload(files(&CORRIDOR.replace("burning", "blazing"))).unwrap();
+    timeline.seek(10);
+    let target = timeline.game().player();
+    let apply = |name| Action::Verb { target, entry: Value::table([("apply_status", name)]) };
+    timeline.act(apply("burning")).unwrap_err();
+    assert_eq!(timeline.span(), 0..=300);
+    timeline.act(apply("blazing")).unwrap();
+    assert_eq!(ticks_of(&timeline, "status_applied"), [10]);
 }
 
 #[test]
