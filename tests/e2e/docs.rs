@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use crate::harness::{Folder, REPOSITORY};
+use crate::harness::{Ended, Folder, REPOSITORY};
+
+const SOURCES: &[&str] = &["toml", "lua"];
 
 #[test]
 fn the_examples_of_every_page_hold() {
@@ -20,11 +22,24 @@ fn the_examples_of_every_page_hold() {
     let mut examples = 0;
     for path in pages {
         let page = fs::read_to_string(&path).unwrap();
-        examples += blocks(&page).len();
+        examples += blocks(&page, SOURCES).len();
         faults.extend(faults_of(&page).iter().map(|fault| format!("{}: {fault}\n", path.display())));
     }
     assert!(faults.is_empty(), "\n{faults}");
     assert!(examples > 0);
+}
+
+/// A `console` block is a command on the stock project, and all that it prints.
+#[test]
+fn the_sweeps_of_the_worked_example_print_what_it_shows() {
+    let page = fs::read_to_string(Path::new(REPOSITORY).join("docs/balance.md")).unwrap();
+    let (sessions, elsewhere) = (blocks(&page, &["console"]), Folder::empty());
+    assert!(!sessions.is_empty());
+    for (_, lines) in sessions {
+        let arguments = lines[0].strip_prefix("$ trapline ").unwrap();
+        let ended = Ended::from(elsewhere.command(arguments).args(["-C", REPOSITORY])).exits(0);
+        assert_eq!(ended.out.lines().collect::<Vec<_>>(), lines[1..]);
+    }
 }
 
 #[test]
@@ -47,7 +62,7 @@ fn a_wrong_example_is_caught() {
 fn faults_of(page: &str) -> Vec<String> {
     let mut faults = Vec::new();
     let mut own: BTreeMap<&str, String> = BTreeMap::new();
-    for (number, lines) in blocks(page) {
+    for (number, lines) in blocks(page, SOURCES) {
         let comment = lines.first().and_then(|line| line.strip_prefix("# ").or(line.strip_prefix("-- ")));
         let Some(path) = comment.filter(|path| path.ends_with(".toml") || path.ends_with(".lua")) else {
             faults.push(format!("the block on line {number} does not start with its path"));
@@ -73,8 +88,8 @@ fn faults_of(page: &str) -> Vec<String> {
     faults
 }
 
-/// The line number and the lines of each `toml` or `lua` block.
-fn blocks(page: &str) -> Vec<(usize, Vec<&str>)> {
+/// The line number and the lines of each block in one of `languages`.
+fn blocks<'a>(page: &'a str, languages: &[&str]) -> Vec<(usize, Vec<&'a str>)> {
     let mut blocks = Vec::new();
     let mut lines = (1..).zip(page.lines());
     while let Some((number, line)) = lines.next() {
@@ -84,7 +99,7 @@ fn blocks(page: &str) -> Vec<(usize, Vec<&str>)> {
         };
         let inside = lines.by_ref().map(|(_, line)| line.strip_prefix(indent).unwrap_or(line));
         let inside = inside.take_while(|line| !line.starts_with("```")).collect();
-        if matches!(language.trim(), "toml" | "lua") {
+        if languages.contains(&language.trim()) {
             blocks.push((number, inside));
         }
     }
