@@ -192,3 +192,12 @@ fn a_plot_is_a_histogram_or_a_line_for_each_mix() {
     assert!(svg.contains("actor.player.health") && svg.contains("trap.pit.tags=&lt;a&gt;"), "{svg}");
     folder.run("sweep lucky --seeds 1 --plot a.svg").exits(1).says("nothing to plot");
 }
+
+#[test]
+fn seeds_that_fail_alike_share_one_cause() {
+    let test = r#"scenario("doomed", function() assert(false, "no way out") end)"#;
+    let ended =
+        Folder::with([("content/a.toml", ""), ("tests/a.lua", test)]).run("sweep doomed --seeds 5").exits(1);
+    let count = |words| ended.out.matches(words).count();
+    assert_eq!((count("no way out"), count("trapline test doomed --seed")), (1, 3), "{}", ended.out);
+}

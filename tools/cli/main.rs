@@ -5,6 +5,7 @@ mod built_in;
 mod check;
 mod completions;
 mod console;
+mod counts;
 mod disk;
 mod documents;
 mod editor;

@@ -28,7 +28,7 @@ pub struct Run {
     #[command(flatten)]
     start: Start,
     /// How many ticks to run; there are 60 in a second
-    #[arg(long, value_name = "N", required_unless_present = "watch")]
+    #[arg(long, value_name = "N", required_unless_present = "watch", value_parser = crate::counts::ticks)]
     ticks: Option<u64>,
     /// Run in real time with hot reload, until --ticks or Ctrl-C
     #[arg(long)]

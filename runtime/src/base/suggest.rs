@@ -21,13 +21,25 @@ pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a 
 
 /// "unknown status `ghots`; did you mean `ghost`?", or the few known names where none is close.
 pub(crate) fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
+    listing(MOST_LISTED, what, typed, known.into_iter().collect())
+}
+
+/// As [`unknown`], for a set of the runtime's own words, which is listed however long it is.
+pub(crate) fn unknown_of_all<'a>(
+    what: &str,
+    typed: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
+    listing(usize::MAX, what, typed, known.into_iter().collect())
+}
+
+fn listing(most: usize, what: &str, typed: &str, known: Vec<&str>) -> String {
     let hint = match did_you_mean(typed, known.iter().copied()) {
         Some(word) if word.to_lowercase() == typed.to_lowercase() => {
             format!("; upper and lower case differ: did you mean `{word}`?")
         }
         Some(word) => format!("; did you mean `{word}`?"),
-        None if (1..=MOST_LISTED).contains(&known.len()) => format!("; expected `{}`", known.join("`, `")),
+        None if (1..=most).contains(&known.len()) => format!("; expected `{}`", known.join("`, `")),
         None => String::new(),
     };
     format!("unknown {what} `{typed}`{hint}")

@@ -10,7 +10,7 @@ use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
 use super::{Content, Kind, syntax};
-use crate::base::{Name, unknown};
+use crate::base::{Name, unknown_of_all};
 
 /// A set of names. The five kinds of thing share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,9 +171,7 @@ impl<'a> Index<'a> {
 }
 
 fn unknown_heading(typed: &str) -> String {
-    let known: Vec<_> = Section::headings().map(|(heading, _)| heading).collect();
-    let message = unknown("kind of definition", typed, known.iter().copied());
-    if message.ends_with('?') { message } else { format!("{message}; expected `{}`", known.join("`, `")) }
+    unknown_of_all("kind of definition", typed, Section::headings().map(|(heading, _)| heading))
 }
 
 fn outside_any_table(key: &str) -> String {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::assets::Assets;
 use super::index::{Known, Section};
 use super::keys::Key;
+use super::keys::verbs::VERBS;
 use super::labels::{Labels, Use};
 use super::node::{Field, Node};
 use super::report::Report;
@@ -132,7 +133,10 @@ impl<'a> Reader<'a> {
     pub fn unknown_key<'k>(&mut self, field: &Field, known: impl Iterator<Item = &'k str>) {
         let known: Vec<_> = known.collect();
         let mut message = unknown("key", &field.key, known.iter().copied());
-        if !message.contains("; ") && known.contains(&"params") {
+        if known.contains(&"effects") && VERBS.iter().any(|verb| field.key == verb.about.name) {
+            message =
+                format!("unknown key `{0}`; it is a verb, so write `effects = [{{ {0} = ... }}]`", field.key);
+        } else if !message.contains("; ") && known.contains(&"params") {
             message += "; data for a script goes under `params`";
         }
         self.error(&field.key_span, message);

@@ -33,7 +33,7 @@ pub struct Render {
     #[command(flatten)]
     start: Start,
     /// How many ticks to run [default: all of a scenario or a recording]
-    #[arg(long, value_name = "N", required_unless_present_any = ["test", "replay"])]
+    #[arg(long, value_name = "N", required_unless_present_any = ["test", "replay"], value_parser = crate::counts::ticks)]
     ticks: Option<u64>,
     /// A .png of the last tick, or a .gif of them all
     #[arg(long, value_name = "FILE", value_parser = parse_path)]

@@ -14,7 +14,7 @@ use crate::console::{self, Console};
 use crate::exit::{Exit, Verdict};
 use crate::root::Root;
 use crate::setting::{self, Setting};
-use crate::{disk, scenarios};
+use crate::{counts, disk, scenarios};
 use plan::Plan;
 use shard::{Part, Shard};
 use tally::Tally;
@@ -37,7 +37,7 @@ pub struct Sweep {
     #[arg(required_unless_present = "merge")]
     filter: Option<String>,
     /// Run with the seeds 1 to N
-    #[arg(long, value_name = "N", required_unless_present = "merge", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", required_unless_present = "merge", value_parser = counts::seeds)]
     seeds: Option<u64>,
     /// Try each of these values at a dotted TOML path; with several --set, every mix
     #[arg(long, value_name = "PATH=A,B,..", value_parser = Setting::parse_list)]

@@ -129,12 +129,11 @@ pub fn print_failures(cells: &[Cell], root: &Root, console: &mut Console) -> any
     for Cell { scenario, mix, tally } in cells.iter().filter(|cell| cell.tally.failed > 0) {
         let name = printable(&scenario.name);
         console.say(format_args!("\n{BAD}{} of {} runs failed{BAD:#}: {name}", tally.failed, tally.runs))?;
-        for (seed, cause) in &tally.failures {
-            console.say(format_args!(
-                "  {}\n    {}",
-                printable(cause),
-                repeat(root, &scenario.name, *seed, mix)
-            ))?;
+        for alike in tally.failures.chunk_by(|(_, a), (_, b)| a == b) {
+            console.say(format_args!("  {}", printable(&alike[0].1)))?;
+            for (seed, _) in alike {
+                console.say(format_args!("    {}", repeat(root, &scenario.name, *seed, mix)))?;
+            }
         }
     }
     Ok(())

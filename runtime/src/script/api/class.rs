@@ -85,11 +85,32 @@ impl Class {
     }
 }
 
+/// What other engines call a member, and what it is called here.
+const OTHER_WORDS: &[(&str, &str)] = &[
+    ("hp", "health"),
+    ("max_hp", "max_health"),
+    ("has_status", "status"),
+    ("get_status", "status"),
+    ("add_status", "apply_status"),
+    ("take_damage", "damage"),
+    ("hurt", "damage"),
+    ("destroy", "remove"),
+    ("despawn", "remove"),
+    ("is_alive", "alive"),
+    ("dead", "alive"),
+    ("position", "x"),
+    ("pos", "x"),
+];
+
 /// `classes` are what the value can be.
 pub(in crate::script) fn unknown_member(classes: &[Class], name: &str) -> String {
     let members = || classes.iter().flat_map(|class| class.members());
     let of_a_thing = Class::Thing.members().any(|member| member == name);
-    let hint = match (did_you_mean(name, members()), classes[0]) {
+    let usual = || {
+        let (_, ours) = OTHER_WORDS.iter().find(|(theirs, _)| *theirs == name)?;
+        members().find(|member| member == ours)
+    };
+    let hint = match (usual().or_else(|| did_you_mean(name, members())), classes[0]) {
         (_, Class::Status) if of_a_thing => format!("did you mean `self.owner.{name}`?"),
         (_, Class::Effect) if of_a_thing => format!("did you mean `self.source.{name}`?"),
         (Some(member), _) => format!("did you mean `{member}`?"),

@@ -4,7 +4,7 @@ use mlua::MultiValue;
 use rustc_hash::FxHashMap;
 
 use super::Run;
-use crate::base::{Value as Data, unknown};
+use crate::base::{Value as Data, unknown, unknown_of_all};
 use crate::content::scalar;
 use crate::script::api::Arguments;
 use crate::script::fault::Result;
@@ -96,7 +96,7 @@ fn checked(filter: &Data) -> Result<Data, String> {
         .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
         .peekable();
     if let (Some(wanted), None) = (&wanted, types.peek()) {
-        return Err(unknown("type of event", wanted, Event::TYPES.iter().map(|(name, _)| *name)));
+        return Err(unknown_of_all("type of event", wanted, Event::TYPES.iter().map(|(name, _)| *name)));
     }
     let mut known = vec!["tick", "type"];
     for field in types.flat_map(|(_, fields)| *fields) {

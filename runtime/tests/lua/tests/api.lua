@@ -136,3 +136,14 @@ scenario("a wrong call says what to write", function()
     expect(mistake):to_fail(cause)
   end
 end)
+
+scenario("another engine's word for a member is answered with ours", { allow_errors = true }, function()
+  bench.fails("print(self.hp)", "did you mean `health`?")
+  bench.fails("self:has_status('wet')", "did you mean `status`?")
+  bench.fails("self:destroy()", "did you mean `remove`?")
+end)
+
+scenario("an unknown type of event is answered with all of them", function()
+  local _, problem = pcall(events, { type = "hurt" })
+  expect(problem):to_contain("`damaged`, ")
+end)

@@ -97,3 +97,8 @@ scenario("a radius includes its edge, also where floats fall short of it", funct
   expect(#world.find({ near = centre, radius = 0.3 })):to_be(1)
   expect(#world.find({ near = centre, size = { 0.6, 0.6 } })):to_be(1)
 end)
+
+scenario("a verb that stands among a definition's keys is sent to `effects`", function()
+  require("helpers").refused("[status.poison]\ndamage = 3", "write `effects = [{ damage = ... }]`")
+  require("helpers").refused("[trap.pit]\napply_status = 'slow'", "write `effects = [{ apply_status = ... }]`")
+end)
