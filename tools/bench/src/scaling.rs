@@ -12,12 +12,15 @@ const TICKS: usize = 120;
 type Work = fn(usize) -> Result<f64>;
 
 pub fn tenfold(only: &str) -> Result<()> {
-    let works: [(&str, usize, Work); 5] = [
+    let works: [(&str, usize, Work); 8] = [
         ("projectiles in flight", 1000, projectiles),
         ("wall tiles, loaded and walked among", 20_000, walls),
         ("definitions loaded", 1000, definitions),
         ("placements loaded and spawned", 5000, placements),
         ("`world.find` calls a tick, among as many things", 500, finds),
+        ("far-reaching finds a tick for 50 tagged things, in a crowd with granted tags", 200, far_finds),
+        ("actors that part from one spot, with a moving trap elsewhere", 1000, parting),
+        ("`scatter` entries", 1000, scatter_entries),
     ];
     for (work, few, run) in works.into_iter().filter(|(work, ..)| work.contains(only)) {
         let figures = in_turn(|| run(10 * few), || run(few))?;
@@ -87,8 +90,12 @@ fn placements(count: usize) -> Result<f64> {
         String::from("[actor.player]\n[trap.pit]\neffects = [{ damage = 1 }]\n[level.main]\nplace = [\n");
     lattice(count).try_for_each(|[x, y]| writeln!(content, "{{ thing = \"pit\", at = [{x}, {y}] }},"))?;
     content.push(']');
+    load_level(&content, count)
+}
+
+fn load_level(content: &str, count: usize) -> Result<f64> {
     cpu_ms(|| {
-        let mut game = Game::new(&project(&content, "")?, Setup::new())?;
+        let mut game = Game::new(&project(content, "")?, Setup::new())?;
         game.step();
         ensure!(count_events(&mut game, "spawned")? == count, "some placements are missing");
         Ok(())
@@ -100,4 +107,35 @@ fn finds(count: usize) -> Result<f64> {
         "function on_tick(self) assert(#world.find({ near = self, radius = 1.5, tag = 'scout' }) > 0) end";
     let mut game = crowd(&project("[actor.scout]\nscript = \"bench.lua\"", script)?, "scout", count)?;
     cpu_ms(|| play(&mut game))
+}
+
+fn far_finds(count: usize) -> Result<f64> {
+    let content = "[actor.prey]\n[status.wet]\ngrants = \"soaked\"\n[actor.scout]\nscript = \"bench.lua\"";
+    let script = "function on_spawn(self) self:apply_status('wet') end
+        function on_tick(self) assert(#world.find({ near = self, radius = 100, tag = 'prey' }) == 50) end";
+    let mut game = crowd(&project(content, script)?, "scout", count)?;
+    lattice(50).try_for_each(|at| game.spawn("prey", at).map(drop))?;
+    cpu_ms(|| play(&mut game))
+}
+
+fn parting(count: usize) -> Result<f64> {
+    let content = "[actor.player]\n[trap.blade]\nspeed = 1\neffects = [{ damage = 1 }]";
+    let mut game = Game::new(&project(content, "")?, Setup::empty())?;
+    game.spawn("blade", [99.0, 99.0])?;
+    cpu_ms(|| {
+        for turn in (0..count).map(|nth| nth as f64) {
+            let walker = game.spawn("player", [0.0, 0.0])?;
+            game.steer(walker, [turn.cos(), turn.sin()]);
+        }
+        play(&mut game)
+    })
+}
+
+fn scatter_entries(count: usize) -> Result<f64> {
+    let side = (40 * count).isqrt();
+    let map = format!("{}\n", ".".repeat(side)).repeat(side);
+    let mut content = format!("[trap.pit]\n[level.main]\nmap = '''\n{map}'''\nscatter = [\n");
+    (1..=count).try_for_each(|nth| writeln!(content, "{{ thing = \"pit\", charges = {nth} }},"))?;
+    content.push(']');
+    load_level(&content, count)
 }
