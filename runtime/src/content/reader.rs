@@ -232,7 +232,7 @@ impl<'a> Reader<'a> {
 
     fn needs_unit(&self, node: &Node) -> Read<()> {
         let bare = node.as_f64().is_some_and(|number| number > 0.0 && number.is_finite());
-        if bare && self.caller.is_none() { Err(time::needs_unit(&node.value()).into()) } else { Ok(()) }
+        if bare && self.caller.is_none() { Err(time::needs_unit(node.value()).into()) } else { Ok(()) }
     }
 
     /// Any value within the limits on `params` and `data`.

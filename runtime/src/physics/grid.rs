@@ -119,6 +119,7 @@ impl Grid {
     pub fn remove(&mut self, id: ThingId, rect: Rect) {
         let cells = Cells::holding(rect);
         let level = &mut self.levels[cells.level];
+        let mut found = 0;
         cells.each(|cell| {
             let Some(entries) = level.get_mut(&cell) else { return };
             let among_first = entries.iter().take(FEW).position(|entry| entry.id == id);
@@ -126,6 +127,7 @@ impl Grid {
                 return;
             };
             entries.swap_remove(at);
+            found += 1;
             if let Some(moved) = entries.get(at).filter(|_| entries.len() >= FEW) {
                 let key = (cells.level, cell, moved.id);
                 _ = if at < FEW { self.crowds.remove(&key) } else { self.crowds.insert(key, at) };
@@ -134,6 +136,7 @@ impl Grid {
                 level.remove(&cell);
             }
         });
+        debug_assert_eq!(found, cells.count(), "{id} was inserted with another rectangle");
     }
 
     /// Visits each box that may meet `rect` once, in no useful order.

@@ -55,7 +55,6 @@ impl Sim {
         self.run.last_thing += 1;
         let (id, born) = (ThingId(self.run.last_thing), self.now());
         let (random, generation) = (Stream::new(self.run.seed, id.0), self.next_generation());
-
         let mut parts = hecs::EntityBuilder::new();
         parts.add(Identity {
             id,
