@@ -79,8 +79,8 @@ pub(super) struct Meter {
     /// Instructions from one look to the next, and those that looks have seen but not yet spent.
     period: Cell<usize>,
     unspent: Cell<usize>,
-    /// Runs from the first growth of a large block since the last look.
-    stall: Cell<Stopwatch>,
+    /// The size of the large block that grew last, and how long it has been growing without a look.
+    stall: Cell<(usize, Stopwatch)>,
     calls: Cell<u64>,
     pub spent_by_hooks: Cell<u64>,
     stop: RefCell<Option<(Cause, Origin)>>,
@@ -190,10 +190,12 @@ impl Meter {
 
     /// Whether a large block may grow. Lua follows a circle of `__call` tables within one instruction, in which
     /// only the growth of its stack shows.
-    pub fn lets_grow(&self) -> bool {
-        let mut stall = self.stall.get();
-        let is_stuck = self.is_running() && stall.has_passed(self.account.get().allowance.time);
-        self.stall.set(stall);
+    pub fn lets_grow(&self, from: usize, to: usize) -> bool {
+        // One block after another is a loop of slow calls, which the next look stops in its line.
+        let (size, clock) = self.stall.get();
+        let mut clock = if size == from { clock } else { Stopwatch::default() };
+        let is_stuck = self.is_running() && clock.has_passed(self.account.get().allowance.time);
+        self.stall.set((to, clock));
         if is_stuck {
             // No line is known: the stack cannot be read while it moves.
             self.stop.borrow_mut().get_or_insert((Cause::Time, Origin::default()));

@@ -232,7 +232,7 @@ unsafe extern "C" fn allocator(
             meter.rearm();
         }
     }
-    if held >= GROWING_BLOCK && (held + 1..LARGE_BLOCK).contains(&new) && !meter.lets_grow() {
+    if held >= GROWING_BLOCK && (held + 1..LARGE_BLOCK).contains(&new) && !meter.lets_grow(held, new) {
         return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments, for the allocator that made `block`.

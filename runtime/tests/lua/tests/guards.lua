@@ -28,6 +28,8 @@ local runaways = {
   ["a loop of comparisons of big strings"] = big .. "local t = s:sub(2) .. 'x' while s == t do end",
   ["a loop of slow comparisons"] = "local s = ('\\0'):rep(1000):rep(10000) local t = s .. 'a' while s < t do end",
   ["a loop of caught refusals of memory"] = "while true do pcall(string.pack, 'c2000000000', '') end",
+  ["a loop of caught refusals of two sizes"] = "local s = ('x'):rep(3000) while true do "
+    .. "pcall(string.pack, 'c2000000000', '') pcall(string.pack, 'zc2000000000', s, '') end",
   ["a table that calls itself"] = "local t = {} setmetatable(t, { __call = t })()",
   ["a huge name"] = big .. "while true do self:give(s) end",
   ["a loop of caught errors"] = "while true do pcall(self.damage, self, -1) end",
