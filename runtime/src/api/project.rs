@@ -60,9 +60,7 @@ impl Project {
         Self::build(files, self.host().clone(), Some(self))
     }
 
-    fn build(mut files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
-        files.keep_content();
-        previous.into_iter().for_each(|previous| files.share_with(previous.files()));
+    fn build(files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
         let mut reader = Reader::new(
             &files,
             &host,

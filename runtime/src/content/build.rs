@@ -26,13 +26,17 @@ pub(super) struct Cache {
 }
 
 impl Content {
-    /// Reads and checks a whole project. `files` are only its content, and `previous` only spares work.
+    /// Reads and checks a whole project. `previous` only spares work.
     pub fn build(
-        files: Files,
+        mut files: Files,
         host_verbs: Vec<Name>,
         scripts: &mut dyn ScriptReader,
         previous: Option<&Content>,
     ) -> Result<Content, Problems> {
+        files.keep_content();
+        if let Some(previous) = previous {
+            files.share_with(&previous.files);
+        }
         let mut report = Report::default();
         check_files(&files, &mut report);
         let mut documents = parse_all(&files, previous, &mut report);

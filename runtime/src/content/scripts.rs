@@ -1,8 +1,7 @@
 //! What can be said of the Lua files from outside: their hooks, the names in them, and whether they are used.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Section;
 use super::labels::{InLua, Use};
@@ -14,8 +13,7 @@ use crate::base::{Name, did_you_mean};
 
 const RESERVED: [&str; 4] = ["on_", "before_", "can_", "apply_"];
 
-/// In order of path.
-type Scripts = Vec<(Name, (Arc<Source>, Arc<ScriptFacts>))>;
+type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 
 /// Checks every file under `scripts/`, and then the labels, which scripts bear on.
 pub(super) fn check(reader: &mut Reader) {
@@ -51,7 +49,7 @@ fn read_all(reader: &mut Reader) -> Scripts {
         let Some(text) = reader.report.text_of(files, path) else { continue };
         let named = reader.assets.scripts.get(path).map(|script| script.facts.clone());
         let facts = named.or_else(|| Some(reader.assets.lua.as_mut()?.read(path, false))).unwrap_or_default();
-        scripts.push((path.clone(), (Source::new(path.clone(), text), facts)));
+        scripts.insert(path.clone(), (Source::new(path.clone(), text), facts));
     }
     scripts
 }
@@ -122,22 +120,20 @@ fn check_mentions(reader: &mut Reader, facts: &ScriptFacts) {
 }
 
 fn check_unused(reader: &mut Reader, scripts: &Scripts, lua: &InLua) {
-    let requires: FxHashMap<_, _> =
-        scripts.iter().map(|(path, (_, facts))| (path, &facts.requires)).collect();
-    let mut used = FxHashSet::default();
+    let mut used = BTreeSet::new();
     let mut next: Vec<&Name> = reader.assets.scripts.keys().collect();
     while let Some(path) = next.pop() {
         if used.insert(path) {
-            next.extend(requires.get(path).copied().into_iter().flatten());
+            next.extend(scripts.get(path).into_iter().flat_map(|(_, facts)| &facts.requires));
         }
     }
-    for path in scripts.iter().map(|(path, _)| path).filter(|path| !used.contains(path)) {
+    for path in scripts.keys().filter(|path| !used.contains(path)) {
         let inner = &path["scripts/".len()..];
         let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
         // A module's name may reach `require` through a variable, or lie in a script that did not compile.
         let maybe_required = module.contains('.') && lua.strings.contains(&*module);
         let hidden_by_error = || {
-            let mut others = scripts.iter().filter(|(other, (_, facts))| other != path && facts.failed());
+            let mut others = scripts.iter().filter(|(other, (_, facts))| *other != path && facts.failed());
             others.any(|(_, (source, _))| has_word(&source.text, &module))
         };
         if reader.report.has_enough_warnings()

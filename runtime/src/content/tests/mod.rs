@@ -19,9 +19,7 @@ impl ScriptReader for NoLua {
 }
 
 fn build(files: &Files) -> Result<Content, Problems> {
-    let mut files = files.clone();
-    files.keep_content();
-    Content::build(files, vec!["rumble".into()], &mut NoLua, None)
+    Content::build(files.clone(), vec!["rumble".into()], &mut NoLua, None)
 }
 
 /// A project of one TOML file, one script and an image of 4 x 2 cells of 8 pixels.
