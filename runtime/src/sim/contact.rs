@@ -6,7 +6,6 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use super::body::extent;
-
 use super::sensing::Party;
 use super::things::Def;
 use super::{Arguments, EventKind, Owner, Sim};

@@ -19,10 +19,9 @@ use crate::physics::{Space, Terrain};
 pub(super) struct Index {
     pub terrain: Terrain,
     pub space: Space,
+    /// By their own tags, and by those that statuses grant them.
     pub tagged: Labels,
     pub listeners: Labels,
-    /// By the tags that statuses give them.
-    pub granted: Labels,
     pub tickers: BTreeSet<Owner>,
     pub movers: Movers,
     /// Things whose contacts may have changed.
@@ -43,11 +42,11 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub fn add(&mut self, labels: &[Name], id: ThingId) {
-        labels.iter().for_each(|label| _ = self.things.entry(label.clone()).or_default().insert(id));
+    pub fn add<'a>(&mut self, labels: impl IntoIterator<Item = &'a Name>, id: ThingId) {
+        labels.into_iter().for_each(|label| _ = self.things.entry(label.clone()).or_default().insert(id));
     }
 
-    pub fn remove(&mut self, labels: &[Name], id: ThingId) {
+    pub fn remove<'a>(&mut self, labels: impl IntoIterator<Item = &'a Name>, id: ThingId) {
         for label in labels {
             if self.things.get_mut(label).is_some_and(|ids| ids.remove(id) && ids.len() == 0) {
                 self.things.remove(label);

@@ -77,7 +77,6 @@ impl Sim {
         self.fill_slot(id, None);
         self.index.tagged.remove(&def.tags, id);
         self.index.listeners.remove(&def.listens, id);
-
         self.index.tickers.remove(&Owner::Thing(id));
         self.run.timers.cancel(Owner::Thing(id), None);
         self.index.leaving.removed.push(id);

@@ -2,9 +2,8 @@
 
 use super::Sim;
 use super::body::Body;
-use super::index::Labels;
 use super::things::{Identity, Life};
-use crate::base::{IdSet, Rect, Shape, ThingId, Vec2, limits};
+use crate::base::{Rect, Shape, ThingId, Vec2, limits};
 use crate::content::{Kind, PLAYER, Spot};
 use crate::physics::{EDGE, Group, Pair};
 
@@ -51,26 +50,25 @@ impl Sim {
         }
         found.sort_unstable_by(|a: &(f64, ThingId), b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         ids.extend(found.into_iter().map(|(_, id)| id));
-        ids.dedup();
         ids
     }
 
     /// Things with the tag, in no order, and all of them that are in `area`. It asks whichever index has less to say.
     fn candidates(&self, area: Option<Rect>, tag: Option<&str>) -> Vec<ThingId> {
-        let tagged = tag.map(|tag| [self.index.tagged.get(tag), self.index.granted.get(tag)]);
-        let budget = tagged.map(|[own, granted]| STEPS_A_THING * (own.len() + granted.len()));
+        let tagged = tag.map(|tag| self.index.tagged.get(tag));
+        let budget = tagged.map(|tagged| STEPS_A_THING * tagged.len());
         let area = area.filter(|&area| budget.is_none_or(|budget| self.index.space.is_within(budget, area)));
         match (area, tagged) {
             (Some(area), _) => {
                 let mut ids = Vec::with_capacity(16);
                 self.index.space.things(Group::ALL, area, |id| {
-                    if tagged.is_none_or(|sets| sets.iter().any(|set| set.contains(id))) {
+                    if tagged.is_none_or(|tagged| tagged.contains(id)) {
                         ids.push(id);
                     }
                 });
                 ids
             }
-            (None, Some(sets)) => sets.into_iter().flat_map(IdSet::iter).collect(),
+            (None, Some(tagged)) => tagged.iter().collect(),
             (None, None) => self.things.ids(),
         }
     }
@@ -89,8 +87,7 @@ impl Sim {
 
     /// The oldest living thing tagged `player`.
     pub fn player(&self) -> Option<ThingId> {
-        let oldest = |labels: &Labels| labels.get(PLAYER).iter().find(|&id| self.is_alive(id));
-        oldest(&self.index.tagged).into_iter().chain(oldest(&self.index.granted)).min()
+        self.index.tagged.get(PLAYER).iter().find(|&id| self.is_alive(id))
     }
 
     /// The things whose bodies overlap `shape` at `at` by more than touching, oldest first.

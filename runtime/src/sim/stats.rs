@@ -82,13 +82,15 @@ impl Sim {
 
     /// Works out again all that follows from its statuses.
     pub(super) fn restat(&mut self, id: ThingId) {
-        if let Some(statuses) = self.things.get_mut::<Statuses>(id) {
+        if let Some((own, statuses)) = self.things.parts::<(&Def, &mut Statuses)>(id) {
             let_the_strongest_act(&mut statuses.list);
             let acting = statuses.list.iter().filter(|status| !status.dormant).flat_map(|status| &status.def);
             let granted: Vec<Name> = acting.flat_map(|def| &def.grants).cloned().collect();
             if granted != statuses.granted {
-                self.index.granted.remove(&statuses.granted, id);
-                self.index.granted.add(&granted, id);
+                // A tag of its own stays when a grant of the same ends.
+                let is_lent = |tag: &&Name| !own.tags.contains(tag);
+                self.index.tagged.remove(statuses.granted.iter().filter(is_lent), id);
+                self.index.tagged.add(granted.iter().filter(is_lent), id);
                 statuses.granted = granted;
                 self.index.disturbed.push(id);
             }

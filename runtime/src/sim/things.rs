@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use hecs::{Component, DynamicBundle, Entity, EntityRef, Query, Ref};
-
 use serde::{Deserialize, Serialize};
 
 use super::Version;

@@ -55,3 +55,12 @@ scenario("a teleport to a tag goes to the nearest, however far that is", functio
     for _, thing in ipairs(world.find()) do thing:remove() end
   end
 end)
+
+scenario("a tag of a thing's own is found once while it is granted too, and after that grant ends", function()
+  helpers.define(CONTENT)
+  local goblin = world.spawn("goblin", 0, 0)
+  goblin:apply_status("soaked")
+  expect({ world.find({ tag = "npc" }), world.find({ tag = "wet" }) }):to_equal({ { goblin }, { goblin } })
+  goblin:remove_status("soaked")
+  expect({ world.find({ tag = "npc" }), world.find({ tag = "wet" }) }):to_equal({ { goblin }, {} })
+end)
