@@ -142,7 +142,7 @@ impl Scenario {
 
 /// A folder with a `content/` of its own is another project.
 fn test_files(files: &Files) -> Vec<Name> {
-    let paths = || files.iter().map(|(path, _)| path).chain(files.unread().map(|(path, _)| path.as_str()));
+    let paths = || files.paths().map(Name::as_str).chain(files.unread().map(|(path, _)| path.as_str()));
     let others: Vec<&str> = paths()
         .filter_map(|path| Some(&path[..=path.find("/content/")?]))
         .filter(|root| *root != "tests/")

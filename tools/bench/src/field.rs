@@ -56,7 +56,6 @@ impl Random {
 struct Field {
     game: Game,
     side: f64,
-
     actors: Vec<(ThingId, Vec2)>,
     entries: usize,
 }

@@ -44,7 +44,7 @@ fn quartiles(mut figures: Vec<f64>) -> [f64; 3] {
     [1, 2, 3].map(|quarter| figures[figures.len() * quarter / 4])
 }
 
-pub fn median(figures: Vec<f64>) -> f64 {
+fn median(figures: Vec<f64>) -> f64 {
     quartiles(figures)[1]
 }
 
