@@ -55,6 +55,9 @@
 
 #![warn(missing_docs, missing_debug_implementations, unnameable_types)]
 
+#[macro_use]
+mod save;
+
 mod api;
 mod base;
 mod content;
@@ -64,19 +67,20 @@ mod scene;
 mod script;
 mod sim;
 mod timeline;
+mod vocabulary;
 mod watch;
 
 pub use api::{
-    Action, Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, Setup, Snapshot, StatInfo,
+    Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, Setup, Snapshot, StatInfo,
     StatusInfo, Thing, VerbCall,
 };
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
-pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
+pub use content::{Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
 pub use scene::{Draw, Scene};
-pub use script::lua_stubs;
 pub use sim::{Event, EventKind, Skip};
-pub use timeline::{Difference, Recording, Redo, Sample, Timeline};
+pub use timeline::{Difference, Fidelity, Recording, Redo, Sample, Timeline};
+pub use vocabulary::{Action, Color, lua_stubs};
 pub use watch::{WatchError, Watcher};
 
 #[cfg(doctest)]

@@ -48,3 +48,19 @@ fn a_cut_foreign_or_missing_recording_is_refused() {
         assert_eq!(folder.run(&format!("replay {file} --json")).exits(1).says(file).out, "");
     }
 }
+
+#[test]
+fn a_replay_says_when_it_differs_from_the_run_or_cannot_know() {
+    let (folder, _) = recorded();
+    let mut bytes = folder.bytes("a.rec");
+    let at = bytes.windows(7).position(|window| window == b"damage(").unwrap();
+    bytes[at + 7] = b'9';
+    let check = crc32fast::hash(&bytes[32..]);
+    bytes[28..32].copy_from_slice(&check.to_le_bytes());
+    folder.write("other.rec", bytes);
+    for flags in ["", "--diff", "--to-test tests/a.lua"] {
+        folder.run(&format!("replay other.rec {flags}")).exits(1).says("differently from tick 1 on");
+    }
+    folder.write("old.rec", include_bytes!("../../runtime/tests/frozen/v1/resumed.recording"));
+    folder.run("replay old.rec").says("cannot know");
+}

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use trapline::{Event, EventKind, Project, Recording, printable};
+use trapline::{Event, EventKind, Fidelity, Project, Recording, Timeline, printable};
 
-use crate::console::{BAD, Console, GOOD};
+use crate::console::{BAD, Console, GOOD, WARY, aside};
 use crate::disk;
 use crate::exit::{Exit, Verdict, wrong_call};
 use crate::root::Root;
@@ -41,25 +41,49 @@ impl Replay {
             write_test(&recording, root, path)?;
             console.say(format_args!("Wrote {}", printable(&path.to_string_lossy())))?;
         }
+        let mut timeline = recording.replay()?;
         let verdict = match (self.diff, &self.to_test) {
             (true, _) => compare(&recording, &Project::open(root.require()?)?, &mut console)?,
-            (false, None) => print_events(&recording, &mut console)?,
+            (false, None) => print_events(&mut timeline, &mut console)?,
             (false, Some(_)) => Verdict::Fine,
         };
         console.flush()?;
-        Ok(verdict)
+        if !console.is_closed() {
+            timeline.seek(recording.last_tick());
+        }
+        Ok(if is_as_recorded(&timeline) { verdict } else { Verdict::Faulty })
     }
 }
 
-fn print_events(recording: &Recording, console: &mut Console) -> Exit {
-    let mut timeline = recording.replay()?;
+/// Says so if a replay has not gone as recorded, or if that cannot be known.
+pub fn is_as_recorded(timeline: &Timeline) -> bool {
+    match timeline.fidelity() {
+        Fidelity::Same => true,
+        Fidelity::DiffersAt(tick) => {
+            aside(format_args!(
+                "{BAD}error{BAD:#}: today's rules play this recording differently from tick {tick} on; \
+                 to see the run as it was, use the release that recorded it"
+            ));
+            false
+        }
+        _ => {
+            aside(format_args!(
+                "{WARY}note{WARY:#}: this recording is of version 1, which holds no fingerprint of its events, \
+                 so Trapline cannot know whether today's rules play it as it was recorded"
+            ));
+            true
+        }
+    }
+}
+
+fn print_events(timeline: &mut Timeline, console: &mut Console) -> Exit {
     let mut script_failed = false;
     loop {
         for event in timeline.drain_events() {
             script_failed |= matches!(event.kind, EventKind::ScriptError { .. });
             console.event(&event)?;
         }
-        if timeline.game().tick() >= recording.last_tick() || console.is_closed() {
+        if timeline.game().tick() >= *timeline.span().end() || console.is_closed() {
             return Ok(Verdict::fine_if(!script_failed));
         }
         timeline.step();

@@ -1,94 +1,7 @@
-use serde::{Deserialize, Serialize};
-
-use crate::content::{Content, Destination, Verb, scalar};
+use crate::content::Content;
 use crate::sim::{Command, Reply};
-use crate::{Error, Game, Name, ThingId, Value, Vec2};
-
-/// Something that a player, a designer or the host does to the world. Recordings are made of these.
-///
-/// One on a thing that is gone does nothing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Action {
-    /// Holds a direction at full speed, until the next. Zero stops.
-    Steer {
-        /// Who walks.
-        thing: ThingId,
-        /// Of any length.
-        direction: Vec2,
-    },
-    /// Walks straight to a point, and stops there.
-    WalkTo {
-        /// Who walks.
-        thing: ThingId,
-        /// The point.
-        to: Vec2,
-    },
-    /// Puts a thing elsewhere, touching nothing on the way.
-    Teleport {
-        /// What is moved.
-        thing: ThingId,
-        /// Where to.
-        to: Vec2,
-    },
-    /// For a host that owns a thing's position: it is there after the next tick, and sets off what
-    /// lies on the way. Until it is steered again, no wall, solid, knockback or drift moves it;
-    /// read [`Thing::speed`](crate::Thing::speed) and [`Thing::push`](crate::Thing::push) instead.
-    Carry {
-        /// What is moved.
-        thing: ThingId,
-        /// Where to.
-        to: Vec2,
-    },
-    /// The use key: interacts with the nearest thing within 1 unit, or else harvests the nearest.
-    Use {
-        /// Who uses.
-        thing: ThingId,
-    },
-    /// Spawns a thing.
-    Spawn {
-        /// Its definition.
-        name: Name,
-        /// Where.
-        at: Vec2,
-        /// A table of a placement's keys, or nil.
-        options: Value,
-    },
-    /// Removes a thing.
-    Remove {
-        /// What goes.
-        thing: ThingId,
-    },
-    /// Brings a dead thing back at full health.
-    Revive {
-        /// Who comes back.
-        thing: ThingId,
-    },
-    /// Runs any line of `effects`.
-    ///
-    /// ```
-    /// # use trapline::*;
-    /// # let project = Project::load(Files::from_iter([("content/a.toml", "[actor.player]")]))?;
-    /// # let mut game = Game::new(&project, Setup::empty())?;
-    /// let player = game.spawn("player", [0.0, 0.0])?;
-    /// game.act(Action::Verb { target: Some(player), entry: Value::table([("damage", 5)]) })?;
-    /// assert_eq!(game.thing(player).and_then(|player| player.health()), Some(95.0));
-    /// # Ok::<(), Error>(())
-    /// ```
-    Verb {
-        /// The victim; `signal`, `emit` and `spawn` need none.
-        target: Option<ThingId>,
-        /// The line, as a table.
-        entry: Value,
-    },
-    /// Rearms everything, and brings back what the level placed and has been used up.
-    RearmAll,
-    /// Goes to a level at the end of the next tick.
-    LoadLevel {
-        /// The level.
-        name: Name,
-    },
-}
+use crate::vocabulary::{Destination, Spot, Verb, scalar};
+use crate::{Action, Error, Game, ThingId, Value, Vec2};
 
 impl Game {
     /// Does one thing to the world, at once.
@@ -113,35 +26,33 @@ impl Game {
         let direction =
             Some(direction.into()).filter(|to| to.x.is_finite() && to.y.is_finite()).unwrap_or_default();
         // Steering cannot fail, short of being part of a chain that was cut.
-        self.0.perform(Command::Move { thing, direction }, None, None).ok();
+        self.0.perform(Command::on(thing, Verb::Move { direction }), None, None).ok();
     }
 
     fn perform(&mut self, action: Action) -> Result<Reply, Error> {
-        let command = action.into_command(self.0.content()).map_err(Error::Action)?;
+        let command = command_for(action, self.0.world.content()).map_err(Error::Action)?;
         self.0.perform(command, None, None).map_err(Error::Action)
     }
 }
 
-impl Action {
-    pub(crate) fn into_command(self, content: &Content) -> Result<Command, String> {
-        let point = |at: Vec2| scalar::point(&at.into());
-        Ok(match self {
-            Self::Steer { thing, direction } => Command::Move { thing, direction: point(direction)? },
-            Self::WalkTo { thing, to } => Command::WalkTo { thing, to: point(to)? },
-            Self::Teleport { thing, to } => Command::Verb {
-                verb: Verb::Teleport { to: Destination::Point(point(to)?) },
-                target: Some(thing),
-            },
-            Self::Carry { thing, to } => Command::Carry { thing, to: point(to)? },
-            Self::Use { thing } => Command::Use { thing },
-            Self::Spawn { name, at, options } => {
-                Command::Verb { verb: Verb::Spawn { name, at: Some(point(at)?), options }, target: None }
-            }
-            Self::Remove { thing } => Command::Remove { thing },
-            Self::Revive { thing } => Command::Revive { thing },
-            Self::Verb { target, entry } => Command::Entry { entry: content.entry(&entry)?, target },
-            Self::RearmAll => Command::RearmAll,
-            Self::LoadLevel { name } => Command::LoadLevel { name },
-        })
-    }
+pub(crate) fn command_for(action: Action, content: &Content) -> Result<Command, String> {
+    let point = |at: Vec2| scalar::point(&at.into());
+    let in_world = |verb| Command::Verb { verb, target: None };
+    Ok(match action {
+        Action::Steer { thing, direction } => Command::on(thing, Verb::Move { direction: point(direction)? }),
+        Action::WalkTo { thing, to } => Command::on(thing, Verb::WalkTo { to: point(to)? }),
+        Action::Teleport { thing, to } => {
+            Command::on(thing, Verb::Teleport { to: Destination::At(Spot::Point(point(to)?)) })
+        }
+        Action::Carry { thing, to } => Command::on(thing, Verb::Carry { to: point(to)? }),
+        Action::Use { thing } => Command::on(thing, Verb::Use {}),
+        Action::Spawn { name, at, options } => {
+            in_world(Verb::Spawn { name, at: Some(point(at)?), keys: Some(options) })
+        }
+        Action::Remove { thing } => Command::on(thing, Verb::Remove {}),
+        Action::Revive { thing } => Command::on(thing, Verb::Revive {}),
+        Action::Verb { target, entry } => Command::Entry { entry: content.entry(&entry)?, target },
+        Action::RearmAll => in_world(Verb::RearmAll {}),
+        Action::LoadLevel { name } => in_world(Verb::LoadLevel { name }),
+    })
 }

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 use crate::script::Vm;
+use crate::sim::rules::levels;
 use crate::sim::{Owner, Scripts, Sim};
 use crate::{
     Error, Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Tile, Value, Vec2,
@@ -150,8 +151,12 @@ impl Game {
             .project()
             .reloaded(files)
             .inspect_err(|problems| self.refuse_reload(problems.to_string()))?;
-        self.0.reload(project.0);
+        self.take_up(&project);
         Ok(())
+    }
+
+    pub(crate) fn take_up(&mut self, project: &Project) {
+        levels::reload(&mut self.0, project.0.clone(), None);
     }
 
     pub(crate) fn refuse_reload(&mut self, message: String) {
@@ -165,43 +170,43 @@ impl Game {
 
     /// The ticks run so far.
     pub fn tick(&self) -> u64 {
-        self.0.tick()
+        self.0.world.tick()
     }
 
     /// The seed that it began with.
     pub fn seed(&self) -> u64 {
-        self.0.seed()
+        self.0.world.seed()
     }
 
     /// The content in force.
     pub fn project(&self) -> &Project {
-        Project::over(self.0.content())
+        Project::over(self.0.world.content())
     }
 
     /// The level in play.
     pub fn level(&self) -> Option<&str> {
-        self.0.level().map(|(level, _)| level.name.as_str())
+        self.0.world.level().map(|(level, _)| level.name.as_str())
     }
 
     /// The side of a tile, in world units.
     pub fn tile_size(&self) -> f64 {
-        self.0.terrain().tile_size
+        self.0.world.terrain().tile_size
     }
 
     /// The tile under a point. All beyond the map is wall, and without a map all is floor.
     pub fn tile_at(&self, point: impl Into<Vec2>) -> Tile {
-        let terrain = self.0.terrain();
+        let terrain = self.0.world.terrain();
         terrain.tile(terrain.locate(point.into()))
     }
 
     /// The level's map; without one the floor has no end.
     pub fn bounds(&self) -> Option<Rect> {
-        self.0.terrain().bounds()
+        self.0.world.terrain().bounds()
     }
 
     /// The oldest living thing tagged `player`.
     pub fn player(&self) -> Option<ThingId> {
-        self.0.player()
+        self.0.world.player()
     }
 
     /// A thing that is in the world, alive or dead.
@@ -211,12 +216,12 @@ impl Game {
 
     /// Every thing in the world, oldest first.
     pub fn things(&self) -> impl Iterator<Item = Thing<'_>> {
-        self.0.ids().into_iter().filter_map(|id| Thing::new(&self.0, id))
+        self.0.world.ids().into_iter().filter_map(|id| Thing::new(&self.0, id))
     }
 
     /// The things whose body or zone reaches into `rect`, oldest first. It costs what is there.
     pub fn things_in(&self, rect: Rect) -> impl Iterator<Item = Thing<'_>> {
-        let near = self.0.ids_near(rect).into_iter().filter_map(|id| Thing::new(&self.0, id));
+        let near = self.0.world.ids_near(rect).into_iter().filter_map(|id| Thing::new(&self.0, id));
         near.filter(move |thing| {
             [Some(thing.body()), thing.zone()]
                 .iter()
@@ -232,7 +237,7 @@ impl Game {
 
     /// What to draw for the part of the world in `view`. It costs what is in view.
     pub fn scene(&self, view: Rect) -> Scene {
-        Scene::of(&self.0, view)
+        Scene::of(&self.0.world, view)
     }
 }
 

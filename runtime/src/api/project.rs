@@ -4,7 +4,7 @@ use std::sync::Arc;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 use crate::base::unknown;
-use crate::content::Content;
+use crate::content::{Content, Refusal};
 use crate::script::{Host, Reader, Readings};
 use crate::{Diagnostic, Error, Extensions, Files, Kind, Name, Origin, Problems, Scene};
 
@@ -52,25 +52,32 @@ impl Project {
 
     /// As [`load`](Self::load), for content that uses a host game's own Lua functions and verbs.
     pub fn load_with(files: Files, extensions: Extensions) -> Result<Self, Problems> {
-        Self::build(files, extensions.0, None)
+        accepted(Self::build(files, extensions.0, None))
     }
 
     /// The next version of this project. It keeps the extensions, and spares the work on unchanged files.
     pub fn reloaded(&self, files: Files) -> Result<Self, Problems> {
-        Self::build(files, self.host().clone(), Some(self))
+        accepted(Self::build(files, self.host().clone(), Some(self)))
     }
 
-    fn build(files: Files, host: Host, previous: Option<&Self>) -> Result<Self, Problems> {
+    /// All that can be read, with the extensions of `like`, and why it is refused if it is. Stored content
+    /// is played all the same: it did load once, and a stricter check must not make a file unreadable.
+    pub(crate) fn draft(files: &Files, like: Option<&Self>) -> (Content, Option<Refusal>) {
+        Self::build(files.clone(), like.map(|project| project.host().clone()).unwrap_or_default(), like)
+    }
+
+    fn build(files: Files, host: Host, previous: Option<&Self>) -> (Content, Option<Refusal>) {
         let mut reader = Reader::new(
             &files,
             &host,
             previous.map(|project| (project.files(), &project.scripting().readings)),
         );
         let verbs = host.verbs.keys().cloned().collect();
-        let mut content = Content::build(files, verbs, &mut reader, previous.map(|project| &*project.0))?;
+        let (mut content, refusal) =
+            Content::build(files, verbs, &mut reader, previous.map(|project| &*project.0));
         let readings = reader.finish();
         content.host = Some(Arc::new(Scripting { host, readings }));
-        Ok(Self(Arc::new(content)))
+        (content, refusal)
     }
 
     fn scripting(&self) -> &Scripting {
@@ -136,6 +143,10 @@ impl Project {
             })
         })
     }
+}
+
+fn accepted((content, refusal): (Content, Option<Refusal>)) -> Result<Project, Problems> {
+    refusal.map_or_else(|| Ok(Project(Arc::new(content))), |refusal| Err(refusal.problems))
 }
 
 impl std::fmt::Debug for Project {

@@ -1,11 +1,10 @@
-use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Format, StoredFiles};
-use crate::sim::{self, Saved, Version};
-use crate::{Error, Files, Game, Project, Setup};
+use crate::save::{Format, Save};
+use crate::sim::rules::levels;
+use crate::{Error, Game, Project, Setup, sim};
 
 /// A whole world at one tick, in memory. It shares its content with the game.
 #[derive(Clone)]
@@ -15,13 +14,6 @@ impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Snapshot").field("tick", &self.0.tick()).finish_non_exhaustive()
     }
-}
-
-/// A save holds its content, so that loading it against other content is one more reload.
-#[derive(Serialize, Deserialize)]
-struct SaveFile {
-    contents: Vec<(Version, StoredFiles)>,
-    world: Saved,
 }
 
 /// Saving and loading. All of these panic from within a host's Lua function or verb.
@@ -37,48 +29,54 @@ impl Game {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn save(&self) -> Vec<u8> {
-        let Snapshot(snapshot) = self.snapshot();
-        let (mut contents, mut before) = (Vec::new(), &Files::new());
-        for (&version, content) in &snapshot.contents {
-            contents.push((version, StoredFiles::between(before, &content.files)));
-            before = &content.files;
-        }
-        Format::SAVE.encode(&SaveFile { contents, world: snapshot.into_saved() })
+        self.assert_between_ticks("save");
+        self.0.save().to_bytes()
     }
 
     /// Writes [`save`](Self::save) to a file, which is never left half written.
     pub fn save_to(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Format::write(path.as_ref(), &self.save())
+        write_file(path.as_ref(), &self.save())
     }
 
     /// Goes on from a save. Where `project` has been edited since, the rules of a reload apply.
-    ///
-    /// The content in the save is loaded too, so `project` needs every verb of the host's that it used.
     pub fn load(project: &Project, bytes: &[u8]) -> Result<Self, Error> {
-        let mut game = Self::new(project, Setup::empty())?;
-        game.0.events.clear();
-        game.load_in_place(bytes)?;
-        Ok(game)
+        Self::from_save(project, &Save::from_bytes(bytes).map_err(Error::Unreadable)?)
     }
 
     /// [`load`](Self::load) from a file.
     pub fn load_from(project: &Project, path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(project, &Format::read(path.as_ref())?)
+        Self::load(project, &read_file(path.as_ref())?)
+    }
+
+    pub(crate) fn from_save(project: &Project, save: &Save) -> Result<Self, Error> {
+        let mut game = Self::new(project, Setup::empty())?;
+        game.0.events.clear();
+        game.load_save(save)?;
+        Ok(game)
     }
 
     pub(crate) fn load_in_place(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let SaveFile { contents: stored, world } = Format::SAVE.decode(bytes)?;
+        self.load_save(&Save::from_bytes(bytes).map_err(Error::Unreadable)?)
+    }
+
+    fn load_save(&mut self, save: &Save) -> Result<(), Error> {
         let project = self.project().clone();
-        let (mut contents, mut files) = (BTreeMap::new(), Files::new());
-        for (version, changes) in stored {
-            changes.apply(&mut files);
-            let then =
-                if files == *project.files() { project.clone() } else { project.reloaded(files.clone())? };
-            contents.insert(version, then.0);
-        }
-        self.0.restore_saved(world, contents).map_err(|cause| Format::SAVE.damaged(cause))?;
-        if files != *project.files() {
-            self.0.reload(project.0);
+        let contents = save.contents.iter().map(|(version, files)| {
+            if *files == project.0.used {
+                return (*version, project.0.clone());
+            }
+            let (mut then, refusal) = Project::draft(files, Some(&project));
+            refusal.inspect(|_| then.fill_from(&project.0));
+            (*version, Arc::new(then))
+        });
+        self.0
+            .load(save, contents.collect())
+            .map_err(|cause| Error::Unreadable(Format::SAVE.damaged(cause)))?;
+        let read_today = self.0.world.level().map(|(level, _)| Vec::from_iter(levels::spots(level)));
+        if self.project().0.used != project.0.used
+            || (save.placements.is_some() && save.placements != read_today)
+        {
+            levels::reload(&mut self.0, project.0, save.placements.clone());
         }
         Ok(())
     }
@@ -95,4 +93,20 @@ impl Game {
         self.0.events.clear();
         self.0.restore(&snapshot.0);
     }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
+}
+
+/// The file is whole or as it was, whenever the writing stops.
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::Io { path: path.into(), cause })
 }

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use crate::base::time::seconds;
-use crate::content::{Area, Modifier, ThingDef};
+use crate::content::{Area, ThingDef};
 use crate::sim::{Owner, Sim, StatusRef};
+use crate::vocabulary::Modifier;
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
 
 /// A view of one thing in a [`Game`](crate::Game). Change it with an [`Action`](crate::Action).
@@ -90,11 +91,11 @@ pub struct Placed {
 
 impl<'a> Thing<'a> {
     pub(super) fn new(sim: &'a Sim, id: ThingId) -> Option<Self> {
-        Some(Self { sim, id, position: sim.whereabouts(id)? })
+        Some(Self { sim, id, position: sim.world.whereabouts(id)? })
     }
 
     fn def(&self) -> Arc<ThingDef> {
-        self.sim.def(self.id).expect("a view borrows the game, so its thing cannot go")
+        self.sim.world.def(self.id).expect("a view borrows the game, so its thing cannot go")
     }
 
     /// Its id.
@@ -119,7 +120,7 @@ impl<'a> Thing<'a> {
 
     /// How the level placed it, if it did.
     pub fn placement(&self) -> Option<Placed> {
-        self.sim.placement(self.id).map(|(written, at)| Placed { written, at })
+        self.sim.world.placement(self.id).map(|(written, at)| Placed { written, at })
     }
 
     /// Its centre.
@@ -129,13 +130,13 @@ impl<'a> Thing<'a> {
 
     /// Units a second, in the last tick.
     pub fn velocity(&self) -> Vec2 {
-        self.sim.velocity(self.id)
+        self.sim.world.velocity(self.id)
     }
 
     /// What knockback and drift add to its next movement, in units a second.
     #[doc(alias = "knockback", alias = "drift")]
     pub fn push(&self) -> Vec2 {
-        self.sim.push(self.id)
+        self.sim.world.push(self.id)
     }
 
     /// Its `speed` after modifiers.
@@ -145,62 +146,62 @@ impl<'a> Thing<'a> {
 
     /// Degrees clockwise from right.
     pub fn facing(&self) -> f64 {
-        self.sim.facing(self.id)
+        self.sim.world.facing(self.id)
     }
 
     /// Its health, if it has any to lose.
     pub fn health(&self) -> Option<f64> {
-        self.sim.health(self.id)
+        self.sim.world.health(self.id)
     }
 
     /// The most health that it can have.
     pub fn max_health(&self) -> Option<f64> {
-        self.sim.max_health(self.id)
+        self.sim.world.max_health(self.id)
     }
 
     /// False once it has died.
     pub fn alive(&self) -> bool {
-        self.sim.is_alive(self.id)
+        self.sim.world.is_alive(self.id)
     }
 
     /// Whether it can be set off now.
     pub fn armed(&self) -> bool {
-        self.sim.is_armed(self.id)
+        self.sim.world.is_armed(self.id)
     }
 
     /// Whether it is left out of the scene.
     pub fn hidden(&self) -> bool {
-        self.sim.is_hidden(self.id)
+        self.sim.world.is_hidden(self.id)
     }
 
     /// Whether it blocks actors.
     pub fn solid(&self) -> bool {
-        self.sim.is_solid(self.id)
+        self.sim.world.is_solid(self.id)
     }
 
     /// Firings left; `None` is infinite.
     pub fn charges(&self) -> Option<u32> {
-        self.sim.charges(self.id)
+        self.sim.world.charges(self.id)
     }
 
     /// Seconds until it fires, while its fuse is lit.
     pub fn fuse(&self) -> Option<f64> {
-        self.sim.fuse(self.id).map(seconds)
+        self.sim.world.fuse(self.id).map(seconds)
     }
 
     /// The last time that it was set off and did not fire.
     pub fn last_skip(&self) -> Option<Skip> {
-        self.sim.last_skip(self.id)
+        self.sim.world.last_skip(self.id)
     }
 
     /// Its tags, with its kind, its name and those that statuses grant.
     pub fn tags(&self) -> Vec<Name> {
-        self.sim.tags(self.id)
+        self.sim.world.tags(self.id)
     }
 
     /// Whether `tag` is among its [`tags`](Self::tags).
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.sim.has_tag(self.id, tag)
+        self.sim.world.has_tag(self.id, tag)
     }
 
     /// Its body.
@@ -231,7 +232,7 @@ impl<'a> Thing<'a> {
 
     /// How much it holds of each resource, in order of name.
     pub fn resources(&self) -> impl Iterator<Item = (Name, f64)> + use<> {
-        self.sim.resources(self.id).into_iter()
+        self.sim.world.resources(self.id).into_iter()
     }
 
     /// Its `params`.
@@ -246,37 +247,40 @@ impl<'a> Thing<'a> {
 
     /// One stat after modifiers. One that it was never given starts from 0.
     pub fn stat(&self, name: &str) -> f64 {
-        self.sim.stat(self.id, name)
+        self.sim.world.stat(self.id, name)
     }
 
     /// Its stats in order of name, with the modifiers behind them.
     pub fn stats(&self) -> Vec<StatInfo> {
         let modifier = |which: StatusRef, stat: &str| {
-            self.sim.with_status(which, |status| {
+            self.sim.world.with_status(which, |status| {
                 let Modifier { add, mul, set } = status.stacked_modifier(stat)?;
                 Some(ModifierInfo { status: status.title(), add, mul, set, origin: status.origin.clone() })
             })?
         };
         let describe = |name: Name| StatInfo {
-            base: self.sim.base_stat(self.id, &name),
+            base: self.sim.world.base_stat(self.id, &name),
             value: self.stat(&name),
             modifiers: self
                 .sim
+                .world
                 .statuses(self.id)
                 .into_iter()
                 .filter_map(|which| modifier(which, &name))
                 .collect(),
             name,
         };
-        self.sim.stat_names(self.id).into_iter().map(describe).collect()
+        self.sim.world.stat_names(self.id).into_iter().map(describe).collect()
     }
 
     /// Its statuses, oldest first.
     pub fn statuses(&self) -> Vec<StatusInfo> {
         let describe = |which| {
-            let (remaining, state) =
-                (self.sim.remaining(which).map(seconds), self.sim.scripts().inspect(Owner::Status(which)));
-            self.sim.with_status(which, |status| StatusInfo {
+            let (remaining, state) = (
+                self.sim.world.remaining(which).map(seconds),
+                self.sim.scripts().inspect(Owner::Status(which)),
+            );
+            self.sim.world.with_status(which, |status| StatusInfo {
                 name: status.title(),
                 remaining,
                 duration: status.duration.map(seconds),
@@ -288,7 +292,7 @@ impl<'a> Thing<'a> {
                 state,
             })
         };
-        self.sim.statuses(self.id).into_iter().filter_map(describe).collect()
+        self.sim.world.statuses(self.id).into_iter().filter_map(describe).collect()
     }
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
-use super::{Content, Files, Hook, Image, Role, Script, ScriptReader, paths, scalar};
+use super::{Content, Files, Image, Script, ScriptReader, paths};
 use crate::base::{Name, limits};
+use crate::vocabulary::{Class, Hook, scalar};
 
 pub(super) struct Assets<'a> {
     pub files: &'a Files,
@@ -17,9 +18,11 @@ pub(super) struct Assets<'a> {
     pub lua: Option<&'a mut dyn ScriptReader>,
     pub previous: Option<&'a Content>,
     pub scripts: FxHashMap<Name, Arc<Script>>,
-    pub roles: FxHashMap<Name, Vec<Role>>,
+    pub roles: FxHashMap<Name, Vec<Class>>,
     /// `None` for one that cannot be decoded.
     pub images: BTreeMap<Name, Option<Arc<Image>>>,
+    /// Every file that a key or a map has named.
+    pub opened: FxHashSet<Name>,
 }
 
 impl<'a> Assets<'a> {
@@ -35,13 +38,14 @@ impl<'a> Assets<'a> {
             scripts: FxHashMap::default(),
             roles: FxHashMap::default(),
             images: BTreeMap::new(),
+            opened: FxHashSet::default(),
         }
     }
 }
 
 impl Reader<'_> {
     /// The file that `typed` names from `folder`, if it is there and could be read.
-    pub fn file(&self, folder: &str, typed: &str) -> Read<Name> {
+    pub fn file(&mut self, folder: &str, typed: &str) -> Read<Name> {
         let files = self.assets.files;
         let path = format!("{folder}/{typed}");
         let path = match files.exact(&path) {
@@ -52,10 +56,11 @@ impl Reader<'_> {
             None => paths::find(files, folder, typed)?,
         };
         files.checked(&path).map_err(|_| Fault::Told)?;
+        self.assets.opened.insert(path.clone());
         Ok(path)
     }
 
-    pub fn script(&mut self, role: Role, node: &Node) -> Read<Arc<Script>> {
+    pub fn script(&mut self, role: Class, node: &Node) -> Read<Arc<Script>> {
         let path = self.file("scripts", &scalar::name(&node.value())?)?;
         if !paths::has_ending(&path, "lua") {
             return Err(format!("`{path}` is not a script; its name must end in `.lua`").into());

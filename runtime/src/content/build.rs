@@ -25,14 +25,21 @@ pub(super) struct Cache {
     pub images: Named<Image>,
 }
 
+/// Why content is not fit to play.
+pub(crate) struct Refusal {
+    pub problems: Problems,
+    /// It may be one that only its host game knows.
+    pub lacks_verb: bool,
+}
+
 impl Content {
-    /// Reads and checks a whole project. `previous` only spares work.
+    /// Reads and checks a whole project, leaving out whatever has a mistake. `previous` only spares work.
     pub fn build(
         mut files: Files,
         host_verbs: Vec<Name>,
         scripts: &mut dyn ScriptReader,
         previous: Option<&Content>,
-    ) -> Result<Content, Problems> {
+    ) -> (Content, Option<Refusal>) {
         files.keep_content();
         if let Some(previous) = previous {
             files.share_with(&previous.files);
@@ -54,20 +61,22 @@ impl Content {
         scripts::check(&mut reader);
 
         let Reader {
-            report: Report { mut errors, warnings, .. },
-            assets: Assets { scripts, images, .. },
+            report: Report { errors, warnings, lacks_verb, .. },
+            assets: Assets { scripts, images, opened, .. },
             ..
         } = reader;
-        if !errors.is_empty() {
-            errors.extend(warnings);
-            return Err(Problems::new(errors));
-        }
+        let refusal = (!errors.is_empty())
+            .then(|| Refusal { problems: Problems::new([errors, warnings.clone()].concat()), lacks_verb });
+        // Any script may be required by a name that is made in play.
+        let is_text = |path: &str| paths::has_ending(path, "toml") || paths::has_ending(path, "lua");
+        let used = files.only(|path| is_text(path) || opened.contains(path));
         documents.retain(|_, document| document.source.text.len() <= LARGEST_KEPT);
         let images = images.into_iter().filter_map(|(path, image)| Some((path, image?))).collect();
         let (cache, warnings) = (Cache { documents, images }, in_order(warnings));
-        Ok(Content {
+        let content = Content {
             host: None,
             files,
+            used,
             things,
             statuses,
             effects,
@@ -78,7 +87,19 @@ impl Content {
             host_verbs,
             warnings,
             cache,
-        })
+        };
+        (content, refusal)
+    }
+
+    /// Stands today's definitions in for those of stored content that could not be read at all.
+    /// They serve only until the reload that follows a load.
+    pub fn fill_from(&mut self, today: &Content) {
+        fn fill<T>(own: &mut Named<T>, today: &Named<T>) {
+            today.iter().for_each(|(name, def)| _ = own.entry(name.clone()).or_insert_with(|| def.clone()));
+        }
+        fill(&mut self.things, &today.things);
+        fill(&mut self.statuses, &today.statuses);
+        fill(&mut self.levels, &today.levels);
     }
 
     /// `def` with a placement's keys laid on it, as Lua or the host gives them.
@@ -92,6 +113,14 @@ impl Content {
             return Ok(def.clone());
         }
         self.read(options, origin, |reader, node| placement::place(reader, def, node, &[]))
+    }
+
+    /// As [`place`](Self::place), without the keys that today's checks refuse.
+    pub fn place_stored(&self, def: &Arc<ThingDef>, options: &Value, origin: &Origin) -> Arc<ThingDef> {
+        self.place(def, options, origin).unwrap_or_else(|_| {
+            let each = options.entries().iter().map(|key| Value::table([key.clone()]));
+            each.fold(def.clone(), |def, key| self.place(&def, &key, origin).unwrap_or(def))
+        })
     }
 
     /// One line of `effects`, as Lua or the host gives it.

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::index::{Definition, Definitions, Index, Section};
+use super::index::{Definition, Definitions, Index};
 use super::keys::Key;
 use super::reader::{Fault, Reader};
 use crate::base::{Name, limits};
+use crate::vocabulary::Section;
 
 /// A definition's keys, laid on those of its ancestors.
 pub(super) struct Draft<'a, T> {

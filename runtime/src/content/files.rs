@@ -28,10 +28,13 @@ impl Files {
 
     /// Adds or replaces one file.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        let path = Name::from(&*paths::tidy(path));
+        self.insert_shared(Name::from(&*paths::tidy(path)), bytes.as_ref().into());
+    }
+
+    pub(crate) fn insert_shared(&mut self, path: Name, bytes: Arc<[u8]>) {
         self.unread.remove(&path);
         Arc::make_mut(&mut self.order).insert(path.clone());
-        Arc::make_mut(&mut self.bytes).insert(path, bytes.as_ref().into());
+        Arc::make_mut(&mut self.bytes).insert(path, bytes);
     }
 
     /// Takes one file out.
@@ -75,13 +78,19 @@ impl Files {
 
     /// Drops the scenarios and any editor litter.
     pub(crate) fn keep_content(&mut self) {
-        let wanted = |path: &Name| {
+        *self = self.only(|path| {
             matches!(path.split('/').next(), Some("content" | "scripts"))
                 && !path.split('/').any(paths::is_litter)
-        };
-        let others: Vec<Name> =
-            self.paths().chain(self.unread.keys()).filter(|path| !wanted(path)).cloned().collect();
-        others.iter().for_each(|path| self.remove_exact(path));
+        });
+    }
+
+    pub(crate) fn only(&self, wanted: impl Fn(&str) -> bool) -> Self {
+        let mut kept = self.clone();
+        self.paths()
+            .chain(self.unread.keys())
+            .filter(|path| !wanted(path))
+            .for_each(|path| kept.remove_exact(path));
+        kept
     }
 
     /// Makes each unchanged file share its bytes with `old`, so that versions cost only what changed.

@@ -11,31 +11,12 @@ use super::report::Report;
 use super::source::{Site, Source};
 use super::{Content, Kind, syntax};
 use crate::base::{Name, unknown_of_all};
+use crate::vocabulary::Section;
 
-/// A set of names. The five kinds of thing share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Section {
-    Thing,
-    Status,
-    Effect,
-    Sprite,
-    Popup,
-    Level,
-}
-
-impl Section {
-    pub const ALL: [Self; 6] =
-        [Self::Thing, Self::Status, Self::Effect, Self::Sprite, Self::Popup, Self::Level];
-
-    pub fn noun(self) -> &'static str {
-        ["thing", "status", "effect", "sprite", "popup", "level"][self as usize]
-    }
-
-    /// Each word that may open a table, as in `[trap.NAME]`.
-    pub fn headings() -> impl Iterator<Item = (&'static str, Section)> {
-        let things = Kind::ALL.into_iter().map(|kind| (kind.as_str(), Self::Thing));
-        things.chain(Self::ALL[1..].iter().map(|&section| (section.noun(), section)))
-    }
+/// Each word that may open a table, as in `[trap.NAME]`.
+pub(super) fn headings() -> impl Iterator<Item = (&'static str, Section)> {
+    let things = Kind::ALL.into_iter().map(|kind| (kind.as_str(), Section::Thing));
+    things.chain(Section::ALL[1..].iter().map(|&section| (section.noun(), section)))
 }
 
 /// What names are checked against: the index while loading, and the content afterwards.
@@ -115,7 +96,7 @@ impl<'a> Index<'a> {
         for group in document.root.fields() {
             let key = &group.key;
             let is_table = |field: &Field| field.node.as_table().is_some();
-            let Some((heading, section)) = Section::headings().find(|(heading, _)| key == heading) else {
+            let Some((heading, section)) = headings().find(|(heading, _)| key == heading) else {
                 let message = if is_table(group) { unknown_heading(key) } else { outside_any_table(key) };
                 refuse(report, group, message);
                 continue;
@@ -171,7 +152,7 @@ impl<'a> Index<'a> {
 }
 
 fn unknown_heading(typed: &str) -> String {
-    unknown_of_all("kind of definition", typed, Section::headings().map(|(heading, _)| heading))
+    unknown_of_all("kind of definition", typed, headings().map(|(heading, _)| heading))
 }
 
 fn outside_any_table(key: &str) -> String {

@@ -7,27 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::report::Report;
 use super::source::Site;
 use crate::base::{Name, did_you_mean};
+use crate::vocabulary::{DEFAULT_DAMAGE_TYPE, Use};
 
 /// The stats that the runtime itself reads.
 const OWN_STATS: [&str; 3] = ["speed", "damage_taken", "push_taken"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Use {
-    HasTag,
-    /// Does nothing unless something has the tag.
-    NeedsTag,
-    /// Spares or picks those with a tag, which may well come later.
-    AsksTag,
-    Listens,
-    Sends,
-    /// A status's name or tag, or a verb's `key`.
-    HasStatusLabel,
-    NeedsStatusLabel,
-    HasStat,
-    ModifiesStat,
-    DealsDamage,
-    ResistsDamage,
-}
 
 /// Each name by how it is used, with the first place.
 #[derive(Default)]
@@ -81,7 +64,7 @@ impl Labels {
         for (asks, answers, complaint, advice) in rules {
             let built_in: &[&str] = match answers {
                 Use::HasStat => &OWN_STATS,
-                Use::DealsDamage => &[super::keys::DEFAULT_DAMAGE_TYPE],
+                Use::DealsDamage => &[DEFAULT_DAMAGE_TYPE.as_str()],
                 _ => &[],
             };
             let in_lua = match asks {

@@ -19,7 +19,6 @@ pub(crate) mod paths;
 mod problems;
 mod reader;
 mod report;
-pub(crate) mod scalar;
 pub(crate) mod scan;
 mod schema;
 mod scripts;
@@ -30,8 +29,9 @@ mod tests;
 mod text_map;
 mod tmx;
 
+pub(crate) use build::Refusal;
 pub(crate) use defs::*;
-pub use defs::{Color, Image, Kind, Tile, Written};
+pub use defs::{Image, Kind, Tile, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
 pub use problems::Problems;

@@ -5,15 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::assets::Assets;
-use super::index::{Known, Section};
+use super::index::Known;
 use super::keys::Key;
-use super::keys::verbs::VERBS;
-use super::labels::{Labels, Use};
+use super::labels::Labels;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
-use super::{Span, scalar};
 use crate::base::{Name, Origin, Ticks, Value, limits, time, unknown};
+use crate::vocabulary::{Class, Section, Span, Use, scalar};
 
 /// Why a value could not be read.
 pub(super) enum Fault {
@@ -133,7 +132,7 @@ impl<'a> Reader<'a> {
     pub fn unknown_key<'k>(&mut self, field: &Field, known: impl Iterator<Item = &'k str>) {
         let known: Vec<_> = known.collect();
         let mut message = unknown("key", &field.key, known.iter().copied());
-        if known.contains(&"effects") && VERBS.iter().any(|verb| field.key == verb.about.name) {
+        if known.contains(&"effects") && Class::Toml.calls().any(|verb| field.key == verb.name) {
             message =
                 format!("unknown key `{0}`; it is a verb, so write `effects = [{{ {0} = ... }}]`", field.key);
         } else if !message.contains("; ") && known.contains(&"params") {

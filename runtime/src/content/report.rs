@@ -18,6 +18,8 @@ pub(super) struct Report {
     pub failures: usize,
     /// Whether some definitions could not be read at all, so that any name may be among them.
     pub lacks_definitions: bool,
+    /// Whether a line has no verb that this project knows.
+    pub lacks_verb: bool,
     /// The words of text that could not be understood, which may well define names.
     unparsed: BTreeSet<String>,
     /// The words of the errors and of the lines that they quote.

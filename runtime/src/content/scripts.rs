@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::index::Section;
-use super::labels::{InLua, Use};
+use super::labels::InLua;
 use super::reader::Reader;
 use super::report::has_word;
 use super::source::Source;
-use super::{Diagnostic, Hook, Mentioned, Role, ScriptFacts, Severity, paths};
+use super::{Diagnostic, Mention, Mentioned, ScriptFacts, Severity, paths};
 use crate::base::{Name, did_you_mean};
+use crate::vocabulary::{Class, Hook};
 
 const RESERVED: [&str; 4] = ["on_", "before_", "can_", "apply_"];
 
@@ -54,14 +54,14 @@ fn read_all(reader: &mut Reader) -> Scripts {
     scripts
 }
 
-fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Role]) {
-    let fits = |hook: &&Hook| hook.roles().iter().any(|role| roles.contains(role));
+fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Class]) {
+    let fits = |hook: &&Hook| hook.owners().iter().any(|role| roles.contains(role));
     let hooks = || Hook::ALL.iter().filter(fits).map(|hook| hook.name());
     for (name, span) in facts.functions.iter().filter(|(name, _)| !hooks().any(|hook| *name == hook)) {
-        let role = a_role(roles[0]);
+        let role = roles[0].noun();
         let listed = || hooks().collect::<Vec<_>>().join("`, `");
-        if let Some(hook) = Hook::ALL.iter().find(|hook| *name == hook.name()) {
-            let owners = hook.roles().iter().map(|&role| a_role(role)).collect::<Vec<_>>().join(" or ");
+        if let Some(hook) = Hook::named(name) {
+            let owners = hook.owners().iter().map(|owner| owner.noun()).collect::<Vec<_>>().join(" or ");
             let hint = format!("whose hooks are `{}`", listed());
             reader.error(
                 span,
@@ -89,32 +89,15 @@ fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Role]) {
     }
 }
 
-fn a_role(role: Role) -> &'static str {
-    match role {
-        Role::Thing => "a thing",
-        Role::Status => "a status",
-        Role::Effect => "an effect",
-    }
-}
-
 fn check_mentions(reader: &mut Reader, facts: &ScriptFacts) {
-    for mention in &facts.mentions {
-        let (name, span) = (&mention.name, &mention.span);
-        let section = match mention.of {
-            Mentioned::Thing => Section::Thing,
-            Mentioned::Status => Section::Status,
-            Mentioned::Effect => Section::Effect,
-            Mentioned::Popup => Section::Popup,
-            Mentioned::Sprite => Section::Sprite,
-            Mentioned::Level => Section::Level,
-            Mentioned::Signal | Mentioned::StatusLabel => {
-                let how = if mention.of == Mentioned::Signal { Use::Sends } else { Use::NeedsStatusLabel };
-                reader.note(how, name, span);
-                continue;
+    for Mention { of, name, span } in &facts.mentions {
+        match *of {
+            Mentioned::Label(how) => reader.note(how, name, span),
+            Mentioned::Definition(section) => {
+                if !reader.known.has(section, name) && !reader.report.may_define(name) {
+                    reader.warn(span, reader.unknown_name(section, name));
+                }
             }
-        };
-        if !reader.known.has(section, name) && !reader.report.may_define(name) {
-            reader.warn(span, reader.unknown_name(section, name));
         }
     }
 }

@@ -155,7 +155,7 @@ impl Grid {
     }
 
     /// What is left of `budget` once a visit has paid one for each cell and entry. It costs no more than that itself.
-    pub fn afford(&self, rect: Rect, mut budget: usize) -> Option<usize> {
+    pub fn budget_left(&self, rect: Rect, mut budget: usize) -> Option<usize> {
         for (cells, filled) in self.levels_under(rect) {
             budget = budget.checked_sub(cells.count().min(filled.len() as u64) as usize)?;
             let mut entries = 0;

@@ -6,14 +6,14 @@
 mod escape;
 mod grid;
 mod pair;
-mod path;
 mod space;
 mod terrain;
+mod trajectory;
 mod travel;
 
 pub(crate) use escape::nearest_free;
 pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
-pub(crate) use path::Path;
 pub(crate) use space::{Group, Near, Roles, Slot, Space};
 pub(crate) use terrain::{Barrier, Terrain};
+pub(crate) use trajectory::Trajectory;
 pub(crate) use travel::{Blocker, Trip, Walls, travel};

@@ -114,7 +114,7 @@ impl Space {
     /// Whether visiting all the things in `rect` takes no more steps than `budget`.
     pub fn is_within(&self, budget: usize, rect: Rect) -> bool {
         let mut left = Some(budget);
-        self.each_grid(Group::ALL, |_, _, grid| left = left.and_then(|left| grid.afford(rect, left)));
+        self.each_grid(Group::ALL, |_, _, grid| left = left.and_then(|left| grid.budget_left(rect, left)));
         left.is_some()
     }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Barrier, Pair, Path, SLOP, Terrain};
+use super::{Barrier, Pair, SLOP, Terrain, Trajectory};
 use crate::base::{Shape, ThingId, Vec2};
 
 const SLIDES: usize = 4;
@@ -30,14 +30,14 @@ pub(crate) struct Walls<'a> {
 }
 
 pub(crate) struct Trip {
-    pub path: Path,
+    pub trajectory: Trajectory,
     /// What it ran into; `None` is the map.
     pub hits: SmallVec<[Option<ThingId>; 1]>,
 }
 
 impl Trip {
     pub fn unhindered(from: Vec2, to: Vec2) -> Self {
-        Self { path: Path::straight(from, to), hits: SmallVec::new() }
+        Self { trajectory: Trajectory::straight(from, to), hits: SmallVec::new() }
     }
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn travel(
     }
     let (mut now, mut velocity) = (0.0, step);
     for _ in 0..SLIDES {
-        let (at, left) = (trip.path.to, 1.0 - now);
+        let (at, left) = (trip.trajectory.to, 1.0 - now);
         let moved_on = |solid: &Blocker| Blocker {
             from: solid.from + solid.step * now,
             step: solid.step * left,
@@ -75,12 +75,12 @@ pub(crate) fn travel(
         };
         let on_things = solids.iter().filter_map(|solid| collide(body, at, velocity * left, moved_on(solid)));
         let Some(hit) = earliest(on_things.chain(walls.collide(body, at, velocity * left))) else {
-            trip.path.to = at + velocity * left;
+            trip.trajectory.to = at + velocity * left;
             break;
         };
-        trip.path.to = at + velocity * (left * hit.share);
+        trip.trajectory.to = at + velocity * (left * hit.share);
         now += left * hit.share;
-        trip.path.bends.push((now, trip.path.to));
+        trip.trajectory.bends.push((now, trip.trajectory.to));
         if !trip.hits.contains(&hit.by.id) {
             trip.hits.push(hit.by.id);
         }

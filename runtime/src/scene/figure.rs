@@ -3,7 +3,7 @@
 use super::{Draw, WHITE};
 use crate::base::Ticks;
 use crate::content::{Anchor, Layer, SpriteDef, ThingDef, Turn};
-use crate::sim::{Frame, Sim};
+use crate::sim::{Frame, World};
 use crate::{Color, Kind, Rect, Shape, ThingId, Vec2};
 
 const BAR: Vec2 = Vec2::new(0.5, 0.0625);
@@ -12,52 +12,54 @@ const BAR_FILL: Color = [222, 72, 72, 255];
 const DEAD: Color = [120, 110, 120, 200];
 const UNARMED: Color = [255, 255, 255, 110];
 
-pub(super) fn layer(sim: &Sim, id: ThingId) -> Option<Layer> {
-    Some(sim.sprite_of(id).and_then(|sprite| sprite.layer).unwrap_or(match sim.kind(id)? {
+pub(super) fn layer(world: &World, id: ThingId) -> Option<Layer> {
+    Some(world.sprite_of(id).and_then(|sprite| sprite.layer).unwrap_or(match world.kind(id)? {
         Kind::Trap => Layer::Floor,
         Kind::Projectile => Layer::Air,
         _ => Layer::Upright,
     }))
 }
 
-pub(super) fn draw(sim: &Sim, id: ThingId, draws: &mut Vec<Draw>) {
-    let Some((def, at)) = sim.def(id).zip(sim.position(id)).filter(|_| !sim.is_hidden(id)) else { return };
+pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
+    let Some((def, at)) = world.def(id).zip(world.position(id)).filter(|_| !world.is_hidden(id)) else {
+        return;
+    };
     let looks = |which| {
-        sim.with_status(which, |status| {
+        world.with_status(which, |status| {
             status.def.clone().filter(|_| !status.dormant).zip(Some(status.started))
         })?
     };
-    let mut statuses: Vec<_> = sim.statuses(id).into_iter().filter_map(looks).collect();
+    let mut statuses: Vec<_> = world.statuses(id).into_iter().filter_map(looks).collect();
     // Several instances of one status look like one.
     statuses.sort_by(|a, b| a.0.name.cmp(&b.0.name));
     statuses.dedup_by(|a, b| a.0.name == b.0.name);
-    let greyed = !sim.is_alive(id)
-        && sim.sprite_of(id).is_none_or(|sprite| sprite.dying.is_none() && sprite.fired.is_none());
+    let greyed = !world.is_alive(id)
+        && world.sprite_of(id).is_none_or(|sprite| sprite.dying.is_none() && sprite.fired.is_none());
     let tint = statuses
         .iter()
         .filter_map(|(status, _)| status.tint)
         .fold(if greyed { DEAD } else { WHITE }, multiply);
 
-    if let Some(frame) = sim.frame(id) {
-        let mirrored = frame.sprite.turn == Turn::Flip && sim.looks_left(id);
-        let degrees = if frame.sprite.turn == Turn::Rotate { sim.facing(id) } else { 0.0 };
+    if let Some(frame) = world.frame(id) {
+        let mirrored = frame.sprite.turn == Turn::Flip && world.looks_left(id);
+        let degrees = if frame.sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
         draws.push(image(frame, def.body, at, (mirrored, degrees), tint));
-    } else if sim.sprite_of(id).is_none() && !sim.looks_spent(id) {
-        let resting = sim.is_alive(id) && !sim.is_armed(id) && !sim.is_solid(id);
+    } else if world.sprite_of(id).is_none() && !world.looks_spent(id) {
+        let resting = world.is_alive(id) && !world.is_armed(id) && !world.is_solid(id);
         let color = multiply(plain_color(&def), if resting { multiply(tint, UNARMED) } else { tint });
         draws.push(Draw::Shape { shape: def.body, at, color });
     }
     for (status, started) in statuses {
-        let sprite = status.sprite.as_ref().and_then(|name| sim.sprite_def(name, None));
-        draws.extend(sprite.and_then(|sprite| idling(sprite, sim.tick() - started, def.body, at, WHITE)));
+        let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));
+        draws.extend(sprite.and_then(|sprite| idling(sprite, world.tick() - started, def.body, at, WHITE)));
     }
 }
 
 /// A bar under a thing that has been hurt.
-pub(super) fn draw_health(sim: &Sim, id: ThingId, draws: &mut Vec<Draw>) {
-    let share = sim.health(id).zip(sim.max_health(id)).map(|(now, max)| now / max);
+pub(super) fn draw_health(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
+    let share = world.health(id).zip(world.max_health(id)).map(|(now, max)| now / max);
     let Some((share, (body, at))) =
-        share.filter(|&share| 0.0 < share && share < 1.0 && !sim.is_hidden(id)).zip(sim.outline(id))
+        share.filter(|&share| 0.0 < share && share < 1.0 && !world.is_hidden(id)).zip(world.outline(id))
     else {
         return;
     };

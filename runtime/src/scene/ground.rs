@@ -2,18 +2,18 @@
 
 use super::{Draw, OVERHANG, WHITE, figure};
 use crate::content::{LevelDef, Scenery, Stamp, Tile};
-use crate::sim::{Frame, Sim, Stream, Version};
+use crate::sim::{Frame, Stream, Version, World};
 use crate::{Color, Rect, Vec2};
 
 const FLOOR: [Color; 2] = [[44, 42, 56, 255], [48, 46, 61, 255]];
 const WALL: Color = [92, 88, 112, 255];
 const WATER: Color = [48, 92, 150, 255];
 
-pub(super) fn draw(sim: &Sim, view: Rect, draws: &mut Vec<Draw>) {
-    let Some((level, version)) = sim.level() else { return };
-    let terrain = sim.terrain();
+pub(super) fn draw(world: &World, view: Rect, draws: &mut Vec<Draw>) {
+    let Some((level, version)) = world.level() else { return };
+    let terrain = world.terrain();
     if level.scenery.is_empty() {
-        draws.extend(terrain.tiles_under(view, 0).map(|tile| draw_tile(sim, level, version, tile)));
+        draws.extend(terrain.tiles_under(view, 0).map(|tile| draw_tile(world, level, version, tile)));
     }
     let columns = level.map.as_ref().map_or(0, |map| map.columns);
     for layer in &level.scenery {
@@ -45,8 +45,8 @@ fn stamped(stamp: &Stamp, shift: Vec2) -> Draw {
     }
 }
 
-fn draw_tile(sim: &Sim, level: &LevelDef, version: Version, tile @ [column, row]: [i64; 2]) -> Draw {
-    let (terrain, sprites) = (sim.terrain(), &level.tiles);
+fn draw_tile(world: &World, level: &LevelDef, version: Version, tile @ [column, row]: [i64; 2]) -> Draw {
+    let (terrain, sprites) = (world.terrain(), &level.tiles);
     let (edge, usual, color) = match terrain.tile(tile) {
         Tile::Floor => (None, &sprites.floor, FLOOR[((column + row) % 2) as usize]),
         Tile::Wall => (
@@ -61,9 +61,9 @@ fn draw_tile(sim: &Sim, level: &LevelDef, version: Version, tile @ [column, row]
         ),
     };
     let (shape, at) = (terrain.shape(), terrain.centre(tile));
-    let sprite = edge.or(usual.as_ref()).and_then(|name| sim.sprite_def(name, Some(version)));
+    let sprite = edge.or(usual.as_ref()).and_then(|name| world.sprite_def(name, Some(version)));
     let Some((sprite, (image, animated))) =
-        sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(sim.tick())?)))
+        sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(world.tick())?)))
     else {
         return Draw::Shape { shape, at, color };
     };

@@ -6,7 +6,7 @@ mod ground;
 use std::sync::Arc;
 
 use crate::content::{Content, Layer};
-use crate::sim::Sim;
+use crate::sim::World;
 use crate::{Color, Image, Name, Rect, Shape, ThingId, Vec2};
 
 const WHITE: Color = [255; 4];
@@ -67,31 +67,31 @@ pub enum Draw {
 }
 
 impl Scene {
-    pub(crate) fn of(sim: &Sim, view: Rect) -> Self {
+    pub(crate) fn of(world: &World, view: Rect) -> Self {
         let mut draws = Vec::new();
-        ground::draw(sim, view, &mut draws);
+        ground::draw(world, view, &mut draws);
 
         let around = view.grown(OVERHANG);
         let place = |id| {
-            Some((figure::layer(sim, id)?, sim.outline(id).map(|(body, at)| body.bounds(at).max.y)?, id))
+            Some((figure::layer(world, id)?, world.outline(id).map(|(body, at)| body.bounds(at).max.y)?, id))
         };
         let mut things: Vec<(Layer, f64, ThingId)> =
-            sim.ids_near(around).into_iter().filter_map(place).collect();
+            world.ids_near(around).into_iter().filter_map(place).collect();
         things.sort_by(|a, b| {
             a.0.cmp(&b.0).then(if a.0 == Layer::Upright { a.1.total_cmp(&b.1) } else { a.2.cmp(&b.2) })
         });
         let first = draws.len();
-        things.iter().for_each(|&(.., id)| figure::draw(sim, id, &mut draws));
-        things.iter().for_each(|&(.., id)| figure::draw_health(sim, id, &mut draws));
+        things.iter().for_each(|&(.., id)| figure::draw(world, id, &mut draws));
+        things.iter().for_each(|&(.., id)| figure::draw_health(world, id, &mut draws));
 
-        for (popup, at) in sim.popups().filter(|&(_, at)| around.contains(Rect { min: at, max: at })) {
-            let Some(def) = sim.popup_def(popup) else { continue };
-            let age = sim.tick() - popup.started;
+        for (popup, at) in world.popups().filter(|&(_, at)| around.contains(Rect { min: at, max: at })) {
+            let Some(def) = world.popup_def(popup) else { continue };
+            let age = world.tick() - popup.started;
             // It fades over the last third of its time.
             let alpha = (3.0 * (1.0 - age as f64 / popup.duration as f64)).min(1.0);
             let faded = |[r, g, b, a]: Color| [r, g, b, (f64::from(a) * alpha) as u8];
-            let sprite = def.sprite.as_ref().and_then(|name| sim.sprite_def(name, Some(popup.version)));
-            let body = Shape::Box(Vec2::splat(sim.terrain().tile_size));
+            let sprite = def.sprite.as_ref().and_then(|name| world.sprite_def(name, Some(popup.version)));
+            let body = Shape::Box(Vec2::splat(world.terrain().tile_size));
             draws.extend(sprite.and_then(|sprite| figure::idling(sprite, age, body, at, faded(WHITE))));
             let at = at - Vec2::new(0.0, if sprite.is_some() { body.size().y } else { 0.0 });
             draws.extend(def.text.clone().map(|text| Draw::Text {
@@ -106,9 +106,9 @@ impl Scene {
     }
 
     /// One thing by itself.
-    pub(crate) fn figure(sim: &Sim, id: ThingId) -> Vec<Draw> {
+    pub(crate) fn figure(world: &World, id: ThingId) -> Vec<Draw> {
         let mut draws = Vec::new();
-        figure::draw(sim, id, &mut draws);
+        figure::draw(world, id, &mut draws);
         draws
     }
 

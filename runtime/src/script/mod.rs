@@ -31,17 +31,3 @@ mod vm;
 pub(crate) use host::Host;
 pub(crate) use reader::{Reader, Readings};
 pub(crate) use vm::Vm;
-
-/// The `---@meta` files that tell lua-language-server about the Lua API, each as its name and its text.
-///
-/// ```
-/// let (name, text) = trapline::lua_stubs()[0];
-/// assert_eq!(name, "trapline.lua");
-/// assert!(text.contains("function Thing:damage("));
-/// ```
-pub fn lua_stubs() -> Vec<(&'static str, &'static str)> {
-    vec![
-        ("trapline.lua", include_str!("stubs/trapline.lua")),
-        ("scenarios.lua", include_str!("stubs/scenarios.lua")),
-    ]
-}

@@ -69,12 +69,12 @@ impl Sandbox {
         &self,
         body: impl Fn(&Sandbox, A) -> Result<R> + 'static,
     ) -> Result<Function> {
-        let door = self.door();
-        Ok(self.lua.create_function(move |_, arguments| door.enter(|sandbox| body(sandbox, arguments)))?)
+        let entry = self.entry();
+        Ok(self.lua.create_function(move |_, arguments| entry.enter(|sandbox| body(sandbox, arguments)))?)
     }
 
-    pub fn door(&self) -> Door {
-        Door(self.me.clone())
+    pub fn entry(&self) -> Entry {
+        Entry(self.me.clone())
     }
 
     /// Gives `body` the simulation, if a hook or a scenario is running.
@@ -124,9 +124,9 @@ impl Sandbox {
 
 /// A callback's way back to the sandbox that owns it.
 #[derive(Clone)]
-pub(super) struct Door(Weak<Sandbox>);
+pub(super) struct Entry(Weak<Sandbox>);
 
-impl Door {
+impl Entry {
     pub fn enter<R>(&self, body: impl FnOnce(&Sandbox) -> Result<R>) -> mlua::Result<R> {
         self.enter_free(|sandbox| sandbox.guard.charge(CALL_COST).and_then(|()| body(sandbox)))
     }

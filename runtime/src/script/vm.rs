@@ -12,10 +12,10 @@ use super::host::Host;
 use super::package::{Folder, Package};
 use super::sandbox::Sandbox;
 use crate::base::{Name, Origin, ThingId, Value as Data, limits};
-use crate::content::{Hook, Script};
-use crate::sim::{
-    Arguments, Call, Failure, Function, Hit, Incoming, Owner, Scripts, Sim, States, This, Version,
-};
+use crate::content::Script;
+use crate::save::current::States;
+use crate::sim::{Arguments, Call, Failure, Function, Hit, Incoming, Owner, Scripts, Sim, This, Version};
+use crate::vocabulary::Hook;
 
 /// The guards refuse memory only to scripts, so nothing but the machine itself can fail the runtime's own work.
 const HAS_MEMORY: &str = "the machine has memory for Lua";

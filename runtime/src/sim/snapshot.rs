@@ -1,182 +1,67 @@
-//! The whole world as plain data: in memory for rewinding, and by name for a file.
+//! A whole run as plain data: in memory for rewinding, and for a file.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::arming::{Skip, Trigger};
-use super::body::Body;
-use super::health::Health;
-use super::holds::Holds;
-use super::look::Look;
-use super::movement::Motion;
-use super::projectile::Flight;
-use super::resources::Resources;
-use super::spawn::Provenance;
-use super::status::Statuses;
-use super::things::{Def, Identity, Things};
-use super::{Cell, Run, Sim, States, Version};
-use crate::base::{Name, Value, unknown};
-use crate::content::Content;
-
-/// Lists the components once.
-macro_rules! record {
-    ($($field:ident: $component:ty,)*) => {
-        /// One thing's components, but for its definition.
-        #[derive(Clone, Debug, Serialize, Deserialize)]
-        struct Record {
-            identity: Identity,
-            $(#[serde(default, skip_serializing_if = "Option::is_none")] $field: Option<Box<$component>>,)*
-        }
-
-        impl Record {
-            fn of(entity: hecs::EntityRef) -> Option<(Self, Def)> {
-                let identity = (*entity.get::<&Identity>()?).clone();
-                let record = Self { identity, $($field: entity.get::<&$component>().map(|part| Box::new((*part).clone())),)* };
-                Some((record, (*entity.get::<&Def>()?).clone()))
-            }
-
-            fn spawn(&self, def: &Def, things: &mut Things) {
-                let mut parts = hecs::EntityBuilder::new();
-                $(self.$field.iter().for_each(|part| _ = parts.add((**part).clone()));)*
-                things.spawn(self.identity.id, parts.add(self.identity.clone()).add(def.clone()).build());
-            }
-        }
-    };
-}
-
-record! {
-    body: Body,
-    trigger: Trigger,
-    health: Health,
-    motion: Motion,
-    flight: Flight,
-    statuses: Statuses,
-    holds: Holds,
-    resources: Resources,
-    look: Look,
-    placed: Provenance,
-    skip: Skip,
-}
+use super::rules::levels;
+use super::world::Def;
+use super::{Contents, Sim, World};
+use crate::save::{Save, current as stored};
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
-    run: Run,
-    things: Vec<(Record, Def)>,
-    states: States,
-    pub contents: BTreeMap<Version, Arc<Content>>,
-}
-
-/// A snapshot with names in place of definitions. Its fields are the save format.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Saved {
-    run: Run,
-    /// Each with its name and its placement's keys.
-    things: Vec<(Name, Value, Record)>,
-    states: States,
+    world: Arc<stored::World>,
+    /// Those of its things, which are slow to work out again.
+    defs: Vec<Def>,
+    contents: Contents,
 }
 
 impl Snapshot {
     pub fn tick(&self) -> u64 {
-        self.run.tick
+        self.world.tick
     }
 
     /// Roughly how much memory it takes, in things.
     pub fn weight(&self) -> u64 {
-        (self.things.len()
-            + self.run.remains.len() / 2
-            + self.states.tables.iter().map(Vec::len).sum::<usize>() / 8) as u64
-    }
-
-    pub fn into_saved(self) -> Saved {
-        let things =
-            self.things.into_iter().map(|(record, def)| (def.name.clone(), def.overrides.clone(), record));
-        Saved { run: self.run, things: things.collect(), states: self.states }
+        let values: usize = self.world.states.tables.iter().map(Vec::len).sum();
+        (self.defs.len() + self.world.remains.len() / 2 + values / 8) as u64
     }
 }
 
 impl Sim {
     /// Between ticks only.
     pub fn snapshot(&self) -> Snapshot {
-        let states = self.scripts.export();
-        let mut run = self.run.clone();
-        if !self.keep_all_remains {
-            let cells = states.tables.iter().flatten().flat_map(|(key, value)| [key, value]);
-            run.remains = self.remains_in_use(
-                cells.filter_map(|cell| if let Cell::Thing(id) = cell { Some(*id) } else { None }).collect(),
-            );
-        }
-        let entities = self.things.ids().into_iter().filter_map(|id| self.things.all_of(id));
-        Snapshot {
-            run,
-            things: entities.filter_map(Record::of).collect(),
-            states,
-            contents: self.contents.clone(),
-        }
+        let states = self.scripts().export();
+        let cells = states.tables.iter().flatten().flat_map(|(key, value)| [key, value]);
+        let held = cells.filter_map(|cell| if let stored::Cell::Thing(id) = cell { Some(*id) } else { None });
+        let (world, defs) = self.world.store((!self.keep_all_remains).then(|| held.collect()));
+        let world = Arc::new(stored::World { states, faults: self.stored_faults(), ..world });
+        Snapshot { world, defs, contents: self.world.contents().clone() }
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        (self.run, self.contents, self.things) =
-            (snapshot.run.clone(), snapshot.contents.clone(), Things::default());
-        snapshot.things.iter().for_each(|(record, def)| record.spawn(def, &mut self.things));
-        self.is_fresh = false;
-        self.scripts.restart();
-        self.scripts.import(&snapshot.states);
-        self.rebuild_index();
+    pub fn restore(&mut self, Snapshot { world, defs, contents }: &Snapshot) {
+        let restored = World::restore(world, contents.clone(), Some(defs));
+        self.take_up(restored.expect("a snapshot has all its definitions"), world);
+    }
+
+    pub fn save(&self) -> Save {
+        let placements = self.world.level().map(|(level, _)| levels::spots(level).collect());
+        let contents =
+            self.world.contents().iter().map(|(&version, content)| (version, content.used.clone()));
+        Save { contents: contents.collect(), placements, world: self.snapshot().world }
     }
 
     /// Takes up a saved world, with the contents that it was saved with. It changes nothing if it fails.
-    pub fn restore_saved(
-        &mut self,
-        saved: Saved,
-        contents: BTreeMap<Version, Arc<Content>>,
-    ) -> Result<(), String> {
-        let mut reader = Sim { contents, ..Sim::new(self.content().clone(), self.scripts.clone(), 0) };
-        reader.run = saved.run;
-        let mut things = Vec::with_capacity(saved.things.len());
-        for (name, overrides, mut record) in saved.things {
-            let def = reader.resolve(&name, &overrides, record.placed.as_deref(), record.identity.version)?;
-            for status in record.statuses.iter_mut().flat_map(|all| &mut all.list) {
-                let Some(name) = status.name() else { continue };
-                let found =
-                    reader.contents.get(&status.version).and_then(|content| content.statuses.get(name));
-                status.def = Some(found.ok_or_else(|| format!("it has no status `{name}`"))?.clone());
-            }
-            things.push((record, def));
-        }
-        if reader.contents.is_empty() {
+    pub fn load(&mut self, save: &Save, contents: Contents) -> Result<(), String> {
+        if contents.is_empty() {
             return Err("it has no content".into());
         }
-        self.restore(&Snapshot { run: reader.run, things, states: saved.states, contents: reader.contents });
+        self.take_up(World::restore(&save.world, contents, None)?, &save.world);
         Ok(())
     }
 
-    /// A thing's definition in one version of the content, with its placement's keys.
-    pub(super) fn resolve(
-        &self,
-        name: &Name,
-        overrides: &Value,
-        placed: Option<&Provenance>,
-        version: Version,
-    ) -> Result<Def, String> {
-        let level = self.level().filter(|&(_, its)| its == version).map(|(level, _)| level);
-        let written = match placed {
-            Some(Provenance::Level(index)) => {
-                level.and_then(|level| Some(&level.placements.get(*index)?.def))
-            }
-            Some(Provenance::Scatter(index)) => level.and_then(|level| Some(&level.scatter.get(*index)?.def)),
-            _ => None,
-        };
-        if let Some(def) = written {
-            return Ok(def.clone());
-        }
-        let content = self.contents.get(&version).ok_or("a version of its content is missing")?;
-        let plain = content.things.get(name).ok_or_else(|| unknown("thing", name, []))?;
-        content.place(
-            plain,
-            overrides,
-            if let Some(Provenance::Spawned(origin)) = placed { origin } else { &plain.origin },
-        )
+    fn take_up(&mut self, world: World, stored: &stored::World) {
+        (self.world, self.is_fresh) = (world, false);
+        self.restart_scripts(&stored.faults);
+        self.scripts().import(&stored.states);
     }
 }

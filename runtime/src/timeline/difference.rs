@@ -12,14 +12,15 @@ pub struct Difference {
     pub new: Option<Event>,
 }
 
+pub(super) fn is_play(event: &Event) -> bool {
+    !matches!(
+        event.kind,
+        EventKind::Reloaded { .. } | EventKind::ReloadFailed { .. } | EventKind::Warning { .. }
+    )
+}
+
 impl Difference {
     pub(super) fn first(old: impl Iterator<Item = Event>, new: impl Iterator<Item = Event>) -> Option<Self> {
-        let is_play = |event: &Event| {
-            !matches!(
-                event.kind,
-                EventKind::Reloaded { .. } | EventKind::ReloadFailed { .. } | EventKind::Warning { .. }
-            )
-        };
         let gist = |event: &Event| {
             let mut fields = event.fields();
             fields.retain(|(name, _)| !matches!(*name, "file" | "line"));

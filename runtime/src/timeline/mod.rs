@@ -1,6 +1,7 @@
 //! Time travel. A run is its start and its inputs; snapshots along the way only make seeking quick.
 
 mod difference;
+mod fidelity;
 mod keyframes;
 mod recording;
 mod redo;
@@ -9,12 +10,15 @@ mod to_test;
 use std::ops::RangeInclusive;
 
 pub use difference::Difference;
+pub use fidelity::Fidelity;
 use keyframes::Keyframes;
 pub use recording::Recording;
-use recording::{Input, Start};
 pub use redo::{Redo, Sample};
 
-use crate::{Action, Error, Event, Files, Game, Problems};
+use crate::api::command_for;
+use crate::content::Refusal;
+use crate::save::{self, Fingerprint, Input, Start};
+use crate::{Action, Error, Event, Files, Game, Problems, Project};
 
 /// A [`Game`] that remembers: it records all that goes through it, and can go back.
 ///
@@ -32,7 +36,12 @@ use crate::{Action, Error, Event, Files, Game, Problems};
 /// ```
 pub struct Timeline {
     game: Game,
-    recording: Recording,
+    /// While it is only replayed, it keeps the fingerprint that it came with.
+    recording: save::Recording,
+    /// That of what has been played here.
+    seen: Fingerprint,
+    /// How the replay had gone when this became a run of its own.
+    verdict: Option<Fidelity>,
     /// How many of the recording's inputs the game has had: all up to its tick.
     cursor: usize,
     keyframes: Keyframes,
@@ -47,22 +56,30 @@ impl Timeline {
     pub fn new(game: Game) -> Self {
         let start = match game.0.is_fresh {
             true => Start::Fresh { level: game.level().map(Into::into), seed: game.seed() },
-            false => Start::Saved(game.save().into()),
+            false => Start::Saved(game.0.save()),
         };
-        let recording = Recording {
-            files: game.project().files().clone(),
+        // Events that were taken before now cannot be told of.
+        let has_start = game.0.is_fresh && !game.0.events.is_empty();
+        let recording = save::Recording {
+            files: game.project().0.used.clone(),
             start,
             inputs: Vec::new(),
             last_tick: game.tick(),
+            fingerprint: Some(Fingerprint { has_start, ticks: Vec::new() }),
         };
-        Self::replaying(game, recording)
+        Self { verdict: Some(Fidelity::Same), ..Self::replaying(game, recording) }
     }
 
     /// `game` is at the recording's start.
-    fn replaying(game: Game, recording: Recording) -> Self {
-        let (keyframes, played) = (Keyframes::new(&game), game.tick());
+    fn replaying(mut game: Game, recording: save::Recording) -> Self {
+        let (keyframes, played, events) =
+            (Keyframes::new(&game), game.tick(), Vec::from_iter(game.drain_events()));
+        let has_start = recording.fingerprint.as_ref().is_some_and(|recorded| recorded.has_start);
+        let mut seen = Fingerprint { has_start, ticks: Vec::new() };
+        fidelity::add(&mut seen, if has_start { &events } else { &[] });
+        let fresh = events.clone();
         let mut timeline =
-            Self { game, recording, cursor: 0, keyframes, played, events: Vec::new(), fresh: Vec::new() };
+            Self { game, recording, seen, verdict: None, cursor: 0, keyframes, played, events, fresh };
         timeline.feed_inputs();
         timeline.collect(true);
         timeline
@@ -84,6 +101,9 @@ impl Timeline {
         let tick = self.game.tick();
         let is_new = tick > self.played;
         if is_new {
+            if tick > self.recording.last_tick {
+                self.take_over();
+            }
             self.played = tick;
             self.recording.last_tick = self.recording.last_tick.max(tick);
             self.keyframes.consider(&self.game, self.cursor);
@@ -101,9 +121,7 @@ impl Timeline {
     /// [`Game::act`], recorded. In the past it first [resumes](Self::resume).
     pub fn act(&mut self, action: Action) -> Result<(), Error> {
         let newest = self.newest_project();
-        action
-            .clone()
-            .into_command(&newest.as_ref().unwrap_or(self.game.project()).0)
+        command_for(action.clone(), &newest.as_ref().unwrap_or(self.game.project()).0)
             .map_err(Error::Action)?;
         self.resume_with(newest);
         // One that fails half way may have changed the world, so it is recorded all the same.
@@ -154,40 +172,58 @@ impl Timeline {
 
     /// All from the start to the end of the span.
     pub fn recording(&self) -> Recording {
-        self.recording.clone()
-    }
-
-    /// The project that `files` make. A refusal is an event, recorded unless the present is in the past.
-    fn check(&mut self, files: Files) -> Result<crate::Project, Problems> {
-        self.game.project().reloaded(files).inspect_err(|problems| {
-            self.game.refuse_reload(problems.to_string());
-            if self.game.tick() == self.recording.last_tick {
-                self.record(Input::Refused(problems.to_string()));
-            } else {
-                self.collect(false);
-            }
+        let own = self.verdict.map(|_| self.seen.clone());
+        Recording(save::Recording {
+            fingerprint: own.or(self.recording.fingerprint.clone()),
+            ..self.recording.clone()
         })
     }
 
-    /// That of the last reload in the future, if there is one.
-    fn newest_project(&self) -> Option<crate::Project> {
-        let files = Recording::last_files(&self.recording.inputs[self.cursor..])?;
-        self.game.project().reloaded(files.clone()).ok()
+    /// Whether what has been played of a [replay](Recording::replay) had the events that were recorded.
+    pub fn fidelity(&self) -> Fidelity {
+        let compared =
+            || Some(fidelity::compare(self.recording.fingerprint.as_ref()?, &self.seen, self.played));
+        self.verdict.or_else(compared).unwrap_or(Fidelity::Unknown)
     }
 
-    fn resume_with(&mut self, newest: Option<crate::Project>) {
+    /// From here on it is no longer only a replay.
+    fn take_over(&mut self) {
+        self.verdict = Some(self.fidelity());
+    }
+
+    /// The project that `files` make. A refusal is an event, recorded unless the present is in the past.
+    fn check(&mut self, files: Files) -> Result<Project, Problems> {
+        let (content, refusal) = Project::draft(&files, Some(self.game.project()));
+        let Some(Refusal { problems, .. }) = refusal else { return Ok(Project(content.into())) };
+        self.game.refuse_reload(problems.to_string());
+        if self.game.tick() == self.recording.last_tick {
+            self.record(Input::Refused { files: content.used, message: Some(problems.to_string()) });
+        } else {
+            self.collect(false);
+        }
+        Err(problems)
+    }
+
+    /// That of the last reload in the future, if there is one.
+    fn newest_project(&self) -> Option<Project> {
+        let files = Recording::last_files(&self.recording.inputs[self.cursor..])?;
+        Some(Project(Project::draft(files, Some(self.game.project())).0.into()))
+    }
+
+    fn resume_with(&mut self, newest: Option<Project>) {
         self.drop_future();
         newest.into_iter().for_each(|project| self.take_up(project));
     }
 
-    fn take_up(&mut self, project: crate::Project) {
-        let files = project.files().clone();
-        self.game.0.reload(project.0);
-        self.record(Input::Reload(files));
+    fn take_up(&mut self, project: Project) {
+        self.game.take_up(&project);
+        self.record(Input::Reload(project.0.used.clone()));
     }
 
     fn drop_future(&mut self) {
         let tick = self.game.tick();
+        self.take_over();
+        self.seen.ticks.truncate(self.seen.ticks.partition_point(|&(at, _)| at <= tick));
         (self.played, self.recording.last_tick) = (tick, tick);
         self.recording.inputs.truncate(self.cursor);
         self.keyframes.drop_after(tick);
@@ -204,7 +240,7 @@ impl Timeline {
         while let Some((_, input)) =
             self.recording.inputs.get(self.cursor).filter(|(tick, _)| *tick <= self.game.tick())
         {
-            input.apply(&mut self.game);
+            recording::apply(input, &mut self.game);
             self.cursor += 1;
         }
     }
@@ -214,6 +250,7 @@ impl Timeline {
         self.fresh.append(&mut self.game.0.events);
         if is_new {
             self.events.extend_from_slice(&self.fresh[first..]);
+            fidelity::add(&mut self.seen, &self.fresh[first..]);
         }
     }
 }

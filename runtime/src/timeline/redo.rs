@@ -1,7 +1,8 @@
 use std::fmt;
 
-use super::{Difference, Input, Timeline};
+use super::{Difference, Timeline};
 use crate::base::time::seconds;
+use crate::save::Input;
 use crate::{Draw, Event, EventKind, Files, Problems, Scene, ThingId, Vec2};
 
 /// The same seconds, played with the old content and with the new.
@@ -50,7 +51,7 @@ struct Run {
 impl Run {
     /// Takes note of the present tick, and of the timeline's events from `first` on.
     fn observe(&mut self, timeline: &mut Timeline, first: usize) {
-        let sim = &timeline.game.0;
+        let world = &timeline.game.0.world;
         for event in timeline.fresh.drain(first..) {
             if let EventKind::Damaged { target, amount, .. } = event.kind
                 && Some(target) == self.player
@@ -59,13 +60,13 @@ impl Run {
             }
             self.events.push(event);
         }
-        self.player = sim.player().or(self.player);
-        let present = self.player.filter(|&id| sim.exists(id));
+        self.player = world.player().or(self.player);
+        let present = self.player.filter(|&id| world.exists(id));
         self.samples.push(Sample {
-            tick: sim.tick(),
-            health: self.player.and_then(|id| sim.health(id)),
-            position: present.and_then(|id| sim.position(id)),
-            figure: present.map(|id| Scene::figure(sim, id)).unwrap_or_default(),
+            tick: world.tick(),
+            health: self.player.and_then(|id| world.health(id)),
+            position: present.and_then(|id| world.position(id)),
+            figure: present.map(|id| Scene::figure(world, id)).unwrap_or_default(),
         });
     }
 }

@@ -1,7 +1,8 @@
 //! A recording as a scenario: its actions, and then what came of them.
 
-use super::{Input, Recording, Start};
+use super::Recording;
 use crate::base::time::seconds;
+use crate::save::{Input, Start};
 use crate::{Action, Error, Event, EventKind, Game, Project, ThingId, Value, Vec2};
 
 /// Past this many kinds of event, the rest are only counted by type.
@@ -20,17 +21,17 @@ impl Recording {
     ///
     /// A recording that starts from a save, or holds an [`Action::Verb`], cannot be written as one.
     pub fn to_test(&self, project: &Project, name: &str) -> Result<String, Error> {
-        let Start::Fresh { level, seed } = &self.start else {
+        let Start::Fresh { level, seed } = &self.0.start else {
             return Err(Error::Untestable("this recording starts from a save, and a scenario starts from a level; record from the start".into()));
         };
         let mut writer = Writer { game: self.begin(project)?, lines: Vec::new(), player: None };
         writer.follow_player();
-        for (tick, input) in &self.inputs {
+        for (tick, input) in &self.0.inputs {
             if let Input::Act(action) = input {
                 writer.act(*tick, action)?;
             }
         }
-        writer.wait_until(self.last_tick);
+        writer.wait_until(self.0.last_tick);
         writer.follow_player();
         writer.lines.push(String::new());
         writer.expect_player();

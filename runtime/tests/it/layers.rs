@@ -8,16 +8,18 @@ use quote::ToTokens;
 use crate::source;
 
 /// Each part of the crate, with the parts and the large libraries that it may name.
-const MAY_NAME: [(&str, &[&str]); 10] = [
+const MAY_NAME: [(&str, &[&str]); 12] = [
     ("base", &[]),
-    ("content", &["base"]),
+    ("vocabulary", &["base"]),
+    ("content", &["base", "vocabulary"]),
+    ("save", &["base", "vocabulary", "content"]),
     ("watch", &["base", "content", "notify"]),
     ("physics", &["base", "content", "rapier2d"]),
-    ("sim", &["base", "content", "physics", "hecs"]),
-    ("scene", &["base", "content", "sim"]),
-    ("script", &["base", "content", "sim", "mlua"]),
-    ("api", &["base", "content", "watch", "sim", "scene", "script"]),
-    ("timeline", &["base", "content", "sim", "scene", "api"]),
+    ("sim", &["base", "vocabulary", "content", "save", "physics", "hecs"]),
+    ("scene", &["base", "vocabulary", "content", "sim"]),
+    ("script", &["base", "vocabulary", "content", "save", "sim", "mlua"]),
+    ("api", &["base", "vocabulary", "content", "save", "watch", "sim", "scene", "script"]),
+    ("timeline", &["base", "vocabulary", "content", "save", "sim", "scene", "api"]),
     ("scenario", &["base", "content", "sim", "script", "api"]),
 ];
 const LIBRARIES: [&str; 4] = ["hecs", "mlua", "notify", "rapier2d"];
@@ -36,6 +38,16 @@ fn each_part_names_only_what_lies_below_it() {
         }
     }
     assert!(LIBRARIES.iter().chain(&["sim", "Game"]).all(|name| seen.contains(*name)), "the search is blind");
+}
+
+#[test]
+fn the_world_runs_no_hook_and_no_rule_asks_for_a_kind() {
+    let words = |path: &str| source::tokens(path).to_string();
+    let paths = source::paths();
+    let under = |folder: &'static str| paths.iter().filter(move |path| path.starts_with(folder));
+    assert!(under("sim/world/").count() > 10 && under("sim/rules/").count() > 10);
+    under("sim/world/").for_each(|path| assert!(!words(path).contains("Sim"), "{path} names `Sim`"));
+    under("sim/").for_each(|path| assert!(!words(path).contains(" Kind ::"), "{path} tests `Kind`"));
 }
 
 /// The part that each export comes from.

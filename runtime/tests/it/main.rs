@@ -9,6 +9,7 @@ mod rules;
 mod scenarios;
 mod source;
 mod space;
+mod stored;
 mod support;
 mod timeline;
 mod watcher;

@@ -64,6 +64,7 @@ impl Source {
                     faults.extend(timeline.drain_events().filter_map(script_error));
                     show(tick, timeline.game());
                 }
+                crate::replay::is_as_recorded(&timeline);
             }
             Self::Scenario(suite, scenario, seed) => {
                 let outcome =

@@ -1,24 +1,24 @@
 //! What content is once it has been checked. Definitions name one another; they hold no links.
 
+mod entry;
 mod level;
 mod script;
 mod sprite;
 mod status;
 mod thing;
-mod verb;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use entry::*;
 pub(crate) use level::*;
 pub use level::{Tile, Written};
 pub(crate) use script::*;
+pub use sprite::Image;
 pub(crate) use sprite::*;
-pub use sprite::{Color, Image};
 pub(crate) use status::*;
 pub use thing::Kind;
 pub(crate) use thing::*;
-pub(crate) use verb::*;
 
 use super::{Diagnostic, Files};
 use crate::base::Name;
@@ -30,6 +30,8 @@ pub(crate) type Named<T> = BTreeMap<Name, Arc<T>>;
 pub(crate) struct Content {
     /// What it was built from: all that lies under `content/` and `scripts/`.
     pub files: Files,
+    /// Those of them that it would miss, which is all that a save or a recording holds.
+    pub used: Files,
     pub things: Named<ThingDef>,
     pub statuses: Named<StatusDef>,
     pub effects: Named<EffectDef>,

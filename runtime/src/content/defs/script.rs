@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::Name;
 use crate::content::{Diagnostic, Severity};
+use crate::vocabulary::{HookSet, Section, Use};
 
 /// A Lua file that a definition names.
 #[derive(Debug)]
@@ -14,70 +15,6 @@ pub(crate) struct Script {
     pub index: usize,
     pub hooks: HookSet,
     pub facts: Arc<ScriptFacts>,
-}
-
-/// What a script is attached to, which decides the hooks that it may define.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    Thing,
-    Status,
-    Effect,
-}
-
-macro_rules! hooks {
-    ($($hook:ident = $name:literal for $($role:ident)+,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) enum Hook { $($hook),* }
-
-        impl Hook {
-            pub const ALL: &[Hook] = &[$(Self::$hook),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$hook => $name),* }
-            }
-
-            pub fn roles(self) -> &'static [Role] {
-                match self { $(Self::$hook => &[$(Role::$role),+]),* }
-            }
-        }
-    };
-}
-
-hooks! {
-    ApplyEffect = "apply_effect" for Thing Status Effect,
-    CanTrigger = "can_trigger" for Thing,
-    OnTrigger = "on_trigger" for Thing,
-    OnSpawn = "on_spawn" for Thing,
-    OnEnter = "on_enter" for Thing,
-    OnExit = "on_exit" for Thing,
-    OnSignal = "on_signal" for Thing,
-    OnArrive = "on_arrive" for Thing,
-    OnBlocked = "on_blocked" for Thing,
-    OnInteract = "on_interact" for Thing,
-    OnDeath = "on_death" for Thing,
-    OnApply = "on_apply" for Status,
-    OnRemove = "on_remove" for Thing Status,
-    BeforeDamage = "before_damage" for Thing Status,
-    BeforeDeath = "before_death" for Thing Status,
-    BeforeStatus = "before_status" for Thing Status,
-    OnDamaged = "on_damaged" for Thing Status,
-    OnTick = "on_tick" for Thing Status,
-    OnReload = "on_reload" for Thing Status,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct HookSet(u32);
-
-impl HookSet {
-    pub fn has(self, hook: Hook) -> bool {
-        self.0 & (1 << hook as u32) != 0
-    }
-}
-
-impl FromIterator<Hook> for HookSet {
-    fn from_iter<I: IntoIterator<Item = Hook>>(hooks: I) -> Self {
-        Self(hooks.into_iter().fold(0, |set, hook| set | 1 << hook as u32))
-    }
 }
 
 /// Looks into Lua files on behalf of this layer, which cannot read them.
@@ -118,14 +55,6 @@ pub(crate) struct Mention {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mentioned {
-    Thing,
-    Status,
-    /// A status's name or tag, or a verb's `key`.
-    StatusLabel,
-    Effect,
-    Popup,
-    Sprite,
-    Level,
-    /// A signal that is sent.
-    Signal,
+    Definition(Section),
+    Label(Use),
 }

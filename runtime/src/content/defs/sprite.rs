@@ -1,9 +1,7 @@
 use std::sync::Arc;
 
 use crate::base::{Name, Ticks, Vec2};
-
-/// Red, green, blue and alpha, in sRGB and not premultiplied.
-pub type Color = [u8; 4];
+use crate::vocabulary::Color;
 
 /// One of the project's images, decoded.
 #[non_exhaustive]
@@ -14,7 +12,7 @@ pub struct Image {
     pub width: u32,
     /// In pixels.
     pub height: u32,
-    /// Four bytes a pixel as in [`Color`], row by row from the top.
+    /// Four bytes a pixel as in [`Color`](crate::Color), row by row from the top.
     pub rgba: Vec<u8>,
     /// Differs between images, and changes when one is edited: the key for a cache of textures.
     pub fingerprint: u64,

@@ -1,10 +1,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Color, Entry, Hook, Script};
+use super::{Entry, Script};
 use crate::base::{Name, Origin, Ticks, Value};
+use crate::vocabulary::{Color, Hook, Modifier};
 
 /// `[status.NAME]`
 #[derive(Clone, Debug, Default)]
@@ -48,16 +47,4 @@ pub(crate) enum Stacking {
     Independent,
     Strongest,
     Ignore,
-}
-
-/// What a status does to one stat.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Modifier {
-    pub add: f64,
-    pub mul: f64,
-    pub set: Option<f64>,
-}
-
-impl Modifier {
-    pub const NEUTRAL: Self = Self { add: 0.0, mul: 1.0, set: None };
 }

@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Entry, Held, Hook, Script};
+use super::{Entry, Held, Script};
 use crate::base::{Name, Origin, Shape, Ticks, Value};
+use crate::vocabulary::{Amount, Hook};
 
 /// The TOML table that a thing is defined in. Kinds share one schema and differ in defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -38,11 +39,35 @@ impl Kind {
     }
 }
 
+/// What a thing can do that no key sets. The rules ask these, and never its kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Traits {
+    /// It is shot: it hits what is in its way, and ends with its flight.
+    pub flies: bool,
+    /// Water stops it, and it is never left inside a solid.
+    pub walks: bool,
+    /// Walls and solids stop it even while it is not solid itself.
+    pub collides: bool,
+    /// It is somebody: zones notice it though it is no target, and it outlasts its charges.
+    pub creature: bool,
+}
+
+impl Traits {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Actor => Self { walks: true, collides: true, creature: true, flies: false },
+            Kind::Projectile => Self { flies: true, collides: true, ..Self::default() },
+            Kind::Trap | Kind::Obstacle | Kind::Pickup => Self::default(),
+        }
+    }
+}
+
 /// A thing's keys, with its defaults, what it extends and its placement's keys worked in.
 #[derive(Clone, Debug)]
 pub(crate) struct ThingDef {
     pub name: Name,
     pub kind: Kind,
+    pub traits: Traits,
     pub origin: Origin,
     /// The placement's keys as written; nil for a definition as it stands.
     pub overrides: Value,
@@ -130,7 +155,7 @@ impl ThingDef {
                 || !self.sends.is_empty()
                 || self.has_hook(Hook::ApplyEffect)
                 || self.has_hook(Hook::OnTrigger);
-            let enter = self.kind == Kind::Projectile || (self.kind != Kind::Actor && acts);
+            let enter = self.traits.flies || (!self.traits.creature && acts);
             Triggers { enter, ..Triggers::default() }
         })
     }

@@ -8,7 +8,8 @@ use crate::content::node::Node;
 use crate::content::reader::{Fault, Read, Reader};
 use crate::content::report::Report;
 use crate::content::source::Site;
-use crate::content::{Clip, Image, Step, scalar};
+use crate::content::{Clip, Image, Step};
+use crate::vocabulary::scalar;
 
 /// Cells of an image, as written.
 #[derive(Clone)]

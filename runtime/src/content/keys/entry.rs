@@ -2,23 +2,12 @@
 
 use std::sync::Arc;
 
-use super::verbs::{HOLDS, VERBS};
 use super::{About, Form, Key, placement};
 use crate::base::{Name, Value, did_you_mean, unknown};
-use crate::content::labels::Use;
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Pending, Read, Reader};
-use crate::content::{Entry, Held, Verb, scalar};
-
-/// A verb as TOML writes it.
-pub(in crate::content) struct Syntax<T> {
-    /// Its own key.
-    pub about: About,
-    pub options: &'static [About],
-    /// Whether it also takes a placement's keys.
-    pub places: bool,
-    pub read: fn(&mut Line) -> Option<T>,
-}
+use crate::content::{Entry, Held};
+use crate::vocabulary::{Arguments, Call, Class, HOLDS, Signature, Use, VERBS, Verb, scalar};
 
 #[derive(Default)]
 pub(in crate::content) struct Conditions {
@@ -41,37 +30,58 @@ fn is_condition(key: &str) -> bool {
 }
 
 /// The line that a verb reads its arguments from.
-pub(in crate::content) struct Line<'l, 'a> {
-    pub reader: &'l mut Reader<'a>,
-    pub node: &'l Node,
-    verb: &'static str,
-    options: &'static [About],
+struct Line<'l, 'a> {
+    reader: &'l mut Reader<'a>,
+    node: &'l Node,
+    verb: &'static Signature,
+    /// The thing that the line makes.
+    made: Option<Name>,
 }
 
 impl Line<'_, '_> {
-    /// The value under `key`, unless it is missing or has been reported.
-    pub fn with<T>(&mut self, key: &str, read: impl FnOnce(&mut Reader, &Node) -> Read<T>) -> Option<T> {
-        self.reader.attempt(key, &self.node.field(key)?.node, read)
-    }
-
-    pub fn get<T>(&mut self, key: &str, read: impl FnOnce(&Value) -> Result<T, String>) -> Option<T> {
-        self.with(key, |_, node| Ok(read(&node.value())?))
+    fn key(&self, about: &About) -> &'static str {
+        if about.name == self.verb.arguments[0].about.name { self.verb.name } else { about.name }
     }
 
     /// The keys that are meant for the thing that this line makes.
-    pub fn placement(&mut self, thing: &Name) -> Value {
-        let is_own = |key: &str| key == self.verb || self.options.iter().any(|option| option.name == key);
+    fn placement(&mut self) -> Option<Value> {
+        let is_own = |key: &str| self.verb.toml_options().any(|option| option.name == key);
         let options = self.node.only(|key| !is_own(key) && placement::keys().any(|about| about.name == key));
         if options.fields().is_empty() {
-            return Value::Nil;
+            return Some(Value::Nil);
         }
-        let value = options.value();
-        self.reader.pending.push(Pending {
-            thing: thing.clone(),
-            options,
-            source: self.reader.source.clone(),
-        });
-        value
+        let (value, source) = (options.value(), self.reader.source.clone());
+        self.reader.pending.push(Pending { thing: self.made.clone()?, options, source });
+        Some(value)
+    }
+}
+
+impl Arguments for Line<'_, '_> {
+    fn value(&mut self, about: &About) -> Option<Value> {
+        if let Form::Placement = about.form {
+            return self.placement();
+        }
+        let key = self.key(about);
+        let Some(field) = self.node.field(key) else { return Some(Value::Nil) };
+        self.reader.attempt(key, &field.node, |reader, node| match about.form {
+            Form::Reference(section) => Ok(self.made.insert(reader.reference(section, node)?).clone().into()),
+            Form::Label(how) => reader.label(how, node).map(Value::from),
+            Form::Destination if node.as_str().is_some() => {
+                reader.label(Use::NeedsTag, node).map(Value::from)
+            }
+            Form::Duration | Form::Span => reader.span(node).map(|_| node.value()),
+            Form::Data => reader.data(node),
+            Form::Table => reader.params(node),
+            _ => Ok(node.value()),
+        })
+    }
+
+    fn refuse(&mut self, about: &About, cause: String) {
+        let key = self.key(about);
+        self.reader.error(
+            &self.node.field(key).map_or(self.node, |field| &field.node).span,
+            format!("`{key}`: {cause}"),
+        );
     }
 }
 
@@ -81,7 +91,7 @@ pub(super) fn read_list(reader: &mut Reader, node: &Node) -> Arc<[Entry]> {
 
 pub(in crate::content) fn read(reader: &mut Reader, node: &Node) -> Read<Entry> {
     let Conditions { chance, if_tag, unless_tag } = conditions(reader, node, "{ damage = 5 }")?;
-    let is_built_in = |field: &Field| VERBS.iter().any(|verb| field.key == verb.about.name);
+    let is_built_in = |field: &Field| named(VERBS, field).is_some();
     let hosts = node.fields().iter().find(|field| reader.host_verbs.contains(&field.key));
     // A host's verb keeps its name when a later release brings one that is called the same.
     let verb = match hosts.filter(|host| is_built_in(host) || !node.fields().iter().any(is_built_in)) {
@@ -91,13 +101,28 @@ pub(in crate::content) fn read(reader: &mut Reader, node: &Node) -> Read<Entry> 
         },
         None => verb(reader, node, VERBS, reader.host_verbs)?,
     };
+    if let Some((key, cause)) = verb.idle_option() {
+        reader.warn_of_idle_keys(node, &[(key, true, cause)]);
+    }
+    if let Some((field, cause)) = verb.conflict().and_then(|(key, cause)| Some((node.field(key)?, cause))) {
+        return Err(reader.error(&field.node.span, format!("`{}`: {cause}", field.key)));
+    }
     Ok(Entry { verb, chance, if_tag, unless_tag, origin: reader.origin(&node.span) })
 }
 
 pub(super) fn read_held(reader: &mut Reader, node: &Node) -> Read<Held> {
     let Conditions { chance, if_tag, unless_tag } = conditions(reader, node, "{ scale_speed = 0.5 }")?;
-    let hold = verb(reader, node, HOLDS, &[])?;
-    Ok(Held { hold, chance, if_tag, unless_tag, origin: reader.origin(&node.span) })
+    let verb = verb(reader, node, HOLDS, &[])?;
+    Ok(Held { verb, chance, if_tag, unless_tag, origin: reader.origin(&node.span) })
+}
+
+/// The rows of a table that TOML can write.
+pub(in crate::content) fn in_toml<T>(verbs: &'static [Call<T>]) -> impl Iterator<Item = &'static Call<T>> {
+    verbs.iter().filter(|verb| verb.signature.is_for(Class::Toml))
+}
+
+fn named<T>(verbs: &'static [Call<T>], field: &Field) -> Option<&'static Call<T>> {
+    in_toml(verbs).find(|verb| field.key == verb.signature.name)
 }
 
 fn conditions(reader: &mut Reader, node: &Node, example: &str) -> Read<Conditions> {
@@ -109,20 +134,19 @@ fn conditions(reader: &mut Reader, node: &Node, example: &str) -> Read<Condition
     Ok(conditions)
 }
 
-fn verb<T>(reader: &mut Reader, node: &Node, verbs: &[Syntax<T>], hosts: &[Name]) -> Read<T> {
-    let named = |field: &Field| verbs.iter().find(|verb| field.key == verb.about.name);
-    let Some(syntax) = node.fields().iter().find_map(named) else {
-        return Err(no_verb(reader, node, verbs.iter().map(|verb| verb.about.name).collect(), hosts));
+fn verb<T>(reader: &mut Reader, node: &Node, verbs: &'static [Call<T>], hosts: &[Name]) -> Read<T> {
+    let Some(Call { signature, read }) = node.fields().iter().find_map(|field| named(verbs, field)) else {
+        return Err(no_verb(reader, node, in_toml(verbs).map(|verb| verb.signature.name).collect(), hosts));
     };
-    let (verb, options) = (syntax.about.name, syntax.options);
+    let verb = signature.name;
     let known = || {
-        let own = options.iter().chain(CONDITIONS.iter().map(|key| &key.about));
-        own.chain(placement::keys().filter(|_| syntax.places)).map(|about| about.name)
+        let own = signature.toml_options().chain(CONDITIONS.iter().map(|key| key.about));
+        own.chain(placement::keys().filter(|_| signature.places()).copied()).map(|about| about.name)
     };
     for field in
         node.fields().iter().filter(|field| field.key != verb && !known().any(|key| field.key == key))
     {
-        if named(field).is_some() || hosts.contains(&field.key) {
+        if named(verbs, field).is_some() || hosts.contains(&field.key) {
             let message =
                 format!("`{verb}` and `{}` are both verbs; give each a `{{ }}` of its own", field.key);
             reader.error(&field.key_span, message);
@@ -130,16 +154,15 @@ fn verb<T>(reader: &mut Reader, node: &Node, verbs: &[Syntax<T>], hosts: &[Name]
             reader.unknown_key(field, known());
         }
     }
-    (syntax.read)(&mut Line { reader, node, verb, options }).ok_or(Fault::Told)
+    read(&mut Line { reader, node, verb: signature, made: None }).ok_or(Fault::Told)
 }
 
 fn no_verb(reader: &mut Reader, node: &Node, verbs: Vec<&str>, hosts: &[Name]) -> Fault {
     let verbs: Vec<&str> = verbs.into_iter().chain(hosts.iter().map(Name::as_str)).collect();
     let listed = verbs.join("`, `");
+    reader.report.lacks_verb = true;
     let keys = || node.fields().iter().filter(|field| !is_condition(&field.key));
-    let (field, message) = if let Some(field) =
-        keys().find(|field| VERBS.iter().any(|verb| field.key == verb.about.name))
-    {
+    let (field, message) = if let Some(field) = keys().find(|field| named(VERBS, field).is_some()) {
         (
             field,
             format!(
@@ -147,7 +170,7 @@ fn no_verb(reader: &mut Reader, node: &Node, verbs: Vec<&str>, hosts: &[Name]) -
                 field.key
             ),
         )
-    } else if let Some(field) = keys().find(|field| HOLDS.iter().any(|verb| field.key == verb.about.name)) {
+    } else if let Some(field) = keys().find(|field| named(HOLDS, field).is_some()) {
         (field, format!("`{}` can only be held; put it in `while_inside`", field.key))
     } else if let Some(field) = keys().find(|field| did_you_mean(&field.key, verbs.iter().copied()).is_some())
     {

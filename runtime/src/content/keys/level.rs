@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::{About, Form, Key, placement};
 use crate::base::{Name, limits};
-use crate::content::index::{Definition, Index, Section};
+use crate::content::index::{Definition, Index};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Read, Reader, table};
 use crate::content::{
     DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, Tile, TileSprites, Written,
 };
-use crate::content::{scalar, text_map, tmx};
+use crate::content::{text_map, tmx};
+use crate::vocabulary::{Section, scalar};
 
 const TILES: &[(&str, Tile)] = &[("floor", Tile::Floor), ("wall", Tile::Wall), ("water", Tile::Water)];
 

@@ -3,6 +3,7 @@
 
 use super::node::Node;
 use super::reader::{Read, Reader};
+use crate::vocabulary::{About, Form};
 
 /// Builds a table of keys. Each row is `"name": form, "meaning", "default" => what reading it does;`.
 macro_rules! keys {
@@ -33,61 +34,9 @@ pub(super) mod popup;
 pub(super) mod sprite;
 pub(super) mod status;
 pub(super) mod thing;
-pub(super) mod verbs;
-
-pub(super) use verbs::DEFAULT_DAMAGE_TYPE;
 
 pub(super) struct Key<T> {
     pub about: About,
     /// Lays the key's value on what has been read so far.
     pub read: fn(&mut T, &Node, &mut Reader) -> Read<()>,
-}
-
-/// What editors and the manual say of a key.
-#[derive(Clone, Copy)]
-pub(super) struct About {
-    pub name: &'static str,
-    pub form: Form,
-    pub meaning: &'static str,
-    /// Empty if there is none.
-    pub default: &'static str,
-}
-
-/// What a key's value looks like.
-#[derive(Clone, Copy)]
-pub(super) enum Form {
-    Flag,
-    /// 0 or more.
-    Number,
-    Signed,
-    Degrees,
-    Whole,
-    /// A whole number or a range of them.
-    Count,
-    Share,
-    Amount,
-    Duration,
-    /// A duration or a range of them.
-    Span,
-    Text,
-    Name,
-    Names,
-    Path,
-    Color,
-    Point,
-    Size,
-    Shape,
-    Modifier,
-    Frames,
-    Clip,
-    Data,
-    Table,
-    Word(fn() -> Vec<&'static str>),
-    Either(&'static [Form]),
-    /// A list, or one item alone.
-    List(&'static Form),
-    /// A table whose keys are the designer's own.
-    Map(&'static Form),
-    /// A table whose keys have a section of their own in the reference.
-    Of(&'static str),
 }

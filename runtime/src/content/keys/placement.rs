@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{About, thing};
 use crate::base::Value;
-use crate::content::index::Section;
 use crate::content::node::Node;
 use crate::content::reader::{Fault, Pending, Read, Reader, table};
 use crate::content::{Named, ThingDef};
+use crate::vocabulary::Section;
 
 /// The keys that only a definition may set.
 const FIXED: [&str; 2] = ["extends", "script"];
@@ -59,7 +59,7 @@ fn joined(first: &Value, second: Value) -> Value {
     let new_body = second.entries().iter().any(|(key, _)| is_body(key));
     let kept = Value::table(first.entries().iter().filter(|(key, _)| !(new_body && is_body(key))).cloned());
     let tags = [first, &second]
-        .map(|keys| crate::content::scalar::names(keys.get("tags")).unwrap_or_default())
+        .map(|keys| crate::vocabulary::scalar::names(keys.get("tags")).unwrap_or_default())
         .concat();
     let tags = Value::table([("tags", (!tags.is_empty()).then(|| Value::list(tags)))]);
     kept.merged(&second).merged(&tags)

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{About, Form, Key};
 use crate::base::limits;
 use crate::content::extends::read_section;
-use crate::content::index::{Index, Section};
+use crate::content::index::Index;
 use crate::content::reader::Reader;
-use crate::content::{Named, PopupDef, scalar};
+use crate::content::{Named, PopupDef};
+use crate::vocabulary::{Section, scalar};
 
 pub(in crate::content) const KEYS: &[Key<PopupDef>] = keys! { |popup, node, reader|
     "sprite": Form::Name, "Its picture.", ""

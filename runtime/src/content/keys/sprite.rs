@@ -6,11 +6,12 @@ use super::clip::{self, Frames, Sheet, WrittenStep};
 use super::{About, Form, Key};
 use crate::base::{Ticks, Value, Vec2};
 use crate::content::extends::read_section;
-use crate::content::index::{Index, Section};
+use crate::content::index::Index;
 use crate::content::reader::Reader;
 use crate::content::report::Report;
 use crate::content::source::Site;
-use crate::content::{Anchor, Image, Layer, Named, SpriteDef, Turn, scalar};
+use crate::content::{Anchor, Image, Layer, Named, SpriteDef, Turn};
+use crate::vocabulary::{Section, scalar};
 
 const ANCHORS: &[(&str, Anchor)] =
     &[("centre", Anchor::Centre), ("center", Anchor::Centre), ("feet", Anchor::Feet)];

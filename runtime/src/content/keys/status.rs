@@ -6,11 +6,11 @@ use super::thing::add_tags;
 use super::{About, Form, Key, entry};
 use crate::base::Value;
 use crate::content::extends::read_section;
-use crate::content::index::{Index, Section};
-use crate::content::labels::Use;
+use crate::content::index::Index;
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table, table};
-use crate::content::{Hook, Named, Role, Stacking, StatusDef, scalar};
+use crate::content::{Named, Stacking, StatusDef};
+use crate::vocabulary::{Class, Hook, Section, Use, scalar};
 
 const STACKINGS: &[(&str, Stacking)] = &[
     ("refresh", Stacking::Refresh),
@@ -55,7 +55,7 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
     "removes": Form::Names, "Statuses ended when it is applied, by name or tag.", ""
         => status.def.removes = reader.labels(Use::NeedsStatusLabel, node)?;
     "script": Form::Path, "Its Lua file, from `scripts/`.", ""
-        => status.def.script = Some(reader.script(Role::Status, node)?);
+        => status.def.script = Some(reader.script(Class::Status, node)?);
     "params": Form::Table, "Read-only data for its script.", ""
         => status.def.params = status.def.params.merged(&reader.params(node)?);
     "tint": Form::Color, "Multiplies the owner's colours.", ""

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::{About, Form, Key, entry};
 use crate::base::{Name, Shape, Value, Vec2, did_you_mean, limits};
 use crate::content::extends::read_section;
-use crate::content::index::{Definition, Index, Section};
-use crate::content::labels::Use;
+use crate::content::index::{Definition, Index};
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::{Area, Cooldown, Fate, Kind, Named, PLAYER, Role, ThingDef, Triggers, scalar};
+use crate::content::{Area, Cooldown, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers};
+use crate::vocabulary::{Class, Section, Use, scalar};
 
 const FATES: &[(&str, Fate)] = &[("remove", Fate::Remove), ("stay", Fate::Stay)];
 
@@ -90,7 +90,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "hidden": Form::Flag, "It is not drawn until it fires.", "false"
         => thing.hidden = scalar::flag(&node.value())?;
     "script": Form::Path, "Its Lua file, from `scripts/`.", ""
-        => thing.script = Some(reader.script(Role::Thing, node)?);
+        => thing.script = Some(reader.script(Class::Thing, node)?);
     "params": Form::Table, "Read-only data for its script.", ""
         => thing.params = thing.params.merged(&reader.params(node)?);
     "sprite": Form::Name, "Its look.", "a plain shape"
@@ -138,6 +138,7 @@ fn defaults(written: &Definition, player: &Name, actor: &Name) -> ThingDef {
     ThingDef {
         name: written.name.clone(),
         kind,
+        traits: Traits::of(kind),
         origin: written.site().origin(),
         overrides: Value::Nil,
         tags: Vec::new(),

@@ -5,9 +5,10 @@ mod reference;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::index::Section;
-use super::keys::entry::{CONDITIONS, Syntax};
-use super::keys::{About, Form, Key, clip, effect, level, placement, popup, sprite, status, thing, verbs};
+use super::index::headings;
+use super::keys::entry::{CONDITIONS, in_toml};
+use super::keys::{Key, clip, effect, level, placement, popup, sprite, status, thing};
+use crate::vocabulary::{About, Call, Form, HOLDS, Section, VERBS};
 
 const EXTENDS: About = About {
     name: "extends",
@@ -31,8 +32,8 @@ pub fn toml_schema() -> String {
         }
         definitions.insert(name.into(), entry);
     }
-    definitions.insert("verb".into(), any_verb(verbs::VERBS));
-    definitions.insert("hold".into(), any_verb(verbs::HOLDS));
+    definitions.insert("verb".into(), any_verb(VERBS));
+    definitions.insert("hold".into(), any_verb(HOLDS));
     let heading = |(heading, section): (&str, Section)| {
         let description = format!("Each `[{heading}.NAME]` defines one.");
         let each = of(Form::Of(section.noun()));
@@ -45,7 +46,7 @@ pub fn toml_schema() -> String {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Trapline content",
         "type": "object",
-        "properties": Section::headings().map(heading).collect::<Map<_, _>>(),
+        "properties": headings().map(heading).collect::<Map<_, _>>(),
         "additionalProperties": false,
         "definitions": definitions,
     });
@@ -93,12 +94,12 @@ fn object(keys: &[About]) -> Json {
     json!({ "type": "object", "properties": keys.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false })
 }
 
-fn any_verb<T>(verbs: &[Syntax<T>]) -> Json {
-    any(verbs.iter().map(|verb| {
-        let placing = placement::keys().filter(|_| verb.places).copied().collect();
+fn any_verb<T>(verbs: &'static [Call<T>]) -> Json {
+    any(in_toml(verbs).map(|Call { signature: verb, .. }| {
+        let own = [verb.toml_key()].into_iter().chain(verb.toml_options()).chain(abouts(CONDITIONS));
         let mut schema =
-            object(&[vec![verb.about], verb.options.to_vec(), abouts(CONDITIONS), placing].concat());
-        schema["required"] = json!([verb.about.name]);
+            object(&own.chain(placement::keys().filter(|_| verb.places()).copied()).collect::<Vec<_>>());
+        schema["required"] = json!([verb.name]);
         schema
     }))
 }
@@ -122,10 +123,15 @@ fn of(form: Form) -> Json {
             any([text(r"^\s*(0|\+?[0-9.]+([eE][-+]?[0-9]+)?\s*[A-Za-z]+)\s*$"), json!({ "const": 0 })])
         }
         Form::Span => any([of(Form::Duration), pair(Form::Duration)]),
-        Form::Text | Form::Name | Form::Path => json!({ "type": "string" }),
+        Form::Text | Form::Name | Form::Reference(_) | Form::Label(_) | Form::Function | Form::Path => {
+            json!({ "type": "string" })
+        }
         Form::Names => of(Form::List(&Form::Name)),
         Form::Color => text("^#?([0-9A-Fa-f]{3}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$"),
-        Form::Point => any([pair(Form::Signed), json!({ "type": "object", "required": ["x", "y"] })]),
+        Form::Destination => any([of(Form::Point), of(Form::Name)]),
+        Form::Point | Form::Coordinates(_) | Form::Spot | Form::Thing => {
+            any([pair(Form::Signed), json!({ "type": "object", "required": ["x", "y"] })])
+        }
         Form::Size | Form::Shape => any([of(Form::Number), pair(Form::Number)]),
         Form::Modifier => {
             let parts = json!({ "add": of(Form::Signed), "mul": of(Form::Number), "set": of(Form::Number) });
@@ -137,7 +143,7 @@ fn of(form: Form) -> Json {
         Form::Frames => of(Form::List(&Form::Either(&[Form::Whole, Form::Text]))),
         Form::Clip => of(Form::List(&Form::Either(&[Form::Frames, Form::Of("step")]))),
         Form::Data => json!({}),
-        Form::Table => json!({ "type": "object" }),
+        Form::Table | Form::State | Form::Placement => json!({ "type": "object" }),
         Form::Word(words) => json!({ "enum": words() }),
         Form::Either(forms) => any(forms.iter().copied().map(of)),
         // With `items` outside the choice, an editor marks the faulty item and not the whole list.

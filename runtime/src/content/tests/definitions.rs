@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::{NoLua, build, load, meaning, png, project};
 use crate::base::{Origin, Shape, Value, Vec2};
-use crate::content::{Aim, Amount, Content, Modifier, Span, Tile, Verb, Written};
+use crate::content::{Content, Tile, Written};
+use crate::vocabulary::{Amount, Modifier, Span, Verb};
 
 #[test]
 fn kinds_differ_in_their_defaults() {
@@ -90,10 +91,12 @@ fn a_level_places_its_map_and_then_its_list() {
     assert_eq!(keyed.def.tags, ["new", "old", "t", "trap"]);
     assert_eq!(keyed.def.params.to_string(), "{ a = 1, b = 2 }");
     assert_eq!((listed.at, listed.written), (Vec2::new(1.0, 2.5), Written::Place(0)));
-    let Verb::Shoot { aim: Aim::Ahead(ahead), range, options, .. } = &listed.def.effects[0].verb else {
+    let Verb::Shoot { direction: Some(ahead), range: None, keys: Some(options), .. } =
+        &listed.def.effects[0].verb
+    else {
         panic!()
     };
-    assert_eq!((*ahead, *range, options.to_string()), (Vec2::new(0.0, 1.0), 20.0, "{ speed = 9 }".into()));
+    assert_eq!((*ahead, options.to_string()), (Vec2::new(0.0, 1.0), "{ speed = 9 }".into()));
     assert_eq!((level.scatter[0].count, level.scatter[0].water_margin), ([2, 3], 1));
 }
 
@@ -135,11 +138,8 @@ fn an_entry_is_a_built_in_verb_or_the_hosts() {
     let content = load("");
     let damage =
         content.entry(&Value::table([("damage", Value::from("5%")), ("over", Value::list([1, 2]))])).unwrap();
-    let Verb::Damage { amount, over, damage_type, .. } = damage.verb else { panic!() };
-    assert_eq!(
-        (amount, over, &*damage_type),
-        (Amount::Percent(5.0), Span { least: 60, most: 120 }, "physical")
-    );
+    let Verb::Damage { amount, over: Some(over), r#type: None, .. } = damage.verb else { panic!() };
+    assert_eq!((amount, over), (Amount::Percent(5.0), Span { least: 60, most: 120 }));
     let rumble = content.entry(&Value::table([("rumble", 2.0), ("side", 1.0), ("chance", 0.5)])).unwrap();
     let Verb::Host { arguments, .. } = rumble.verb else { panic!() };
     assert_eq!((arguments.to_string(), rumble.chance), ("{ rumble = 2.0, side = 1.0 }".into(), Some(0.5)));
@@ -190,11 +190,11 @@ fn a_reload_decodes_only_the_images_that_changed() {
     let mut files = project("[sprite.s]\nimage = 'art/sheet.png'");
     let first = build(&files).unwrap();
     let image = |content: &Content| content.sprites["s"].idle.0[0].image.clone();
-    let second = Content::build(files.clone(), Vec::new(), &mut NoLua, Some(&first)).unwrap();
+    let second = Content::build(files.clone(), Vec::new(), &mut NoLua, Some(&first)).0;
     assert!(Arc::ptr_eq(&image(&first), &image(&second)));
     files.insert("content/art/sheet.png", png(4, 4, png::ColorType::Grayscale, &[0]));
     files.insert("content/a.toml", "[sprite.s]\nimage = 'art/sheet.png'\n[trap.new]");
-    let third = Content::build(files, Vec::new(), &mut NoLua, Some(&second)).unwrap();
+    let third = Content::build(files, Vec::new(), &mut NoLua, Some(&second)).0;
     assert_eq!((image(&third).width, third.things.len()), (4, 1));
     assert_ne!(image(&third).fingerprint, image(&first).fingerprint);
 }

@@ -19,7 +19,8 @@ impl ScriptReader for NoLua {
 }
 
 fn build(files: &Files) -> Result<Content, Problems> {
-    Content::build(files.clone(), vec!["rumble".into()], &mut NoLua, None)
+    let (content, refusal) = Content::build(files.clone(), vec!["rumble".into()], &mut NoLua, None);
+    refusal.map_or(Ok(content), |refusal| Err(refusal.problems))
 }
 
 /// A project of one TOML file, one script and an image of 4 x 2 cells of 8 pixels.

@@ -12,10 +12,11 @@ use super::{Leaf, decimal, pixels};
 use crate::base::{Rect, Value, Vec2};
 use crate::content::files::composed;
 use crate::content::keys::level::Legend;
-use crate::content::keys::{Form, placement};
+use crate::content::keys::placement;
 use crate::content::node::{FromToml, Node};
 use crate::content::reader::Reader;
-use crate::content::{Named, Placement, Scenery, Stamp, ThingDef, Written, scalar};
+use crate::content::{Named, Placement, Scenery, Stamp, ThingDef, Written};
+use crate::vocabulary::{Form, scalar};
 
 pub(super) struct Objects<'a> {
     pub legend: &'a Legend,

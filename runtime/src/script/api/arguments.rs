@@ -4,15 +4,16 @@ use mlua::{BorrowedStr, MultiValue, Value};
 use smallvec::SmallVec;
 
 use crate::base::{ThingId, Value as Data, Vec2, limits, unknown};
-use crate::content::{Spot, Verb, scalar};
 use crate::script::fault::{Fault, Result};
-use crate::script::handles::as_thing;
 use crate::script::proxy::contents;
 use crate::script::sandbox::Sandbox;
-use crate::sim::{Command, Reply, Sim};
+use crate::sim::{Command, Sim};
+use crate::vocabulary::{self, About, Call, Form, Signature, scalar};
 
 /// What a change to the world counts as, in instructions.
 const COMMAND_COST: usize = 20;
+
+pub(super) type Values = (Value, Value, Value, Value);
 
 pub(in crate::script) struct Arguments<'a> {
     pub sandbox: &'a Sandbox,
@@ -31,7 +32,7 @@ pub(in crate::script) fn one(value: Value) -> Result<MultiValue> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(sandbox: &'a Sandbox, function: &'static str, values: (Value, Value, Value, Value)) -> Self {
+    pub fn new(sandbox: &'a Sandbox, function: &'static str, values: Values) -> Self {
         Self { sandbox, function, values: values.into() }
     }
 
@@ -56,7 +57,7 @@ impl<'a> Arguments<'a> {
         index: usize,
         read: impl FnOnce(&Data) -> Result<T, String>,
     ) -> Result<Option<T>> {
-        self.read(index, |value| super::unless_nil(value, read))
+        self.read(index, |value| (!value.is_nil()).then(|| read(value)).transpose())
     }
 
     /// A name that is only looked at.
@@ -70,7 +71,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn thing(&self, index: usize) -> Result<Option<ThingId>> {
-        self.optional(index, thing)
+        self.optional(index, scalar::thing)
     }
 
     /// The two arguments from `index` on.
@@ -88,19 +89,23 @@ impl<'a> Arguments<'a> {
         Ok(Vec2::new(coordinate(x)?, coordinate(y)?))
     }
 
-    /// A thing, `{ 3, 4 }`, or any table with `x` and `y`.
-    pub fn spot(&self, value: &Value) -> Result<Spot> {
-        let point = match value {
-            Value::Table(table) => match (table.get("x")?, table.get("y")?) {
-                (Value::Nil, _) | (_, Value::Nil) => self.sandbox.to_data(value)?,
-                (x, y) => Data::list([self.sandbox.to_data(&x)?, self.sandbox.to_data(&y)?]),
-            },
-            other => match as_thing(other) {
-                Some(id) => return Ok(Spot::Thing(id)),
-                None => self.sandbox.to_data(other)?,
-            },
-        };
-        scalar::point(&point).map(Spot::Point).map_err(|cause| self.refuse(cause))
+    /// A table with `x` and `y` is a point, whatever else it holds.
+    fn spot(&self, value: &Value) -> Result<Data> {
+        match value.as_table().map(|table| Ok::<_, Fault>((table.get("x")?, table.get("y")?))).transpose()? {
+            None | Some((Value::Nil, _) | (_, Value::Nil)) => self.sandbox.to_data(value),
+            Some((x, y)) => Ok(Data::list([self.sandbox.to_data(&x)?, self.sandbox.to_data(&y)?])),
+        }
+    }
+
+    /// The call that these make, and the `source` among its options.
+    pub(super) fn read_call<T>(&self, call: &'static Call<T>) -> Result<(T, Option<ThingId>)> {
+        let (signature, next, taken, options, fault) = (&call.signature, 0, 0, None, None);
+        let mut cursor = Cursor { of: self, signature, next, taken, options, fault };
+        let read = (call.read)(&mut cursor);
+        let read =
+            read.ok_or_else(|| cursor.fault.take().unwrap_or_else(|| self.refuse("wrong arguments")))?;
+        let has_options = signature.lua_options().next().is_some();
+        Ok((read, if has_options { cursor.options()?.0.read("source", scalar::thing)? } else { None }))
     }
 
     /// A table that may have the keys `known`, and no other.
@@ -149,24 +154,15 @@ impl<'a> Arguments<'a> {
         one(self.sandbox.with_sim(question)?)
     }
 
-    pub fn things(&self, ids: Vec<ThingId>) -> Result<Value> {
-        self.sandbox.guard.charge(2 * ids.len())?;
-        Ok(Value::Table(self.sandbox.handles.list(&self.sandbox.lua, &ids)?))
-    }
-
     pub fn command(&self, command: Command) -> Result<MultiValue> {
         self.perform(command, None)
     }
 
-    fn perform(&self, command: Command, source: Option<ThingId>) -> Result<MultiValue> {
+    pub(super) fn perform(&self, command: Command, source: Option<ThingId>) -> Result<MultiValue> {
         let sandbox = self.sandbox;
         sandbox.guard.charge(COMMAND_COST)?;
-        match sandbox.with_sim(|sim| Ok(sim.perform(command, sandbox.guard.line(), source)?))? {
-            Reply::Nil => one(Value::Nil),
-            Reply::Value(value) => one(sandbox.to_lua(&value)?),
-            Reply::Status(status) => one(Value::UserData(sandbox.handles.status(&sandbox.lua, status)?)),
-            Reply::Refused(reason) => Ok(MultiValue::from_iter([Value::Nil, sandbox.text(reason)?])),
-        }
+        sandbox
+            .results(sandbox.with_sim(|sim| Ok(sim.perform(command, sandbox.guard.line(), source)?))?.into())
     }
 }
 
@@ -182,17 +178,72 @@ impl Options<'_> {
         };
         self.value(key).map(read).transpose()
     }
+}
 
-    pub fn spot(&self, key: &str) -> Result<Option<Spot>> {
-        self.value(key).map(|value| self.of.spot(value)).transpose()
+/// Hands a call's values to its row of the vocabulary, which asks for them in order.
+struct Cursor<'a> {
+    of: &'a Arguments<'a>,
+    signature: &'static Signature,
+    /// The next of Lua's values, and how many parameters have been asked for.
+    next: usize,
+    taken: usize,
+    /// With the keys that are a placement's.
+    options: Option<(Options<'a>, Data)>,
+    fault: Option<Fault>,
+}
+
+impl<'a> Cursor<'a> {
+    fn options(&mut self) -> Result<&(Options<'a>, Data)> {
+        let options = match self.options.take() {
+            Some(options) => options,
+            None => {
+                let known: SmallVec<[_; 8]> = self.signature.lua_options().map(|key| key.name).collect();
+                match self.signature.places() {
+                    true => self.of.placement(self.next, &known)?,
+                    false => (self.of.options(self.next, &known)?, Data::Nil),
+                }
+            }
+        };
+        Ok(self.options.insert(options))
     }
 
-    /// Runs `verb`, from the `source` among these options if there is one.
-    pub fn run(&self, target: impl Into<Option<ThingId>>, verb: Verb) -> Result<MultiValue> {
-        self.of.perform(Command::Verb { verb, target: target.into() }, self.read("source", thing)?)
+    fn read(&mut self, about: &About) -> Result<Data> {
+        let of = self.of;
+        let value = if self.taken > self.signature.arguments.len() {
+            let (options, placement) = self.options()?;
+            match about.form {
+                Form::Placement => return Ok(placement.clone()),
+                _ => options.value(about.name).unwrap_or(&Value::Nil),
+            }
+        } else {
+            let value = of.value(self.next);
+            let is_number = value.is_nil() || value.is_integer() || value.is_number();
+            if matches!((about.form, is_number), (Form::Coordinates(_), _) | (Form::Destination, true)) {
+                self.next += 2;
+                return of.xy(self.next - 2).map(Data::from);
+            }
+            self.next += 1;
+            value
+        };
+        match about.form {
+            Form::Spot | Form::Destination => of.spot(value),
+            Form::Function if value.is_function() => {
+                Err(of.refuse("a timer is saved, so give the name of a global function, in quotes"))
+            }
+            _ => of.sandbox.to_data(value),
+        }
     }
 }
 
-fn thing(value: &Data) -> Result<ThingId, String> {
-    value.as_thing().ok_or_else(|| scalar::expected("a thing", value))
+impl vocabulary::Arguments for Cursor<'_> {
+    fn value(&mut self, about: &About) -> Option<Data> {
+        self.taken += 1;
+        self.fault.is_none().then(|| self.read(about))?.map_err(|fault| self.fault = Some(fault)).ok()
+    }
+
+    fn refuse(&mut self, about: &About, cause: String) {
+        let is_option = self.taken > self.signature.arguments.len();
+        self.fault =
+            Some(self.of.refuse(if is_option { format!("`{}`: {cause}", about.name) } else { cause }));
+    }
 }

@@ -1,44 +1,82 @@
-//! What scripts can call. Each file is an index of one kind of value, named as in Lua.
-//!
-//! A binding only converts its arguments and calls the simulation, where the rules live.
+//! What scripts can call. The vocabulary has the names and the arguments; `fields` and `methods` have the
+//! answers, and `binding` joins the two to Lua.
 
 mod arguments;
-mod class;
-mod given;
-mod status;
-mod thing;
-mod timers;
-mod verbs;
-mod world;
+mod binding;
+mod fields;
+mod hints;
+mod methods;
+
+use std::cell::RefCell;
 
 use mlua::{Value, Variadic};
 
 pub(super) use arguments::{Arguments, one};
-pub(super) use class::{Class, unknown_member};
-pub(super) use given::Effect;
-pub(super) use timers::unknown_timer;
+pub(super) use fields::Effect;
+pub(super) use hints::{unknown_member, unknown_timer};
 
 use super::fault::Result;
 use super::host::Host;
 use super::sandbox::Sandbox;
-use crate::base::{Name, Ticks, Value as Data, time};
-use crate::content::scalar;
+use crate::base::{Name, ThingId, Ticks, Value as Data, Vec2, time};
+use crate::sim::{Hit, Incoming, Owner, Reply, StatusRef};
+use crate::vocabulary::Class;
+
+/// What a field or a call gives to Lua.
+enum Answer {
+    Data(Data),
+    Point(Vec2),
+    Things(Vec<ThingId>),
+    Status(StatusRef),
+    Statuses(Vec<StatusRef>),
+    ReadOnly(Data),
+    /// What is gone has none.
+    State(Option<Owner>),
+    /// Nil and this reason.
+    Refused(&'static str),
+}
+
+impl Answer {
+    const NIL: Self = Self::Data(Data::Nil);
+
+    fn of(value: impl Into<Data>) -> Self {
+        Self::Data(value.into())
+    }
+
+    /// A whole number is an integer.
+    fn number(number: impl Into<Option<f64>>) -> Self {
+        Self::of(number.into().map(Data::number))
+    }
+
+    fn seconds(ticks: impl Into<Option<Ticks>>) -> Self {
+        Self::number(ticks.into().map(time::seconds))
+    }
+}
+
+impl From<Reply> for Answer {
+    fn from(reply: Reply) -> Self {
+        match reply {
+            Reply::Nil => Self::NIL,
+            Reply::Value(value) => Self::Data(value),
+            Reply::Status(status) => Self::Status(status),
+            Reply::Refused(reason) => Self::Refused(reason),
+        }
+    }
+}
 
 /// Teaches Lua the kinds of value, and gives the globals that scripts have beside the standard library.
 pub(super) fn install(sandbox: &Sandbox, host: &Host) -> Result<Vec<(Name, Value)>> {
-    thing::THING.register(sandbox)?;
-    status::STATUS.register(sandbox)?;
-    given::EFFECT.register(sandbox)?;
-    given::HIT.register(sandbox)?;
-    given::INCOMING.register(sandbox)?;
+    binding::register::<ThingId>(sandbox)?;
+    binding::register::<StatusRef>(sandbox)?;
+    binding::register::<Effect>(sandbox)?;
+    binding::register::<RefCell<Hit>>(sandbox)?;
+    binding::register::<RefCell<Incoming>>(sandbox)?;
 
-    let to_seconds = sandbox.function(|sandbox, values| {
-        Ok(seconds(Arguments::new(sandbox, "seconds", values).read(0, scalar::duration)?))
-    })?;
-    let mut globals = vec![
-        ("world".into(), Value::Table(world::table(sandbox)?)),
-        ("seconds".into(), Value::Function(to_seconds)),
-    ];
+    let mut globals = vec![("world".into(), Value::Table(binding::world(sandbox)?))];
+    for callee in binding::callees(Class::Global) {
+        let function = sandbox.function(move |sandbox, values| callee.call(sandbox, &(), values))?;
+        globals.push((callee.signature().name.into(), Value::Function(function)));
+    }
     for (name, function) in &host.functions {
         let function = function.clone();
         let binding = sandbox.function(move |sandbox, values: Variadic<Value>| {
@@ -53,21 +91,4 @@ pub(super) fn install(sandbox: &Sandbox, host: &Host) -> Result<Vec<(Name, Value
 /// `print`
 pub(super) fn log(sandbox: &Sandbox, message: String) -> Result<()> {
     sandbox.with_sim(|sim| Ok(sim.log(message, sandbox.guard.line())?))
-}
-
-/// A whole number is an integer.
-fn number(number: impl Into<Option<f64>>) -> Value {
-    match number.into().map(Data::number) {
-        Some(Data::Int(whole)) => Value::Integer(whole),
-        other => other.and_then(|other| other.as_f64()).map_or(Value::Nil, Value::Number),
-    }
-}
-
-fn seconds(ticks: impl Into<Option<Ticks>>) -> Value {
-    number(ticks.into().map(time::seconds))
-}
-
-/// Reads a value that may be nil.
-fn unless_nil<T>(value: &Data, read: impl FnOnce(&Data) -> Result<T, String>) -> Result<Option<T>, String> {
-    (!value.is_nil()).then(|| read(value)).transpose()
 }

@@ -108,15 +108,15 @@ fn prelude(sandbox: &Sandbox) -> Result<Table> {
     COMPILED.get_or_init(|| chunk.dump(false));
     let native = lua.create_table()?;
     native.raw_set("sorted_keys", sandbox.function(order::sorted_keys)?)?;
-    let door = sandbox.door();
+    let entry = sandbox.entry();
     native.raw_set(
         "plain",
-        lua.create_function(move |_, problem| door.enter_free(|sandbox| plain(sandbox, problem)))?,
+        lua.create_function(move |_, problem| entry.enter_free(|sandbox| plain(sandbox, problem)))?,
     )?;
-    let door = sandbox.door();
+    let entry = sandbox.entry();
     native.raw_set(
         "has_stopped",
-        lua.create_function(move |_, ()| door.enter_free(|sandbox| Ok(sandbox.guard.has_stopped())))?,
+        lua.create_function(move |_, ()| entry.enter_free(|sandbox| Ok(sandbox.guard.has_stopped())))?,
     )?;
     native.raw_set("store", sandbox.function(state::store)?)?;
     Ok(chunk.call(native)?)

@@ -7,12 +7,13 @@ use mlua::Value;
 use super::outline::{Outline, Subject, Use, Word};
 use super::spans;
 use crate::base::{Name, unknown};
-use crate::content::{Diagnostic, Hook, Mention, Mentioned, Role, ScriptFacts, Severity};
-use crate::script::api::{self, Class};
+use crate::content::{Diagnostic, Mention, Mentioned, ScriptFacts, Severity};
+use crate::script::api;
 use crate::script::fault::Result;
 use crate::script::globals::{string_keys, unknown_global, written_global};
 use crate::script::package::{Loaded, Package};
 use crate::script::proxy::contents;
+use crate::vocabulary::{Class, Form, Hook};
 
 const MOST_WARNINGS: usize = 100;
 
@@ -38,9 +39,13 @@ pub(super) fn check(file: File, outline: Outline, facts: &mut ScriptFacts) -> Re
     lint.globals(&outline.reads, &outline.writes, &outline.locals)?;
     lint.local_hooks(&outline.locals);
     for used in &outline.uses {
-        lint.mention(used);
+        lint.literals(used);
         lint.member(used)?;
-        lint.call(used);
+        if let (None, Some("require"), Some(Some(name))) =
+            (&used.member, lint.global(used), used.literals.first())
+        {
+            lint.module(name, used);
+        }
     }
     Ok(())
 }
@@ -86,31 +91,46 @@ impl Lint<'_> {
         }
     }
 
-    fn mention(&mut self, used: &Use) {
-        let (Some(member), Some(Some(name))) = (&used.member, used.literals.first()) else { return };
-        let of_world = self.global(used) == Some("world");
-        let of = match member.text.as_str() {
-            "spawn" | "can_place" if of_world => Mentioned::Thing,
-            "load_level" if of_world => Mentioned::Level,
-            "signal" if of_world => Mentioned::Signal,
-            "sprite" if matches!(used.subject, Subject::Parameter(..)) => Mentioned::Sprite,
-            _ if !used.is_method => return,
-            "shoot" => Mentioned::Thing,
-            "apply_status" => Mentioned::Status,
-            "status" | "remove_status" => Mentioned::StatusLabel,
-            "effect" => Mentioned::Effect,
-            "popup" => Mentioned::Popup,
+    /// The names that stand in quotes where a call or a field takes one.
+    fn literals(&mut self, used: &Use) {
+        let Some(member) = &used.member else { return };
+        let classes: &[Class] = match (&used.subject, self.global(used)) {
+            (_, Some("world")) => &[Class::World],
+            (Subject::Parameter(..), _) => &[Class::Thing, Class::Status],
+            _ if used.is_method => &[Class::Thing, Class::Status],
             _ => return,
         };
-        self.facts.mentions.push(Mention { of, name: name.text.clone(), span: name.span.clone() });
+        let call = classes.iter().flat_map(|class| class.calls()).find(|call| member.text == call.name);
+        let field = classes.iter().flat_map(|class| class.fields()).find(|field| member.text == field.name);
+        let forms: Vec<Form> = match call.filter(|call| used.is_method != call.is_for(Class::World)) {
+            Some(call) => call.arguments.iter().map(|argument| argument.about.form).collect(),
+            None => field.and_then(|field| field.takes).into_iter().collect(),
+        };
+        for (form, name) in
+            forms.into_iter().zip(&used.literals).filter_map(|(form, name)| Some((form, name.as_ref()?)))
+        {
+            let of = match form {
+                Form::Reference(section) => Mentioned::Definition(section),
+                Form::Label(how) => Mentioned::Label(how),
+                Form::Function if matches!(used.subject, Subject::Parameter(_, 0)) => {
+                    self.timer(name);
+                    continue;
+                }
+                _ => continue,
+            };
+            self.facts.mentions.push(Mention { of, name: name.text.clone(), span: name.span.clone() });
+        }
     }
 
     /// A member that the world, a library or a hook's parameter does not have.
     fn member(&mut self, used: &Use) -> Result<()> {
         let Some(member) = used.member.as_ref().filter(|_| used.in_function) else { return Ok(()) };
         let classes = match (&used.subject, self.global(used)) {
-            (Subject::Parameter(hook, index), _) => classes(*hook, *index),
-            (_, Some("world")) => vec![Class::World],
+            (Subject::Parameter(hook, 0), _) => hook.owners(),
+            (Subject::Parameter(hook, index), _) => {
+                hook.parameters().get(index - 1).map_or(&[][..], |(_, classes)| classes)
+            }
+            (_, Some("world")) => &[Class::World],
             (_, Some("math")) if member.text == "randomseed" => {
                 self.warn(member, || "`math.randomseed` does nothing: the run's seed decides".into());
                 return Ok(());
@@ -120,7 +140,7 @@ impl Lint<'_> {
         };
         let Some(&first) = classes.first() else { return Ok(()) };
         if !classes.iter().any(|class| class.members().any(|known| member.text == known)) {
-            self.warn(member, || api::unknown_member(&classes, &member.text));
+            self.warn(member, || api::unknown_member(classes, &member.text));
         } else if used.is_call && used.is_method == (first == Class::World) {
             let sign = if used.is_method { "a dot: `world." } else { "a colon: `:" };
             // `self.damage(target, 1)` is odd but right, so only a call with no such argument is certain.
@@ -141,19 +161,6 @@ impl Lint<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The names given to `require`, `after` and `cancel`.
-    fn call(&mut self, used: &Use) {
-        let literal = |index: usize| used.literals.get(index).and_then(Option::as_ref);
-        match (used.member.as_ref().map(|member| member.text.as_str()), &used.subject) {
-            (None, _) if self.global(used) == Some("require") => {
-                literal(0).inspect(|name| self.module(name, used))
-            }
-            (Some("after"), Subject::Parameter(_, 0)) => literal(1).inspect(|name| self.timer(name)),
-            (Some("cancel"), Subject::Parameter(_, 0)) => literal(0).inspect(|name| self.timer(name)),
-            _ => None,
-        };
     }
 
     fn module(&mut self, name: &Word, used: &Use) {
@@ -179,25 +186,5 @@ impl Lint<'_> {
             Subject::Global(name) if !self.own.contains(name) => Some(name),
             _ => None,
         }
-    }
-}
-
-/// What a hook's parameter can be.
-fn classes(hook: Hook, index: usize) -> Vec<Class> {
-    use Hook::*;
-    let own = |role: &Role| match role {
-        Role::Thing => Class::Thing,
-        Role::Status => Class::Status,
-        Role::Effect => Class::Effect,
-    };
-    match (hook, index) {
-        (_, 0) => hook.roles().iter().map(own).collect(),
-        (ApplyEffect | CanTrigger | OnTrigger | OnEnter | OnExit | OnBlocked | OnInteract, 1)
-        | (OnSignal, 2) => {
-            vec![Class::Thing]
-        }
-        (OnDeath | BeforeDamage | BeforeDeath | OnDamaged, 1) => vec![Class::Hit],
-        (OnApply | BeforeStatus, 1) => vec![Class::Incoming],
-        _ => Vec::new(),
     }
 }

@@ -11,7 +11,7 @@ use full_moon::ast::{
 use full_moon::tokenizer::{TokenReference, TokenType};
 
 use crate::base::Name;
-use crate::content::Hook;
+use crate::vocabulary::Hook;
 
 /// A larger file is data, and is only compiled and run.
 const LARGEST_READ: usize = 256 << 10;
@@ -157,8 +157,7 @@ impl Walker {
         let mut hook = None;
         if names.len() == 1 && method.is_none() {
             self.write(first);
-            let name = word(first).text;
-            hook = Hook::ALL.iter().copied().find(|hook| name == hook.name());
+            hook = Hook::named(&word(first).text);
         } else {
             self.read(first);
         }

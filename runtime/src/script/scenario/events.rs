@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::Run;
 use crate::base::{Value as Data, unknown, unknown_of_all};
-use crate::content::scalar;
 use crate::script::api::Arguments;
 use crate::script::fault::Result;
 use crate::sim::{Event, EventKind, Failure, Sim};
+use crate::vocabulary::scalar;
 
 const MOST_EVENTS: usize = 3_000_000;
 

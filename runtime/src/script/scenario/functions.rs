@@ -5,11 +5,12 @@ use mlua::{MultiValue, Value};
 use super::expect::is_true;
 use super::{Declaration, Run, Stage, events};
 use crate::base::{ThingId, Ticks, Value as Data, time};
-use crate::content::{paths, scalar};
+use crate::content::paths;
 use crate::script::api::{Arguments, one};
 use crate::script::fault::Result;
 use crate::script::sandbox::Sandbox;
 use crate::sim::{Command, Sim};
+use crate::vocabulary::{Verb, scalar};
 
 /// Ticks in one scenario: over four hours.
 const MOST_TICKS: Ticks = 1_000_000;
@@ -33,10 +34,10 @@ pub(super) const FUNCTIONS: &[(&str, Binding)] = &[
     ("measure", measure),
     ("popups", popups),
     ("thing_by_id", thing_by_id),
-    ("rearm_all", |_, call| call.command(Command::RearmAll)),
+    ("rearm_all", |_, call| call.command(Command::Verb { verb: Verb::RearmAll {}, target: None })),
     ("carry", |_, call| {
         let thing = call.thing(0)?.ok_or_else(|| call.refuse("expected a thing, found nothing"))?;
-        call.command(Command::Carry { thing, to: call.xy(1)? })
+        call.command(Command::on(thing, Verb::Carry { to: call.xy(1)? }))
     }),
 ];
 
@@ -74,7 +75,7 @@ fn seed(value: &Data) -> Result<u64, String> {
 fn wait(run: &Run, call: &Arguments) -> Result<MultiValue> {
     let ticks = call.read(0, scalar::duration)?;
     call.sandbox.with_sim(|sim| {
-        check_length(sim.tick() + ticks)?;
+        check_length(sim.world.tick() + ticks)?;
         (0..ticks).try_for_each(|_| run.tick(call.sandbox, sim))
     })?;
     Ok(MultiValue::new())
@@ -92,8 +93,9 @@ fn wait_until(run: &Run, call: &Arguments) -> Result<MultiValue> {
             return one(answer);
         }
         if waited < timeout {
-            call.sandbox
-                .with_sim(|sim| check_length(sim.tick() + 1).and_then(|()| run.tick(call.sandbox, sim)))?;
+            call.sandbox.with_sim(|sim| {
+                check_length(sim.world.tick() + 1).and_then(|()| run.tick(call.sandbox, sim))
+            })?;
         }
     }
     let message =
@@ -152,7 +154,8 @@ fn edit(run: &Run, call: &Arguments) -> Result<MultiValue> {
         );
     }
     let mut edited = run.edited.borrow_mut();
-    let files = call.sandbox.with_sim(|sim| Ok(edited.get_or_insert_with(|| sim.content().files.clone())))?;
+    let files =
+        call.sandbox.with_sim(|sim| Ok(edited.get_or_insert_with(|| sim.world.content().files.clone())))?;
     let bytes = match (call.value(1), call.value(2)) {
         (Value::String(whole), Value::Nil) => whole.as_bytes().to_vec(),
         _ => {
@@ -174,7 +177,7 @@ fn reload(run: &Run, call: &Arguments) -> Result<MultiValue> {
     let sandbox = call.sandbox;
     sandbox.guard.charge(SWAP_COST)?;
     let reloaded = sandbox.with_sim(|sim| {
-        let files = run.edited.borrow().clone().unwrap_or_else(|| sim.content().files.clone());
+        let files = run.edited.borrow().clone().unwrap_or_else(|| sim.world.content().files.clone());
         run.on_stage(sandbox, |stage| stage.reload(sim, files))
     })?;
     match reloaded {
@@ -204,7 +207,7 @@ fn measure(run: &Run, call: &Arguments) -> Result<MultiValue> {
 
 fn popups(_: &Run, call: &Arguments) -> Result<MultiValue> {
     call.ask(|sim| {
-        let showing = sim.popups().map(|(popup, at)| {
+        let showing = sim.world.popups().map(|(popup, at)| {
             Data::table([("name", Data::from(popup.name.clone())), ("x", at.x.into()), ("y", at.y.into())])
         });
         call.sandbox.to_lua(&Data::list(showing))
@@ -213,7 +216,7 @@ fn popups(_: &Run, call: &Arguments) -> Result<MultiValue> {
 
 fn thing_by_id(_: &Run, call: &Arguments) -> Result<MultiValue> {
     let id = ThingId::new(call.read(0, |id| scalar::whole(id, 1 << 53))?);
-    call.ask(|sim| match sim.name(id) {
+    call.ask(|sim| match sim.world.name(id) {
         Some(_) => call.sandbox.thing(id),
         None => Err(call.refuse(format!("no thing has had the id {}", id.get()))),
     })

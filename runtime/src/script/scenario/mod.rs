@@ -157,9 +157,9 @@ impl Run<'_> {
             add("assert", expect::assert(sandbox, self.checks.clone())?);
             add("expect", expect::expect(sandbox, self.checks.clone())?);
             for &(name, function) in functions::FUNCTIONS {
-                let door = sandbox.door();
+                let entry = sandbox.entry();
                 let call = move |_: &_, values| {
-                    door.enter(|sandbox| function(self, &Arguments::new(sandbox, name, values)))
+                    entry.enter(|sandbox| function(self, &Arguments::new(sandbox, name, values)))
                 };
                 add(name, scope.create_function(call)?);
             }

@@ -8,12 +8,14 @@ use mlua::{Table, Value};
 use rustc_hash::FxHashMap;
 
 use crate::base::Value as Data;
+use crate::save::Convert;
+use crate::save::current::{Cell, States};
 use crate::script::fault::{Result, shortened};
 use crate::script::handles::as_thing;
 use crate::script::library::sorted_entries;
 use crate::script::proxy::contents;
 use crate::script::sandbox::Sandbox;
-use crate::sim::{Cell, Owner, States};
+use crate::sim::Owner;
 
 const INSPECTED_VALUES: usize = 2000;
 const INSPECTED_DEPTH: usize = 16;
@@ -45,7 +47,7 @@ impl Sandbox {
             }
         };
         for owner in owners {
-            states.roots.push((owner, number(self.state(owner)?, &mut waiting)));
+            states.roots.push((owner.convert(), number(self.state(owner)?, &mut waiting)));
             while let Some(table) = waiting.pop_front() {
                 let mut cell = |value: Value| match value {
                     Value::Boolean(truth) => Cell::Bool(truth),
@@ -88,8 +90,8 @@ impl Sandbox {
                 _ = table.raw_set(value(key)?, value(item)?);
             }
         }
-        for &(owner, index) in &states.roots {
-            _ = self.set_state(owner, tables.raw_get(index)?);
+        for (owner, index) in &states.roots {
+            _ = self.set_state(owner.convert(), tables.raw_get(*index)?);
         }
         Ok(())
     }

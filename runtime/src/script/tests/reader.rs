@@ -91,7 +91,15 @@ fn finds_functions_names_and_modules() {
     assert_eq!(functions, [("on_enter", "on_enter"), ("on_tick", "on_tick")]);
     let mentions: Vec<_> =
         facts.mentions.iter().map(|it| format!("{:?} {}", it.of, &source[it.span.clone()])).collect();
-    assert_eq!(mentions, ["Status 'wet'", "Sprite 'lit'", "Thing 'bat'", "Popup \"up\""]);
+    assert_eq!(
+        mentions,
+        [
+            "Definition(Status) 'wet'",
+            "Definition(Sprite) 'lit'",
+            "Definition(Thing) 'bat'",
+            "Definition(Popup) \"up\""
+        ]
+    );
     assert_eq!(facts.requires, ["scripts/lib/maths.lua"]);
 }
 

@@ -2,8 +2,9 @@ use std::rc::Rc;
 
 use super::run;
 use crate::base::ThingId;
+use crate::save::current::{self as stored, Cell, States};
 use crate::script::sandbox::Sandbox;
-use crate::sim::{Cell, Owner, States};
+use crate::sim::Owner;
 
 const ONE: Owner = Owner::Thing(ThingId::new(1));
 
@@ -77,7 +78,12 @@ fn a_spoilt_state_is_left_out() {
             (Cell::Int(2), Cell::Bool(true)),
         ],
     ];
-    sandbox.import_states(&States { roots: vec![(Owner::World, 0), (ONE, 1)], tables }).unwrap();
+    sandbox
+        .import_states(&States {
+            roots: vec![(stored::Owner::World, 0), (stored::Owner::Thing(ThingId::new(1)), 1)],
+            tables,
+        })
+        .unwrap();
     assert_eq!(with_states(&sandbox, "return { world, own }").unwrap(), "{ {}, { [2] = true } }");
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 use trapline::{
-    Draw, Event, Game, Project, Recording, Rect, RunOptions, Setup, Suite, Thing, Timeline, Vec2,
+    Draw, Event, Fidelity, Game, Project, Recording, Rect, RunOptions, Setup, Suite, Thing, Timeline, Vec2,
 };
 
 pub fn folders() -> &'static [PathBuf] {
@@ -57,6 +57,10 @@ fn recordings_replay_with_the_same_events() {
             let start = timeline.game().tick();
             (start..recording.last_tick()).for_each(|_| timeline.step());
             assert_events(folder, timeline.events(), start + u64::from(starts_from_a_save));
+            assert_eq!(
+                timeline.fidelity(),
+                if folder.ends_with("v1") { Fidelity::Unknown } else { Fidelity::Same }
+            );
         }
     }
 }

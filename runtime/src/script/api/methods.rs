@@ -1,0 +1,87 @@
+//! The answer to each method of the vocabulary.
+
+use super::fields::Object;
+use super::{Answer, unknown_timer};
+use crate::base::Origin;
+use crate::sim::rules::levels;
+use crate::sim::{Command, Owner, Search, Sim, World};
+use crate::vocabulary::Method;
+
+/// `line` says where the call stands.
+pub(super) fn answer(
+    sim: &mut Sim,
+    this: &impl Object,
+    method: Method,
+    line: impl FnOnce() -> Option<Origin>,
+) -> Result<Answer, String> {
+    let world = &mut sim.world;
+    Ok(match (method, this.owner()) {
+        (Method::Stat { name }, Owner::Thing(id)) => Answer::number(world.stat(id, &name)),
+        (Method::HasTag { tag } | Method::IncomingHasTag { tag }, _) => Answer::of(this.has_tag(world, &tag)),
+        (Method::Status { name }, Owner::Thing(id)) => {
+            world.status(id, &name).map_or(Answer::NIL, Answer::Status)
+        }
+        (Method::Statuses {}, Owner::Thing(id)) => Answer::Statuses(world.statuses(id)),
+        (Method::Count { resource }, Owner::Thing(id)) => Answer::number(world.count(id, &resource)),
+        (Method::Occupants {}, Owner::Thing(id)) => Answer::Things(world.occupants(id)),
+        (Method::DistanceTo { point }, Owner::Thing(id)) => {
+            Answer::of(world.position(id).zip(world.locate(point)).map(|(a, b)| (a - b).length()))
+        }
+        (Method::EndStatus {}, Owner::Status(status)) => {
+            sim.perform(Command::EndStatus(status), line(), None)?.into()
+        }
+        (Method::SetModifier { stat, modifier }, Owner::Status(status)) => {
+            world.edit_status(status, |status| match modifier {
+                Some(modifier) => status.own.insert(stat, modifier),
+                None => status.own.remove(&stat),
+            });
+            Answer::NIL
+        }
+        (Method::After { duration, name, data }, owner) => {
+            check_function(world, owner, &name).map_err(|cause| format!("`after`: {cause}"))?;
+            let delay = sim.roll_span(duration);
+            sim.world.after(owner, delay, name, data.unwrap_or_default())?;
+            Answer::NIL
+        }
+        (Method::Cancel { name }, owner) => {
+            world.cancel(owner, &name);
+            Answer::NIL
+        }
+        (Method::Find { near, radius, size, tag, in_sight }, _) => Answer::Things(world.find(&Search {
+            near,
+            radius,
+            size,
+            tag: tag.as_deref(),
+            in_sight: in_sight == Some(true),
+        })),
+        (Method::Tile { column, row }, _) => Answer::of(world.terrain().tile([column, row]).as_str()),
+        (Method::CanPlace { name, at }, _) => {
+            let (def, _) = sim.definition("thing", &name, |content| &content.things)?;
+            Answer::of(sim.world.has_room(def.body, at))
+        }
+        (Method::FreeSpot { near, min, max }, _) => {
+            let near = near.and_then(|near| world.locate(near));
+            levels::free_spot(sim, near, min, max).map_or(Answer::NIL, Answer::Point)
+        }
+        (method, owner) => return Err(format!("{method:?} has no answer for {owner:?}")),
+    })
+}
+
+/// The answer, if it needs no world and so can be had at the top level of a file.
+pub(super) fn answer_alone(method: &Method) -> Option<Answer> {
+    if let Method::Seconds { duration } = method { Some(Answer::seconds(*duration)) } else { None }
+}
+
+/// A wrong name fails now, in the line that has it, and not when the timer is due.
+fn check_function(world: &World, owner: Owner, name: &str) -> Result<(), String> {
+    let script = match owner {
+        Owner::Thing(id) if world.exists(id) => world.def(id).and_then(|def| def.script.clone()),
+        Owner::Status(status) if world.status_lasts(status) => {
+            world.with_status(status, |status| status.def.as_ref()?.script.clone()).flatten()
+        }
+        _ => return Ok(()),
+    };
+    let script = script.ok_or_else(|| format!("it has no script in which to call `{name}`"))?;
+    let functions = || script.facts.functions.iter().map(|(name, _)| name.as_str());
+    if functions().any(|function| function == name) { Ok(()) } else { Err(unknown_timer(name, functions())) }
+}

@@ -1,0 +1,220 @@
+//! The work that waits for a verb to finish, and the cutting of chains that never do.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::{Acting, Arguments, Command, Hit};
+use crate::base::{Name, Origin, ThingId, Value, limits};
+use crate::sim::rules::{health, lifecycle, triggers};
+use crate::sim::{Owner, Phase, Sim};
+use crate::vocabulary::Hook;
+
+/// Below this depth a chain is too short to be worth counting rounds in.
+const UNCOUNTED_DEPTH: u32 = 4;
+
+/// Work that waits until the outermost verb, firing or pulse has finished.
+pub(in crate::sim) enum Job {
+    Command(Box<Command>, Option<Origin>),
+    Signal { name: Name, from: Option<ThingId>, data: Value },
+    OnDamaged(Owner, Hit),
+    OnDeath(Hit),
+    DeathFiring(ThingId),
+    OnRemove(Owner, &'static str),
+}
+
+/// What a chain can come round to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::sim) enum Step {
+    /// The last is the script's index.
+    Hook(Option<ThingId>, Hook, usize),
+    Timer(Option<ThingId>),
+    Firing(ThingId),
+    Effect,
+}
+
+struct Link {
+    step: Step,
+    cause: Option<usize>,
+    depth: u32,
+}
+
+/// All that follows from one outermost hook or verb.
+#[derive(Default)]
+pub(super) struct Chain {
+    /// Nothing more runs until it has unwound.
+    pub cut: Option<Cut>,
+    waiting: VecDeque<(Job, Acting)>,
+    /// Verbs, firings and pulses under way.
+    scopes: u32,
+    /// Hooks, firings and effects under way.
+    nesting: usize,
+    work: u64,
+    links: Vec<Link>,
+    /// No fewer than the times that a step has come round.
+    rounds: FxHashMap<Step, u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cut {
+    Loop,
+    Flood,
+}
+
+impl Chain {
+    pub fn is_running(&self) -> bool {
+        self.scopes > 0 || self.nesting > 0
+    }
+
+    /// The step at `link`, then its causes.
+    fn ancestry(&self, link: Option<usize>) -> impl Iterator<Item = Step> {
+        std::iter::successors(link, |&at| self.links[at].cause).map(|at| self.links[at].step)
+    }
+
+    /// Adds a step, and says whether it has come round too often. Only its own causes count: a
+    /// thousand plates may each signal one door.
+    fn comes_round(&mut self, step: Step, cause: Option<usize>) -> bool {
+        let depth = cause.map_or(0, |at| self.links[at].depth + 1);
+        self.links.push(Link { step, cause, depth });
+        // One effect may serve a long line of things, each of which acts once.
+        if depth < UNCOUNTED_DEPTH || step == Step::Effect {
+            return false;
+        }
+        let at_most = self.rounds.entry(step).or_insert(UNCOUNTED_DEPTH);
+        *at_most += 1;
+        if *at_most <= limits::CHAIN_ROUNDS {
+            return false;
+        }
+        let rounds = self.ancestry(cause).filter(|&earlier| earlier == step).count() as u32;
+        self.rounds.insert(step, rounds + 1);
+        rounds > limits::CHAIN_ROUNDS
+    }
+}
+
+impl Sim {
+    pub(in crate::sim) fn defer(&mut self, job: Job) {
+        if self.dispatch.chain.cut.is_none() {
+            self.dispatch.chain.waiting.push_back((job, self.dispatch.acting));
+        }
+    }
+
+    /// Runs a verb, a firing or a pulse; the outermost then does the work that waits.
+    pub(in crate::sim) fn scope<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.dispatch.chain.scopes += 1;
+        let result = run(self);
+        if self.dispatch.chain.scopes == 1 {
+            while let Some((job, acting)) = self.dispatch.chain.waiting.pop_front() {
+                self.acting_as(Acting { waits: false, ..acting }, |sim| sim.run_job(job));
+            }
+        }
+        self.dispatch.chain.scopes -= 1;
+        self.end_chain_if_over();
+        result
+    }
+
+    /// Runs one step of the chain, or gives `None` if the chain is cut.
+    pub(in crate::sim) fn link<T>(
+        &mut self,
+        step: Step,
+        acting: Acting,
+        origin: impl Fn() -> Origin,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        self.dispatch.chain.nesting += 1;
+        if self.dispatch.chain.cut.is_none()
+            && (self.dispatch.chain.comes_round(step, self.acting().link)
+                || self.dispatch.chain.nesting > limits::CHAIN_DEPTH)
+        {
+            let message = format!(
+                "this chain loops without end, and was cut: {}. Give it a condition that stops it, or a delay with `after`",
+                self.describe_loop(step)
+            );
+            self.cut_chain(Cut::Loop, origin(), message);
+        }
+        let acting = Acting { link: self.dispatch.chain.links.len().checked_sub(1), ..acting };
+        let result = self.count_work(|| Some(origin())).then(|| self.acting_as(acting, run));
+        self.dispatch.chain.nesting -= 1;
+        self.end_chain_if_over();
+        result
+    }
+
+    /// Counts one piece of work, and says whether the chain may go on.
+    pub(in crate::sim) fn count_work(&mut self, origin: impl FnOnce() -> Option<Origin>) -> bool {
+        self.dispatch.chain.work += 1;
+        if self.dispatch.chain.work > limits::CHAIN_WORK && self.dispatch.chain.cut.is_none() {
+            let last = self
+                .dispatch
+                .chain
+                .ancestry(self.acting().link)
+                .next()
+                .map_or(String::new(), |step| format!(", the last in {}", self.describe(step)));
+            let message = format!(
+                "more than {} hooks, firings and verbs followed from one cause{last}, so the chain was cut. \
+                 Look for a loop, or spread the work over several ticks",
+                limits::CHAIN_WORK
+            );
+            self.cut_chain(Cut::Flood, origin().unwrap_or_default(), message);
+        }
+        self.dispatch.chain.cut.is_none()
+    }
+
+    fn cut_chain(&mut self, cut: Cut, origin: Origin, message: String) {
+        self.report(origin, message);
+        self.dispatch.chain.cut = Some(cut);
+        self.dispatch.chain.waiting.clear();
+    }
+
+    fn end_chain_if_over(&mut self) {
+        if self.dispatch.chain.is_running() {
+            return;
+        }
+        self.dispatch.chain.work = 0;
+        self.dispatch.chain.cut = None;
+        self.dispatch.chain.links.clear();
+        if !self.dispatch.chain.rounds.is_empty() {
+            self.dispatch.chain.rounds = FxHashMap::default();
+        }
+        if self.world.phase == Phase::BetweenTicks {
+            lifecycle::clear_away(self);
+        }
+    }
+
+    /// The steps that led from `step` back to it, or else the last few.
+    fn describe_loop(&self, step: Step) -> String {
+        let mut steps: Vec<Step> = self.dispatch.chain.ancestry(self.acting().link).take(12).collect();
+        steps.truncate(steps.iter().position(|&earlier| earlier == step).map_or(3, |at| at + 1));
+        steps.into_iter().rev().chain([step]).map(|step| self.describe(step)).collect::<Vec<_>>().join(" -> ")
+    }
+
+    fn describe(&self, step: Step) -> String {
+        let who = |id: Option<ThingId>| {
+            id.and_then(|id| Some(format!("{} {id}", self.world.name(id)?))).unwrap_or_default()
+        };
+        match step {
+            Step::Hook(thing, hook, script) => {
+                let script = self.world.content().scripts.values().find(|known| known.index == script);
+                format!("`{}` of {} ({})", hook.name(), who(thing), script.map_or("", |script| &script.path))
+            }
+            Step::Timer(thing) => format!("a timer of {}", who(thing)),
+            Step::Firing(thing) => format!("the firing of {}", who(Some(thing))),
+            Step::Effect => "an effect".into(),
+        }
+    }
+
+    fn run_job(&mut self, job: Job) {
+        match job {
+            Job::Command(command, origin) => {
+                if let Err(message) = self.obey(*command, origin.as_ref()) {
+                    self.report(origin.unwrap_or_default(), message);
+                }
+            }
+            Job::Signal { name, from, data } => triggers::deliver(self, &name, from, &data),
+            Job::OnDamaged(owner, hit) => health::tell_damaged(self, owner, hit),
+            Job::OnDeath(mut hit) => {
+                _ = self.call(Owner::Thing(hit.target), Hook::OnDeath, Arguments::Hit(&mut hit))
+            }
+            Job::DeathFiring(id) => triggers::fire_on_death(self, id),
+            Job::OnRemove(owner, reason) => _ = self.call(owner, Hook::OnRemove, Arguments::Reason(reason)),
+        }
+    }
+}

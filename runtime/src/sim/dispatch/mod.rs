@@ -1,0 +1,45 @@
+//! How commands come in and hooks go out: who is acting, what waits its turn, and what has gone wrong.
+
+mod acting;
+mod calls;
+mod chain;
+mod command;
+mod faults;
+mod hooks;
+
+use std::rc::Rc;
+
+pub(super) use acting::Acting;
+pub(super) use calls::Outcome;
+pub(super) use chain::{Job, Step};
+pub(crate) use command::{Command, Reply};
+pub(crate) use hooks::*;
+
+use super::{Phase, Sim};
+
+pub(super) struct Dispatch {
+    scripts: Rc<dyn Scripts>,
+    acting: Acting,
+    chain: chain::Chain,
+    faults: faults::Faults,
+    /// What hooks had spent when this tick began.
+    instructions_before: u64,
+}
+
+impl Dispatch {
+    pub fn new(scripts: Rc<dyn Scripts>) -> Self {
+        let (acting, chain, faults, instructions_before) = Default::default();
+        Self { scripts, acting, chain, faults, instructions_before }
+    }
+}
+
+impl Sim {
+    pub fn scripts(&self) -> &Rc<dyn Scripts> {
+        &self.dispatch.scripts
+    }
+
+    /// Whether a tick, a hook or a verb is under way, so that the world cannot be stepped or swapped.
+    pub fn is_busy(&self) -> bool {
+        self.world.phase != Phase::BetweenTicks || self.dispatch.chain.is_running()
+    }
+}

@@ -1,0 +1,132 @@
+//! The rule of each verb in the vocabulary.
+
+use super::lines::run_effect;
+use crate::base::{Name, Origin, ThingId, Value};
+use crate::sim::rules::projectiles::{self, Aim};
+use crate::sim::rules::{health, levels, lifecycle, movement, statuses, triggers};
+use crate::sim::world::Intent;
+use crate::sim::{EventKind, Reply, Sim};
+use crate::vocabulary::{Amount, DEFAULT_DAMAGE_TYPE, Span, Verb};
+
+const ONE: Amount = Amount::Exact(1.0);
+
+/// `scale` multiplies `damage` and `heal`.
+pub(in crate::sim) fn run_verb(
+    sim: &mut Sim,
+    verb: &Verb,
+    target: Option<ThingId>,
+    scale: f64,
+    origin: Option<&Origin>,
+) -> Result<Reply, String> {
+    let it = || target.ok_or("this verb needs a thing to act on");
+    let or_nil = |value: &Option<Value>| value.clone().unwrap_or_default();
+    match verb {
+        Verb::Damage { amount, r#type, over, key } => {
+            let damage_type = r#type.as_ref().unwrap_or(&DEFAULT_DAMAGE_TYPE);
+            return change_health(sim, it()?, (*amount, scale), Some(damage_type), (*over, key), origin);
+        }
+        Verb::Heal { amount, over, key } => {
+            return change_health(sim, it()?, (*amount, scale), None, (*over, key), origin);
+        }
+        Verb::ApplyStatus { name, duration, power } => {
+            let term = duration.map(|span| sim.roll_span(span)).into();
+            return statuses::apply_status(sim, it()?, name, term, *power, origin);
+        }
+        Verb::RemoveStatus { name } => statuses::end_labelled(sim, it()?, std::slice::from_ref(name), None),
+        Verb::ScaleSpeed { factor, duration, key } => {
+            let term = duration.map(|span| sim.roll_span(span)).into();
+            return statuses::scale_speed(sim, it()?, *factor, term, key.clone(), origin);
+        }
+        Verb::Knockback { distance, from } => {
+            let distance = sim.roll(*distance, it()?);
+            movement::knock_back(sim, it()?, distance, *from);
+        }
+        Verb::Teleport { to } => movement::teleport(sim, it()?, to),
+        Verb::Give { resource, amount } => {
+            let amount = sim.roll(amount.unwrap_or(ONE), it()?);
+            health::give(sim, it()?, resource, amount);
+        }
+        Verb::Take { resource, amount } => {
+            let amount = sim.roll(amount.unwrap_or(ONE), it()?);
+            return Ok(Reply::of(health::take(sim, it()?, resource, amount)));
+        }
+        Verb::Popup { name } => {
+            let (target, (def, version)) = (it()?, sim.definition("popup", name, |content| &content.popups)?);
+            sim.world.start_popup(target, name, &def, version);
+            sim.record(EventKind::Popup { name: name.clone(), target });
+        }
+        Verb::Shoot { name, at, direction, range, keys } => {
+            let aim = at.map(Aim::At).or(direction.map(Aim::Along));
+            let aim = aim.ok_or("`shoot`: aim it with `{ at = thing }` or `{ direction = { 1, 0 } }`")?;
+            return projectiles::shoot(sim, it()?, name, (aim, *range), keys.as_ref(), origin);
+        }
+        Verb::Effect { name, params } => return run_effect(sim, it()?, name, &or_nil(params), scale),
+        Verb::Spawn { name, at, keys } => {
+            let here = || sim.world.position(sim.acting().thing.or(target)?);
+            let at = at.or_else(here).unwrap_or_default();
+            let id = lifecycle::spawn_named(sim, name, at, keys.as_ref(), origin)?;
+            lifecycle::announce(sim, id);
+            return Ok(Reply::of(id));
+        }
+        Verb::Signal { name, data } => triggers::signal(sim, name, &or_nil(data)),
+        Verb::Emit { name, data } => {
+            let (thing, at) = triggers::sender(sim);
+            sim.record(EventKind::Emit { name: name.clone(), data: or_nil(data), thing, at });
+        }
+        Verb::Move { direction } => {
+            movement::steer(sim, it()?, direction.unit().map_or(Intent::Still, Intent::Along), origin)
+        }
+        Verb::WalkTo { to } => movement::steer(sim, it()?, Intent::To(*to), origin),
+        Verb::MoveTo { to } => movement::leap(sim, it()?, *to),
+        Verb::Carry { to } => movement::carry(sim, it()?, *to),
+        Verb::SetHealth { health } => health::set_health(sim, it()?, *health, origin),
+        Verb::Revive {} => health::revive(sim, it()?),
+        Verb::Trigger { who } => return Ok(Reply::of(triggers::set_off(sim, it()?, *who))),
+        Verb::Arm {} => triggers::arm(sim, it()?),
+        Verb::Disarm {} => triggers::disarm(sim, it()?),
+        Verb::Interact { who } => health::interact(sim, it()?, *who),
+        Verb::Use {} => health::use_nearest(sim, it()?),
+        Verb::Harvest { by } => return Ok(Reply::Value(health::harvest(sim, it()?, *by))),
+        Verb::HarvestTile { column, row, by } => {
+            return Ok(Reply::Value(health::harvest_tile(sim, *column, *row, *by)));
+        }
+        Verb::Remove {} => lifecycle::remove(sim, it()?, "removed"),
+        Verb::LoadLevel { name } => {
+            sim.definition("level", name, |content| &content.levels)?;
+            sim.world.next_level = Some(name.clone());
+        }
+        Verb::RearmAll {} => levels::rearm_all(sim),
+        Verb::Host { name, arguments } => {
+            let source = sim.acting().source;
+            sim.scripts().clone().host_verb(sim, name, arguments, source, target)?;
+        }
+    }
+    Ok(Reply::Nil)
+}
+
+/// What a verb gives back when its thing is gone.
+pub(in crate::sim) fn idle_reply(verb: &Verb) -> Reply {
+    match verb {
+        Verb::Damage { .. } | Verb::Heal { .. } => Reply::of(0),
+        Verb::Take { .. } | Verb::Trigger { .. } => Reply::of(false),
+        Verb::ApplyStatus { .. } => Reply::Refused("dead"),
+        _ => Reply::Nil,
+    }
+}
+
+/// Damage of a type, or healing; now, or over time.
+fn change_health(
+    sim: &mut Sim,
+    victim: ThingId,
+    (amount, scale): (Amount, f64),
+    damage_type: Option<&Name>,
+    (over, key): (Option<Span>, &Option<Name>),
+    origin: Option<&Origin>,
+) -> Result<Reply, String> {
+    let (over, amount) = (sim.roll_span(over.unwrap_or_default()), sim.roll(amount, victim) * scale);
+    if over == 0 {
+        return Ok(Reply::Value(Value::number(health::pay(sim, victim, amount, damage_type, origin))));
+    }
+    statuses::start_over_time(sim, victim, amount, damage_type.cloned(), over, key.clone(), origin)?;
+    Ok(Reply::of(0))
+}

@@ -1,0 +1,10 @@
+//! The rules of the game, a folder for each subject. Each is a plain function of the simulation.
+
+pub(super) mod effects;
+pub(super) mod health;
+pub(crate) mod levels;
+pub(super) mod lifecycle;
+pub(crate) mod movement;
+pub(super) mod projectiles;
+pub(crate) mod statuses;
+pub(crate) mod triggers;

@@ -1,0 +1,26 @@
+//! Who moves where, and what stops them.
+
+mod collision;
+mod steering;
+
+pub(crate) use steering::*;
+
+use crate::sim::world::Stop;
+use crate::sim::{Arguments, Owner, Sim};
+use crate::vocabulary::Hook;
+
+/// Moves everything, and tells those who were stopped or have arrived.
+pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
+    let stops = sim.world.move_everything(collision::resolve);
+    for stop in &stops {
+        for &by in &stop.blocked_by {
+            if sim.world.is_alive(stop.id) {
+                sim.call(Owner::Thing(stop.id), Hook::OnBlocked, Arguments::Thing(by));
+            }
+        }
+        if stop.arrived && sim.world.is_alive(stop.id) {
+            sim.call(Owner::Thing(stop.id), Hook::OnArrive, Arguments::None);
+        }
+    }
+    stops
+}

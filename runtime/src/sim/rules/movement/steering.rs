@@ -1,0 +1,75 @@
+//! What sets a thing moving: its own will, knockback and teleports.
+
+use crate::base::time::RATE;
+use crate::base::{Origin, ThingId, Vec2, limits};
+use crate::sim::Sim;
+use crate::sim::rules::{projectiles, statuses, triggers};
+use crate::sim::world::{Def, Intent, Knock};
+use crate::vocabulary::{Destination, Spot};
+
+const KNOCKBACK_TICKS: u8 = 12;
+
+pub(in crate::sim) fn steer(sim: &mut Sim, id: ThingId, intent: Intent, origin: Option<&Origin>) {
+    if !sim.world.is_alive(id) {
+        return;
+    }
+    if let Some(def) = sim.world.def(id).filter(|def| def.speed.is_none() && intent != Intent::Still) {
+        let message =
+            format!("`{}` cannot walk, as it has no `speed`; give it one, or use `move_to`", def.name);
+        return sim.warn(origin.unwrap_or(&def.origin).clone(), &format!("speed {}", def.name), message);
+    }
+    let intent = projectiles::redirect(&mut sim.world, id, intent);
+    sim.world.edit_motion(id, |motion| (motion.intent, motion.leap) = (intent, None));
+}
+
+pub(crate) fn turn(sim: &mut Sim, id: ThingId, degrees: f64) {
+    sim.world.set_facing(id, degrees);
+    sim.world.edit_motion(id, |motion| motion.leftward = None);
+    statuses::refresh_holds_of(sim, id);
+}
+
+pub(in crate::sim) fn leap(sim: &mut Sim, id: ThingId, to: Vec2) {
+    if sim.world.is_alive(id) {
+        sim.world.unfix(id);
+        sim.world.edit_motion(id, |motion| motion.leap = Some(to));
+    }
+}
+
+pub(in crate::sim) fn carry(sim: &mut Sim, id: ThingId, to: Vec2) {
+    leap(sim, id, to);
+    sim.world.edit_motion(id, |motion| motion.intent = Intent::Carried);
+}
+
+pub(in crate::sim) fn knock_back(sim: &mut Sim, id: ThingId, distance: f64, from: Option<Spot>) {
+    let distance = distance * sim.world.stat(id, "push_taken");
+    if distance == 0.0
+        || !sim.world.is_alive(id)
+        || sim.world.get::<Def>(id).is_none_or(|def| def.speed.is_none())
+    {
+        return;
+    }
+    let from = from.or(sim.acting().source.map(Spot::Thing));
+    let pusher = if let Some(Spot::Thing(pusher)) = from { Some(pusher) } else { sim.acting().source };
+    let away = from.and_then(|from| (sim.world.position(id)? - sim.world.locate(from)?).unit());
+    let away =
+        away.unwrap_or_else(|| Vec2::from_degrees(pusher.map_or(0.0, |pusher| sim.world.facing(pusher))));
+    let stride = (distance / f64::from(KNOCKBACK_TICKS)).min(limits::SPEED / RATE);
+    sim.world.edit_motion(id, |motion| {
+        motion.knock = Some(Knock { step: away * stride, ticks_left: KNOCKBACK_TICKS })
+    });
+}
+
+pub(in crate::sim) fn teleport(sim: &mut Sim, id: ThingId, to: &Destination) {
+    let source = sim.acting().source;
+    let to = match to {
+        Destination::At(spot) => sim.world.locate(*spot),
+        Destination::Tagged(tag) => {
+            sim.world.nearest(id, tag, source).and_then(|other| sim.world.position(other))
+        }
+    };
+    let Some(to) = to else { return };
+    sim.world.put(id, to);
+    sim.world.edit_motion(id, |motion| motion.leap = None);
+    let sender = source.and_then(|source| sim.world.name(source));
+    triggers::land(sim, id, sender);
+}

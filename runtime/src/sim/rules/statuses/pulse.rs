@@ -1,0 +1,60 @@
+//! Statuses pulse, then expire. A thing is only looked at on a tick when one of its own is due.
+
+use super::ending::end;
+use crate::base::ThingId;
+use crate::sim::dispatch::Acting;
+use crate::sim::rules::effects::{self, Pass};
+use crate::sim::rules::health;
+use crate::sim::world::{POINT, StatusKind, points};
+use crate::sim::{Arguments, Owner, Sim, Status, StatusRef};
+use crate::vocabulary::Hook;
+
+pub(in crate::sim) fn pulse_and_expire(sim: &mut Sim) {
+    let owners = sim.world.take_status_owners();
+    for &owner in &owners {
+        while sim.scope(|sim| pulse_next(sim, owner)).is_some() {}
+    }
+    for owner in owners {
+        while let Some(&mut Status { id, .. }) = sim.world.first_due(owner, Status::deadline) {
+            sim.scope(|sim| end(sim, StatusRef { owner, id }, "expired"));
+        }
+        sim.world.reschedule(owner);
+    }
+}
+
+/// `None` if no pulse is due.
+fn pulse_next(sim: &mut Sim, owner: ThingId) -> Option<()> {
+    let tick = sim.world.tick();
+    let status = sim.world.first_due(owner, |status| status.pulse)?;
+    let which = StatusRef { owner, id: status.id };
+    let acting = Acting {
+        thing: Some(owner),
+        source: status.source,
+        version: Some(status.version),
+        ..Acting::default()
+    };
+    if let StatusKind::OverTime { damage_type, total, paid, over, .. } = &mut status.kind {
+        let elapsed = tick - status.started;
+        status.pulse = (elapsed < *over).then_some(tick + 1);
+        let unit = if *total % POINT == 0 { POINT } else { 1 };
+        let owed = (i128::from(*total / unit) * i128::from(elapsed) / i128::from(*over)) as i64 * unit;
+        let part = owed - std::mem::replace(paid, owed);
+        let (damage_type, origin) = (damage_type.clone(), status.origin.clone());
+        if part > 0 {
+            sim.acting_as(acting, |sim| {
+                health::pay(sim, owner, points(part), damage_type.as_ref(), origin.as_ref())
+            });
+        }
+        return Some(());
+    }
+    status.pulse = status.def.as_ref().and_then(|def| def.every).map(|every| tick + every);
+    let Some(def) = status.def.clone().filter(|def| !status.dormant && def.every.is_some()) else {
+        return Some(());
+    };
+    let pass = Pass::only(owner, status.power * f64::from(status.stacks));
+    let went_well = sim.acting_as(acting, |sim| effects::run_entries(sim, &def.effects, pass));
+    if went_well && def.has_hook(Hook::ApplyEffect) && sim.world.status_lasts(which) {
+        sim.call(Owner::Status(which), Hook::ApplyEffect, Arguments::Thing(Some(owner)));
+    }
+    Some(())
+}

@@ -1,0 +1,60 @@
+//! Who can sense whom, and whether they meet.
+
+use crate::base::{Shape, ThingId, Vec2};
+use crate::physics::{EDGE, Pair, TOUCH};
+use crate::sim::Sim;
+use crate::sim::world::{Collider, Key, extent};
+
+/// Its zone against a guest's body. A circle includes its edge. A box does not, so that one on
+/// the next tile is outside; but with a solid, touching is as near as they get.
+pub(super) fn against(zone: &Collider, guest: &Collider) -> Pair {
+    let stopped_by_guest = guest.solid && zone.def.traits.collides;
+    let margin = match zone.def.sensor() {
+        _ if zone.def.zone.is_none() && (zone.solid || stopped_by_guest) => TOUCH,
+        Shape::Circle(_) => EDGE,
+        Shape::Box(_) => -EDGE,
+    };
+    Pair::new(zone.def.sensor(), guest.def.body).grown(margin)
+}
+
+/// Only movers are sensed, except that a projectile hits whatever is in its way.
+fn can_sense(zone: &Collider, id: ThingId, guest: &Collider, visitor: ThingId) -> bool {
+    let noticed = if zone.def.traits.flies {
+        zone.shooter != Some(visitor) && !guest.def.traits.flies
+    } else {
+        guest.def.speed.is_some() && guest.shooter != Some(id)
+    };
+    noticed && guest.alive && id != visitor
+}
+
+/// The two, if the first can sense the second at all.
+pub(super) fn colliders(sim: &mut Sim, (id, visitor): Key) -> Option<(Collider, Collider)> {
+    let (zone, guest) = (sim.world.collider(id)?, sim.world.collider(visitor)?);
+    let matters = || guest.def.traits.creature || sim.world.why_not_target(&zone.def, visitor).is_none();
+    (zone.senses && can_sense(&zone, id, &guest, visitor) && matters()).then_some((zone, guest))
+}
+
+/// Whether `visitor` is in the zone of `id` where they stand now.
+pub(super) fn is_in_zone(sim: &mut Sim, id: ThingId, visitor: ThingId) -> bool {
+    let (Some(zone), Some(guest)) = (sim.world.collider(id), sim.world.collider(visitor)) else {
+        return false;
+    };
+    let offset = sim.world.position(visitor).zip(sim.world.position(id)).map_or(Vec2::ZERO, |(a, b)| a - b);
+    against(&zone, &guest).meets(offset)
+}
+
+/// Its occupants, and whoever has come since the last contact step; also once it is dead. Oldest first.
+pub(super) fn within_zone(sim: &mut Sim, id: ThingId) -> Vec<ThingId> {
+    let Some((zone, at)) = sim.world.collider(id).zip(sim.world.position(id)) else { return Vec::new() };
+    let mut inside = sim.world.ids_near(extent(&zone.def).bounds(at));
+    inside.retain(|&other| {
+        sim.world.collider(other).is_some_and(|guest| can_sense(&zone, id, &guest, other))
+            && is_in_zone(sim, id, other)
+    });
+    inside.extend(
+        sim.world.contacts.of_zone(id).filter(|(_, contact)| contact.passed).map(|(visitor, _)| visitor),
+    );
+    inside.sort_unstable();
+    inside.dedup();
+    inside
+}

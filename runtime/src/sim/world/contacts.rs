@@ -1,0 +1,131 @@
+//! Who is in whose zone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use super::World;
+use super::schedule::Calendar;
+use crate::base::{ThingId, Ticks};
+use crate::save::current as stored;
+
+/// A zone's thing, then its visitor.
+pub(in crate::sim) type Key = (ThingId, ThingId);
+
+const FIRST: ThingId = ThingId(0);
+const LAST: ThingId = ThingId(u64::MAX);
+
+#[derive(Default)]
+pub(in crate::sim) struct Contacts {
+    by_zone: BTreeMap<Key, Contact>,
+    /// The same keys, the other way round.
+    by_visitor: BTreeSet<Key>,
+    beats: Calendar<Key>,
+    /// Travellers that have landed on the like of what sent them.
+    pub landings: BTreeSet<Key>,
+    /// Things that have rearmed, and so fire on whoever is there.
+    pub rearmed: BTreeSet<ThingId>,
+    /// Things teleported since the contact step found its entries.
+    pub jumped: BTreeSet<ThingId>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Contact {
+    /// Other actors are tracked only so that each entry gets one `skipped`.
+    pub target: bool,
+    /// It landed here, and sets nothing off.
+    pub landed: bool,
+    /// It was through and out within one tick, and leaves in the next.
+    pub passed: bool,
+    /// Its next `stay` firing.
+    pub beat: Option<Ticks>,
+}
+
+stored_as!(Contacts => stored::Contacts { by_zone, landings, rearmed; by_visitor, beats, jumped });
+stored_as!(Contact => stored::Contact { target, landed, passed, beat });
+
+impl Contacts {
+    pub fn len(&self) -> usize {
+        self.by_zone.len()
+    }
+
+    pub fn get(&self, key: Key) -> Option<Contact> {
+        self.by_zone.get(&key).copied()
+    }
+
+    pub fn all(&self) -> Vec<(Key, Contact)> {
+        self.by_zone.iter().map(|(&key, &contact)| (key, contact)).collect()
+    }
+
+    pub fn of_zone(&self, zone: ThingId) -> impl Iterator<Item = (ThingId, &Contact)> {
+        self.by_zone.range((zone, FIRST)..=(zone, LAST)).map(|(&(_, visitor), contact)| (visitor, contact))
+    }
+
+    pub fn zones(&self, visitor: ThingId) -> impl Iterator<Item = ThingId> {
+        self.by_visitor.range((visitor, FIRST)..=(visitor, LAST)).map(|&(_, zone)| zone)
+    }
+
+    pub fn involving(&self, id: ThingId) -> Vec<Key> {
+        self.zones(id)
+            .map(|zone| (zone, id))
+            .chain(self.of_zone(id).map(|(visitor, _)| (id, visitor)))
+            .collect()
+    }
+
+    pub fn remove(&mut self, key: Key) -> Option<Contact> {
+        self.by_visitor.remove(&(key.1, key.0));
+        self.by_zone.remove(&key)
+    }
+
+    /// The contacts whose `stay` clock may be due.
+    pub fn take_beats(&mut self, tick: Ticks) -> Vec<Key> {
+        self.beats.take(tick)
+    }
+}
+
+impl World {
+    /// Adds a contact, or replaces it.
+    pub(in crate::sim) fn set_contact(&mut self, key: Key, contact: Contact) {
+        let old = self.contacts.by_zone.insert(key, contact);
+        if old.is_none() {
+            self.contacts.by_visitor.insert((key.1, key.0));
+        }
+        if let Some(beat) = contact.beat.filter(|_| old.is_none_or(|old| old.beat != contact.beat)) {
+            self.contacts.beats.add(beat, key);
+        }
+        if contact.passed {
+            self.space.disturb(key.1);
+        }
+    }
+
+    /// Starts the visitor's own `stay` clock, if the zone has one.
+    pub(in crate::sim) fn start_stay(&mut self, key: Key) -> Option<Contact> {
+        let (def, mut contact) = (self.def(key.0)?, self.contacts.get(key)?);
+        contact.beat =
+            def.every.filter(|_| def.triggers().stay && contact.target).map(|every| self.tick + every);
+        self.set_contact(key, contact);
+        Some(contact)
+    }
+
+    /// Puts the `stay` clocks back on the calendar, and starts those that a reload has added.
+    pub(super) fn index_contacts(&mut self) {
+        self.contacts.jumped.clear();
+        for (key, contact) in mem::take(&mut self.contacts.by_zone) {
+            self.set_contact(key, contact);
+            contact.beat.is_none().then(|| self.start_stay(key));
+        }
+    }
+
+    /// The targets in its zone, oldest first.
+    pub fn occupants(&self, id: ThingId) -> Vec<ThingId> {
+        self.contacts.of_zone(id).filter(|(_, contact)| contact.target).map(|(visitor, _)| visitor).collect()
+    }
+
+    pub(in crate::sim) fn is_occupied(&self, id: ThingId) -> bool {
+        self.contacts.of_zone(id).any(|(_, contact)| contact.target)
+    }
+
+    /// The zones in which it is a target, oldest first.
+    pub(in crate::sim) fn zones_around(&self, id: ThingId) -> impl Iterator<Item = ThingId> {
+        self.contacts.zones(id).filter(move |&zone| self.contacts.by_zone[&(zone, id)].target)
+    }
+}

@@ -1,0 +1,274 @@
+//! How a thing comes into the world and its indexes, how it leaves them, and what is left of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use super::space::Body;
+use super::{Alarm, Def, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap};
+use super::{Trigger, Version, World};
+use crate::base::{Name, ThingId, Vec2, limits};
+use crate::content::{Fate, Kind};
+use crate::save::{Convert, current as stored};
+use crate::vocabulary::Hook;
+
+/// Remains are sorted through when there are this many more than were last kept.
+const REMAINS_BETWEEN_SWEEPS: usize = 4096;
+
+/// A line of spawns is broken this often, or `source` would keep all of it for ever.
+const ANCESTORS_KEPT: u32 = 256;
+
+/// The last values of a removed thing, kept while anything refers to it.
+pub(super) struct Remains {
+    pub name: Name,
+    pub kind: Kind,
+    pub at: Vec2,
+    pub health: Option<f64>,
+    pub source: Option<ThingId>,
+    pub tags: Vec<Name>,
+}
+
+stored_as!(Remains => stored::Remains { name, kind, at, health, source, tags });
+
+#[derive(Default)]
+pub(super) struct Leaving {
+    /// Dead or spent, and perhaps ready to go.
+    candidates: Vec<ThingId>,
+    /// Their components last until the end of the tick, or of a call between ticks.
+    removed: Vec<ThingId>,
+    remains: BTreeMap<ThingId, Remains>,
+    remains_kept: usize,
+}
+
+impl Leaving {
+    pub fn of(remains: &BTreeMap<ThingId, stored::Remains>) -> Self {
+        Self { remains: remains.convert(), ..Self::default() }
+    }
+}
+
+impl World {
+    /// The id that the newest thing has.
+    pub(in crate::sim) fn last_id(&self) -> u64 {
+        self.things.last_id
+    }
+
+    /// `parents` are its source, and its generation.
+    pub(in crate::sim) fn spawn(
+        &mut self,
+        (def, version): (Def, Version),
+        at: Vec2,
+        placed: Option<Provenance>,
+        (source, generation): (Option<ThingId>, u32),
+    ) -> Result<ThingId, String> {
+        if self.things.len() >= limits::THINGS {
+            return Err(format!(
+                "the world is full: it holds {} things at most. Look for a spawn that multiplies, or give them a `lifetime`",
+                limits::THINGS
+            ));
+        }
+        self.things.last_id += 1;
+        let (id, born) = (ThingId(self.things.last_id), self.now());
+        let mut parts = hecs::EntityBuilder::new();
+        let random = Stream::new(self.seed, id.0);
+        parts.add(Identity { id, version, life: Life::Alive, born, source, generation, random });
+        parts.add(Body::new(at)).add(Trigger::new(&def, born));
+        def.health.into_iter().for_each(|max| _ = parts.add(Health::full(max)));
+        def.speed.into_iter().for_each(|_| _ = parts.add(Motion::default()));
+        placed.into_iter().for_each(|placed| _ = parts.add(placed));
+        self.things.spawn(id, parts.add(def).build());
+        self.index_thing(id);
+        Ok(id)
+    }
+
+    pub(in crate::sim) fn set_source(&mut self, id: ThingId, source: ThingId) {
+        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.source = Some(source));
+    }
+
+    /// Works out every index afresh. Loading, rewinding and reloading all end here.
+    pub(super) fn reindex(&mut self) {
+        self.clear_indexes();
+        self.index_terrain();
+        for id in self.things.ids() {
+            self.index_thing(id);
+            self.consider_leaving(id);
+        }
+        self.index_contacts();
+    }
+
+    fn clear_indexes(&mut self) {
+        (self.things.tagged, self.things.listeners, self.schedule, self.leaving.candidates) =
+            Default::default();
+        self.clear_space();
+        self.unindex_statuses();
+    }
+
+    /// Enters a thing in every index, from its components alone.
+    fn index_thing(&mut self, id: ThingId) {
+        let Some(def) = self.def(id) else { return };
+        self.things.tagged.add(&def.tags, id);
+        self.things.listeners.add(&def.listens, id);
+        self.schedule.tickers.extend(def.has_hook(Hook::OnTick).then_some(Owner::Thing(id)));
+        self.index_body(id);
+        self.index_statuses(id);
+        self.index_trigger(id);
+    }
+
+    /// Makes it dead, or alive again.
+    pub(in crate::sim) fn set_life(&mut self, id: ThingId, life: Life) {
+        let died = (life == Life::Dead).then_some(self.now());
+        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = life);
+        self.things.get_or_default::<Look>(id).into_iter().for_each(|look| look.died = died);
+        self.relist(id);
+        self.keep_beat(id);
+        self.consider_leaving(id);
+    }
+
+    /// Takes it out of play and out of the indexes, and says whether it was in them.
+    pub(in crate::sim) fn withdraw(&mut self, id: ThingId) -> bool {
+        let (Some(def), Some(at), true) = (self.def(id), self.position(id), self.exists(id)) else {
+            return false;
+        };
+        let generation = self.things.get_mut::<Identity>(id).map_or(0, |identity| identity.generation);
+        let source =
+            self.source(id).filter(|_| generation == 0 || !generation.is_multiple_of(ANCESTORS_KEPT));
+        let (health, tags) = (self.health(id), self.tags(id));
+        self.leaving
+            .remains
+            .insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
+        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = Life::Removed);
+        self.halt(id);
+        self.relist(id);
+        self.things.tagged.remove(&def.tags, id);
+        self.things.listeners.remove(&def.listens, id);
+        self.schedule.tickers.remove(&Owner::Thing(id));
+        self.timers.cancel(Owner::Thing(id), None);
+        self.leaving.removed.push(id);
+        true
+    }
+
+    /// Withdraws every thing, and gives them with whatever statuses they had.
+    pub(in crate::sim) fn withdraw_all(&mut self) -> Vec<(ThingId, Vec<Owner>)> {
+        // The whole index goes at once, rather than entry by entry.
+        self.clear_space();
+        let gone = self.ids().into_iter().map(|id| {
+            self.withdraw(id);
+            (id, self.statuses(id).into_iter().map(Owner::Status).collect())
+        });
+        let gone = gone.collect();
+        (self.contacts, self.timers, self.popups) = Default::default();
+        self.clear_indexes();
+        gone
+    }
+
+    /// Has it removed at the end of the tick if it is dead or spent, and nothing keeps it.
+    pub(super) fn consider_leaving(&mut self, id: ThingId) {
+        if self.why_leaving(id).is_some() {
+            self.leaving.candidates.push(id);
+        }
+    }
+
+    fn why_leaving(&self, id: ThingId) -> Option<&'static str> {
+        let (def, trigger) = (self.get::<Def>(id)?, self.get::<Trigger>(id)?);
+        let spent = def.when_spent == Fate::Remove && trigger.left(&def) == Some(0);
+        match self.life(id) {
+            _ if trigger.fuse.is_some() => None,
+            Life::Dead => (def.when_dead == Fate::Remove).then_some("died"),
+            Life::Alive => (spent && !self.timers.wait_for(Owner::Thing(id))).then_some("spent"),
+            Life::Removed => None,
+        }
+    }
+
+    pub(in crate::sim) fn has_leavers(&self) -> bool {
+        !self.leaving.candidates.is_empty() || !self.leaving.removed.is_empty() || self.statuses.has_ended()
+    }
+
+    /// The dead and the spent that may be ready to go, oldest first.
+    pub(in crate::sim) fn take_leavers(&mut self) -> Vec<ThingId> {
+        let mut candidates = mem::take(&mut self.leaving.candidates);
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
+    }
+
+    /// Why it goes now, if it does. One whose animation is still playing comes up again when that ends.
+    pub(in crate::sim) fn departure(&mut self, id: ThingId) -> Option<&'static str> {
+        let (reason, ends) = (self.why_leaving(id)?, self.animation_ends(id));
+        if ends > self.tick {
+            self.schedule.alarms.add(ends, (Alarm::AnimationOver, id));
+        }
+        (ends <= self.tick).then_some(reason)
+    }
+
+    /// Frees the things and statuses that have gone, and shows each to `forget`.
+    pub(in crate::sim) fn free(&mut self, mut forget: impl FnMut(Owner)) {
+        self.statuses.take_ended().map(Owner::Status).for_each(&mut forget);
+        for id in mem::take(&mut self.leaving.removed) {
+            self.things.despawn(id);
+            forget(Owner::Thing(id));
+        }
+    }
+
+    pub(super) fn remains(&self, id: ThingId) -> Option<&Remains> {
+        self.leaving.remains.get(&id)
+    }
+
+    /// Once they are many, drops the remains that neither the world nor `held` refers to.
+    pub(in crate::sim) fn sweep_remains(&mut self, held: impl FnOnce() -> Vec<ThingId>) {
+        if self.leaving.remains.len()
+            > 2 * self.leaving.remains_kept + self.things.len() + REMAINS_BETWEEN_SWEEPS
+        {
+            let used = self.remains_in_use(held());
+            self.leaving.remains.retain(|id, _| used.contains(id));
+            self.leaving.remains_kept = used.len();
+        }
+    }
+
+    /// All remains, or with `held` those in use.
+    pub(super) fn stored_remains(&self, held: Option<Vec<ThingId>>) -> BTreeMap<ThingId, stored::Remains> {
+        let Some(held) = held else { return self.leaving.remains.convert() };
+        self.remains_in_use(held).into_iter().map(|id| (id, self.leaving.remains[&id].convert())).collect()
+    }
+
+    fn remains_in_use(&self, mut held: Vec<ThingId>) -> BTreeSet<ThingId> {
+        for id in self.things.ids() {
+            held.extend(
+                [self.source(id), self.mark(id), self.last_skip(id).and_then(|skip| skip.target)]
+                    .iter()
+                    .flatten(),
+            );
+            held.extend(self.get::<Trigger>(id).and_then(|trigger| trigger.fuse.as_ref()?.who));
+            held.extend(
+                self.statuses(id)
+                    .into_iter()
+                    .filter_map(|which| self.with_status(which, |status| status.source)?),
+            );
+            self.def(id).into_iter().for_each(|def| def.overrides.visit_things(&mut |id| held.push(id)));
+        }
+        self.timers.all().for_each(|timer| timer.data.visit_things(&mut |id| held.push(id)));
+        let mut used = BTreeSet::new();
+        while let Some(id) = held.pop() {
+            held.extend(self.remains(id).filter(|_| used.insert(id)).and_then(|remains| remains.source));
+        }
+        used
+    }
+}
+
+impl Swap<'_> {
+    /// Gives a thing another definition, and the components that go with it.
+    pub fn redefine(&mut self, id: ThingId, new: Def) {
+        let (version, dead, things) = (self.0.version(), self.0.life(id) == Life::Dead, &mut self.0.things);
+        match new.health {
+            Some(max) if !things.has::<Health>(id) => things.insert(id, Health::full(max)),
+            None if !dead => _ = things.take::<Health>(id),
+            _ => {}
+        }
+        if new.speed.is_some() {
+            things.get_or_default::<Motion>(id);
+        }
+        if !new.traits.flies {
+            things.take::<Flight>(id);
+        }
+        if let Some((def, identity)) = things.parts::<(&mut Def, &mut Identity)>(id) {
+            (*def, identity.version) = (new, version);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The state of a run. Its parts keep their own indexes right, and none of them runs a hook.
+//!
+//! A rule may read any component. It changes those that are [`Plain`] directly, and all others through a
+//! method of the part that indexes them.
+
+mod components;
+mod contacts;
+mod level;
+mod lifecycle;
+mod look;
+mod popups;
+mod random;
+mod read;
+mod schedule;
+mod search;
+mod space;
+mod statuses;
+mod stored;
+mod things;
+mod timers;
+mod trigger;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub(super) use components::*;
+pub(super) use contacts::{Contact, Key};
+pub(super) use level::{Level, Provenance};
+pub(crate) use look::Frame;
+pub(super) use look::Look;
+pub(crate) use random::Stream;
+pub(super) use schedule::Alarm;
+pub(crate) use search::Search;
+pub(super) use space::{Collider, Intent, Knock, Motion, Step, Stop, extent};
+pub(super) use statuses::{ActiveHold, Holds, StatusKind};
+pub(crate) use statuses::{Status, StatusRef};
+pub(super) use things::{Def, Identity, Life, Plain};
+pub(crate) use timers::Owner;
+pub use trigger::Skip;
+pub(super) use trigger::{Charges, Fuse, Rest, Trigger};
+
+use crate::base::{Name, Ticks};
+use crate::content::{Content, Named};
+use crate::physics::Terrain;
+
+/// Counts the reloads of a run. A thing whose definition was deleted stays at an older one.
+pub(crate) type Version = u32;
+pub(crate) type Contents = BTreeMap<Version, Arc<Content>>;
+
+#[derive(Default)]
+pub(crate) struct World {
+    tick: Ticks,
+    pub(super) phase: Phase,
+    seed: u64,
+    /// For draws that no thing makes.
+    random: Stream,
+    /// The newest is in force; older ones stay while something of theirs lives.
+    contents: Contents,
+    things: things::Things,
+    leaving: lifecycle::Leaving,
+    space: space::Space,
+    terrain: Terrain,
+    pub(super) contacts: contacts::Contacts,
+    schedule: schedule::Schedule,
+    timers: timers::Timers,
+    statuses: statuses::History,
+    level: Option<Level>,
+    pub(super) next_level: Option<Name>,
+    popups: popups::Popups,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Phase {
+    #[default]
+    BetweenTicks,
+    OnTick,
+    RestOfTick,
+}
+
+impl World {
+    /// An empty floor at tick 0.
+    pub(super) fn new(content: Arc<Content>, seed: u64) -> Self {
+        Self { seed, random: Stream::new(seed, 0), contents: [(0, content)].into(), ..Self::default() }
+    }
+
+    pub(super) fn begin_tick(&mut self) {
+        (self.tick, self.phase) = (self.tick + 1, Phase::OnTick);
+    }
+
+    pub fn tick(&self) -> Ticks {
+        self.tick
+    }
+
+    /// The tick that whatever starts now counts from.
+    pub fn now(&self) -> Ticks {
+        self.tick - Ticks::from(self.phase == Phase::OnTick)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// The content in force.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.contents[&self.version()]
+    }
+
+    pub fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    pub fn version(&self) -> Version {
+        self.contents.last_key_value().map_or(0, |(&version, _)| version)
+    }
+
+    /// A definition by name. What outlived its own definition still finds those that it knew.
+    pub(super) fn find_in<T>(
+        &self,
+        known: Option<Version>,
+        name: &str,
+        table: fn(&Content) -> &Named<T>,
+    ) -> Option<(&Arc<T>, Version)> {
+        let look = |version: Version| Some((table(self.contents.get(&version)?).get(name)?, version));
+        look(self.version()).or_else(|| look(known?))
+    }
+
+    /// Puts `content` in force. `follow` points what lives at its definitions, and then all is indexed afresh.
+    pub(super) fn swap_content<T>(
+        &mut self,
+        content: Arc<Content>,
+        follow: impl FnOnce(&mut Swap) -> T,
+    ) -> T {
+        self.contents.insert(self.version() + 1, content);
+        let result = follow(&mut Swap(self));
+        self.reindex();
+        result
+    }
+
+    pub(super) fn drop_unused_contents(&mut self) {
+        let mut used = BTreeSet::from([self.version()]);
+        used.extend(self.level.iter().map(|level| level.version));
+        let popups = self.popups().filter(|(popup, _)| !self.content().popups.contains_key(&popup.name));
+        used.extend(popups.map(|(popup, _)| popup.version));
+        for (identity, statuses) in self.things.query::<(&Identity, Option<&statuses::Statuses>)>() {
+            used.insert(identity.version);
+            used.extend(statuses.iter().flat_map(|all| all.list()).map(|status| status.version));
+        }
+        self.contents.retain(|version, _| used.contains(version));
+    }
+}
+
+/// The world while its indexes wait to be rebuilt, which is the only time that a definition can be swapped.
+pub(super) struct Swap<'a>(pub &'a mut World);

@@ -1,0 +1,115 @@
+//! What can be asked of a thing. Once it is removed, some answers keep their last values.
+
+use std::sync::Arc;
+
+use super::space::Body;
+use super::statuses::Statuses;
+use super::{Def, Identity, Life, Motion, Version, World};
+use crate::base::{Name, ThingId, Vec2};
+use crate::content::{Kind, ThingDef, Traits};
+
+impl World {
+    /// Every thing in the world, oldest first.
+    pub fn ids(&self) -> Vec<ThingId> {
+        let mut ids = self.things.ids();
+        ids.retain(|&id| self.exists(id));
+        ids
+    }
+
+    /// Whether it is in the world, alive or dead.
+    pub fn exists(&self, id: ThingId) -> bool {
+        self.life(id) != Life::Removed
+    }
+
+    pub fn is_alive(&self, id: ThingId) -> bool {
+        self.life(id) == Life::Alive
+    }
+
+    pub(in crate::sim) fn life(&self, id: ThingId) -> Life {
+        self.get::<Identity>(id).map_or(Life::Removed, |identity| identity.life)
+    }
+
+    /// Its definition, with `params`; until the end of the tick in which it is removed.
+    pub fn def(&self, id: ThingId) -> Option<Arc<ThingDef>> {
+        self.get::<Def>(id).map(|def| (*def).clone())
+    }
+
+    pub fn name(&self, id: ThingId) -> Option<Name> {
+        let live = self.get::<Def>(id).map(|def| def.name.clone());
+        live.or_else(|| Some(self.remains(id)?.name.clone()))
+    }
+
+    pub fn kind(&self, id: ThingId) -> Option<Kind> {
+        self.get::<Def>(id).map(|def| def.kind).or_else(|| Some(self.remains(id)?.kind))
+    }
+
+    pub fn traits(&self, id: ThingId) -> Traits {
+        self.get::<Def>(id)
+            .map(|def| def.traits)
+            .or_else(|| self.kind(id).map(Traits::of))
+            .unwrap_or_default()
+    }
+
+    /// The content that its definition comes from.
+    pub fn version_of(&self, id: ThingId) -> Option<Version> {
+        self.get::<Identity>(id).map(|identity| identity.version)
+    }
+
+    /// Those that listen for a signal, oldest first.
+    pub fn listeners(&self, signal: &str) -> Vec<ThingId> {
+        self.things.listeners.get(signal).iter().collect()
+    }
+
+    pub fn position(&self, id: ThingId) -> Option<Vec2> {
+        self.get::<Body>(id).map(|body| body.at()).or_else(|| Some(self.remains(id)?.at))
+    }
+
+    /// Units a second, in the last movement.
+    pub fn velocity(&self, id: ThingId) -> Vec2 {
+        self.get::<Motion>(id).map_or(Vec2::ZERO, |motion| motion.velocity)
+    }
+
+    /// What shot or spawned it.
+    pub fn source(&self, id: ThingId) -> Option<ThingId> {
+        match self.get::<Identity>(id) {
+            Some(identity) => identity.source,
+            None => self.remains(id)?.source,
+        }
+    }
+
+    pub fn has_tag(&self, id: ThingId, tag: &str) -> bool {
+        self.any_tag(id, |own| own == tag)
+    }
+
+    pub(in crate::sim) fn has_any_tag(&self, id: ThingId, tags: &[Name]) -> bool {
+        !tags.is_empty() && self.any_tag(id, |own| tags.contains(own))
+    }
+
+    pub fn tags(&self, id: ThingId) -> Vec<Name> {
+        let mut tags = Vec::new();
+        self.any_tag(id, |tag| {
+            if !tags.contains(tag) {
+                tags.push(tag.clone());
+            }
+            false
+        });
+        tags
+    }
+
+    fn any_tag(&self, id: ThingId, mut wanted: impl FnMut(&Name) -> bool) -> bool {
+        if let Some(remains) = self.remains(id) {
+            return remains.tags.iter().any(wanted);
+        }
+        self.get::<Def>(id).is_some_and(|def| def.tags.iter().any(&mut wanted))
+            || self.get::<Statuses>(id).is_some_and(|statuses| statuses.granted().iter().any(wanted))
+    }
+
+    /// Why `def` does not act on `id`, if it does not.
+    pub(in crate::sim) fn why_not_target(&self, def: &ThingDef, id: ThingId) -> Option<&'static str> {
+        if !self.has_any_tag(id, &def.targets) {
+            Some("not_target")
+        } else {
+            self.has_any_tag(id, &def.ignores).then_some("ignored")
+        }
+    }
+}

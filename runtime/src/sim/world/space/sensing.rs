@@ -1,0 +1,72 @@
+//! Which things may have met or parted this tick.
+
+use super::{Body, Motion, covered};
+use crate::base::ThingId;
+use crate::physics::{Group, Trajectory};
+use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
+
+/// A thing, as the contact step sees it.
+pub(in crate::sim) struct Collider {
+    pub def: Def,
+    pub trajectory: Trajectory,
+    pub alive: bool,
+    pub solid: bool,
+    pub senses: bool,
+    pub shooter: Option<ThingId>,
+}
+
+impl World {
+    /// Zones with the visitors that may have come or gone, in order.
+    pub(in crate::sim) fn pairs_to_examine(&mut self) -> Vec<Key> {
+        let mut disturbed = std::mem::take(&mut self.space.disturbed);
+        disturbed.sort_unstable();
+        disturbed.dedup();
+        let mut pairs = Vec::new();
+        for id in disturbed.drain(..) {
+            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&Motion>)>(id) else {
+                continue;
+            };
+            let Some(listing) = body.listing else { continue };
+            let (space, contacts) = (&self.space.index, &self.contacts);
+            let zones = match listing.group {
+                Group::Fixed => &[Group::Projectile],
+                Group::Moving => Group::ALL,
+                Group::Projectile => Group::GROUNDED,
+            };
+            let swept = covered(def, body, motion);
+            pairs.extend(contacts.zones(id).map(|zone| (zone, id)));
+            if motion.is_none_or(|motion| motion.near.sensors.meets(swept)) {
+                space.sensors(zones, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
+            }
+            if listing.roles.sensor {
+                let visitors =
+                    if listing.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };
+                space.things(visitors, swept, |visitor| {
+                    pairs.extend((visitor != id).then_some((id, visitor)))
+                });
+                pairs.extend(contacts.of_zone(id).map(|(visitor, _)| (id, visitor)));
+            }
+        }
+        // A level's first tick looks at every thing, and later ones at far fewer.
+        disturbed.shrink_to(1024);
+        self.space.disturbed = disturbed;
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+
+    pub(in crate::sim) fn collider(&mut self, id: ThingId) -> Option<Collider> {
+        let (def, identity, body, motion, flight) =
+            self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
+        let roles = body.listing?.roles;
+        Some(Collider {
+            def: def.clone(),
+            trajectory: motion
+                .map_or(Trajectory::straight(body.at, body.at), |motion| motion.trajectory.clone()),
+            alive: identity.life == Life::Alive,
+            solid: roles.solid,
+            senses: roles.sensor,
+            shooter: flight.and_then(|flight| flight.shooter),
+        })
+    }
+}

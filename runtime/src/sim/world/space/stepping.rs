@@ -1,0 +1,162 @@
+//! The movement step: solids first, then everything that they can stop.
+
+use smallvec::SmallVec;
+
+use super::{Body, Intent, Motion, extent};
+use crate::base::{Rect, Shape, ThingId, Vec2, limits};
+use crate::content::Traits;
+use crate::physics::{Slot, Trajectory, Trip};
+use crate::sim::world::{Def, Flight, Identity, Life, World};
+
+/// A mover's slot reaches this many steps ahead, so that most ticks never touch the index.
+const STEPS_AHEAD: f64 = 32.0;
+const MOST_AHEAD: f64 = 2.5;
+
+/// What one mover is about to do.
+pub(in crate::sim) struct Step {
+    pub id: ThingId,
+    pub traits: Traits,
+    pub shape: Shape,
+    pub from: Vec2,
+    pub by: Vec2,
+}
+
+/// Gives a step's trip, and whether it ends inside a solid.
+type Resolve = fn(&mut World, Step) -> (Trip, bool);
+
+/// How one mover's movement ended, for its hooks.
+pub(in crate::sim) struct Stop {
+    pub id: ThingId,
+    pub arrived: bool,
+    pub blocked_by: SmallVec<[Option<ThingId>; 1]>,
+}
+
+impl World {
+    /// `resolve` says how a step ends that may meet a solid or a wall.
+    pub(in crate::sim) fn move_everything(&mut self, resolve: Resolve) -> Vec<Stop> {
+        let mut stops = Vec::new();
+        self.move_solids(resolve, &mut stops);
+        for id in self.move_in_the_open() {
+            stops.extend(self.move_one(id, resolve));
+        }
+        stops.sort_unstable_by_key(|stop| stop.id);
+        stops
+    }
+
+    /// Oldest first, and each meets the others where they stand at that moment.
+    fn move_solids(&mut self, resolve: Resolve, stops: &mut Vec<Stop>) {
+        let mut solids = std::mem::take(&mut self.space.awake_solids);
+        solids.retain(|&id| self.is_solid(id));
+        solids.iter().for_each(|&id| self.stand_still(id));
+        let mut trajectories = Vec::new();
+        for id in solids {
+            stops.extend(self.move_one(id, resolve));
+            trajectories
+                .extend(self.things.get_mut::<Motion>(id).map(|motion| (id, motion.trajectory.clone())));
+            self.stand_still(id);
+        }
+        for (id, trajectory) in trajectories {
+            let Some((motion, def)) = self.things.parts::<(&mut Motion, &Def)>(id) else { continue };
+            let swept = (trajectory.from != trajectory.to).then(|| trajectory.bounds(def.body));
+            self.space.awake_solids.extend((!motion.is_idle()).then_some(id));
+            motion.trajectory = trajectory;
+            swept.into_iter().for_each(|swept| self.wake_within(swept));
+        }
+    }
+
+    /// Moves those that have no solid near and stay within their slot, and gives the others.
+    /// None of either sort can stop another, so their order does not matter.
+    fn move_in_the_open(&mut self) -> Vec<ThingId> {
+        let mut others = Vec::new();
+        let mut view = self.things.view::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
+        self.space.awake.retain(|&(id, entity)| {
+            let Some((motion, body, def, flight)) = view.get_mut(entity) else { return false };
+            let Some(listing) = body.listing.filter(|listing| !listing.roles.solid && !motion.is_idle())
+            else {
+                motion.awake = false;
+                return false;
+            };
+            let (step, arrives) = motion.next_step(body.at);
+            let trajectory = Trajectory::straight(body.at, body.at + step);
+            let swept = trajectory.bounds(extent(def));
+            let simple = !arrives && motion.against.is_empty() && motion.leap.is_none();
+            if !simple || motion.near.solids.meets(swept) || !motion.room.contains(swept) {
+                others.push(id);
+                return true;
+            }
+            flight.into_iter().for_each(|flight| {
+                _ = flight.advance((trajectory.to - trajectory.from).length(), false, false)
+            });
+            body.at = trajectory.to;
+            motion.finish(trajectory);
+            if motion.near.may_touch(listing.roles, swept) {
+                self.space.disturbed.push(id);
+            }
+            true
+        });
+        others
+    }
+
+    fn move_one(&mut self, id: ThingId, resolve: Resolve) -> Option<Stop> {
+        let (def, identity, body, motion) = self.things.parts::<(&Def, &Identity, &Body, &Motion)>(id)?;
+        let (from, slot, traits, shape, extent) =
+            (body.at, body.listing?.within(motion.room), def.traits, def.body, extent(def));
+        let (step, arrives) = motion.next_step(from);
+        let step = back_within_world(from + step).map_or(step, |edge| edge - from);
+        let stoppable = identity.life == Life::Alive
+            && motion.intent != Intent::Carried
+            && (slot.roles.solid || traits.collides);
+        let exact_end = motion.exact_end(arrives);
+
+        let (mut trip, mut stuck) = (Trip::unhindered(from, from + step), false);
+        let swept = trip.trajectory.bounds(extent);
+        self.make_room(id, slot, swept, step);
+        if stoppable && self.things.get_mut::<Motion>(id)?.near.solids.meets(swept) {
+            (trip, stuck) = resolve(self, Step { id, traits, shape, from, by: step });
+        }
+        let (blocked, arrived) = (!trip.hits.is_empty(), arrives && trip.hits.is_empty());
+        if let Some(end) = exact_end.filter(|&end| !blocked && (end - trip.trajectory.to).length() < 1e-6) {
+            trip.trajectory.to = end;
+        }
+
+        let (body, motion, flight) =
+            self.things.parts::<(&mut Body, &mut Motion, Option<&mut Flight>)>(id)?;
+        let blocked_by: SmallVec<_> =
+            trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
+        let (covered, slot, moved) =
+            (trip.trajectory.bounds(extent), body.listing?.within(motion.room), trip.trajectory.to - from);
+        body.at = trip.trajectory.to;
+        motion.finish(trip.trajectory);
+        motion.against = trip.hits;
+        motion.restless |= stuck || blocked;
+        if arrived {
+            motion.intent = Intent::Still;
+        }
+        let ends = flight.is_some_and(|flight| flight.advance(moved.length(), arrived, blocked));
+        if motion.near.may_touch(slot.roles, covered) || !slot.bounds.contains(covered) {
+            self.space.disturbed.push(id);
+        }
+        self.make_room(id, slot, covered, Vec2::ZERO);
+        (arrived || ends || !blocked_by.is_empty()).then_some(Stop { id, arrived, blocked_by })
+    }
+
+    /// Gives it a new slot, with room ahead, unless its slot holds `needed`.
+    fn make_room(&mut self, id: ThingId, slot: Slot, needed: Rect, step: Vec2) {
+        if !slot.bounds.contains(needed) {
+            let ahead = step * STEPS_AHEAD.min(MOST_AHEAD / step.length());
+            let bounds = needed.union(Rect { min: needed.min + ahead, max: needed.max + ahead }).grown(0.01);
+            let world = Rect::centred(Vec2::ZERO, Vec2::splat(2.0 * limits::COORDINATE));
+            // No room ahead at the world's edge, so that every step there is checked.
+            self.fill_slot(
+                id,
+                Some(Slot { bounds: if world.contains(bounds) { bounds } else { needed }, ..slot }),
+            );
+        }
+    }
+}
+
+/// The nearest point within the limit on coordinates, for one beyond it.
+fn back_within_world(point: Vec2) -> Option<Vec2> {
+    let clamp = |n: f64| n.clamp(-limits::COORDINATE, limits::COORDINATE);
+    Some(Vec2::new(clamp(point.x), clamp(point.y))).filter(|&inside| inside != point)
+}

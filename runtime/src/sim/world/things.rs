@@ -1,0 +1,166 @@
+//! The hecs world, reached by our own ids, and the indexes of things by label.
+
+use std::sync::Arc;
+
+use hecs::{Component, DynamicBundle, Entity, EntityRef, Query, QueryMut, Ref, View};
+use rustc_hash::FxHashMap;
+
+use super::{Stream, Version, World};
+use crate::base::{IdMap, IdSet, Name, ThingId, Ticks};
+use crate::content::ThingDef;
+use crate::save::current as stored;
+
+/// A thing's definition is a component too.
+pub(in crate::sim) type Def = Arc<ThingDef>;
+
+/// A component that no index depends on.
+pub(in crate::sim) trait Plain: Component {}
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct Identity {
+    pub id: ThingId,
+    /// The content that its definition comes from.
+    pub version: Version,
+    pub life: Life,
+    pub born: Ticks,
+    pub source: Option<ThingId>,
+    /// 0 unless a thing spawned it, and then one more than that thing's.
+    pub generation: u32,
+    pub random: Stream,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim) enum Life {
+    Alive,
+    Dead,
+    /// Its components last until the end of the tick, for the hooks that are still to run.
+    Removed,
+}
+
+stored_as!(Identity => stored::Identity { id, version, life, born, source, generation, random });
+stored_as!(enum Life => stored::Life { Alive, Dead, Removed });
+
+/// hecs orders a query by archetype history, so nothing that shows goes by hecs's order.
+#[derive(Default)]
+pub(super) struct Things {
+    ecs: hecs::World,
+    entities: IdMap<Entity>,
+    pub last_id: u64,
+    /// By their own tags, and by those that statuses grant them.
+    pub tagged: Labels,
+    pub listeners: Labels,
+}
+
+impl Things {
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    pub fn ids(&self) -> Vec<ThingId> {
+        self.entities.ids()
+    }
+
+    pub fn entity(&self, id: ThingId) -> Option<Entity> {
+        self.entities.get(id)
+    }
+
+    pub fn spawn(&mut self, id: ThingId, components: impl DynamicBundle) {
+        self.entities.insert(id, self.ecs.spawn(components));
+    }
+
+    pub fn despawn(&mut self, id: ThingId) {
+        if let Some(entity) = self.entities.remove(id) {
+            self.ecs.despawn(entity).ok();
+        }
+    }
+
+    pub fn all_of(&self, id: ThingId) -> Option<EntityRef<'_>> {
+        self.ecs.entity(self.entity(id)?).ok()
+    }
+
+    pub fn get<T: Component>(&self, id: ThingId) -> Option<Ref<'_, T>> {
+        self.ecs.get::<&T>(self.entity(id)?).ok()
+    }
+
+    pub fn get_mut<T: Component>(&mut self, id: ThingId) -> Option<&mut T> {
+        self.parts::<&mut T>(id)
+    }
+
+    /// Several components in one look-up.
+    pub fn parts<Q: Query>(&mut self, id: ThingId) -> Option<Q::Item<'_>> {
+        self.ecs.query_one_mut::<Q>(self.entities.get(id)?).ok()
+    }
+
+    pub fn query<Q: Query>(&mut self) -> QueryMut<'_, Q> {
+        self.ecs.query_mut()
+    }
+
+    pub fn view<Q: Query>(&mut self) -> View<'_, Q> {
+        self.ecs.view_mut()
+    }
+
+    pub fn has<T: Component>(&self, id: ThingId) -> bool {
+        self.entity(id).is_some_and(|entity| self.ecs.satisfies::<&T>(entity))
+    }
+
+    pub fn insert<T: Component>(&mut self, id: ThingId, component: T) {
+        if let Some(entity) = self.entity(id) {
+            self.ecs.insert_one(entity, component).ok();
+        }
+    }
+
+    pub fn take<T: Component>(&mut self, id: ThingId) -> Option<T> {
+        self.ecs.remove_one(self.entity(id)?).ok()
+    }
+
+    /// A component that a thing only gets once it needs one.
+    pub fn get_or_default<T: Component + Default>(&mut self, id: ThingId) -> Option<&mut T> {
+        if !self.has::<T>(id) {
+            self.insert(id, T::default());
+        }
+        self.get_mut(id)
+    }
+}
+
+impl World {
+    pub(in crate::sim) fn get<T: Component>(&self, id: ThingId) -> Option<Ref<'_, T>> {
+        self.things.get(id)
+    }
+
+    pub(in crate::sim) fn get_mut<T: Plain>(&mut self, id: ThingId) -> Option<&mut T> {
+        self.things.get_mut(id)
+    }
+
+    pub(in crate::sim) fn get_or_default<T: Plain + Default>(&mut self, id: ThingId) -> Option<&mut T> {
+        self.things.get_or_default(id)
+    }
+
+    pub(in crate::sim) fn insert<T: Plain>(&mut self, id: ThingId, component: T) {
+        self.things.insert(id, component);
+    }
+}
+
+/// Things by tag, or by the signal that they listen for.
+#[derive(Default)]
+pub(super) struct Labels {
+    things: FxHashMap<Name, IdSet>,
+    nothing: IdSet,
+}
+
+impl Labels {
+    pub fn add<'a>(&mut self, labels: impl IntoIterator<Item = &'a Name>, id: ThingId) {
+        labels.into_iter().for_each(|label| _ = self.things.entry(label.clone()).or_default().insert(id));
+    }
+
+    pub fn remove<'a>(&mut self, labels: impl IntoIterator<Item = &'a Name>, id: ThingId) {
+        for label in labels {
+            if self.things.get_mut(label).is_some_and(|ids| ids.remove(id) && ids.len() == 0) {
+                self.things.remove(label);
+            }
+        }
+    }
+
+    pub fn get(&self, label: &str) -> &IdSet {
+        self.things.get(label).unwrap_or(&self.nothing)
+    }
+}

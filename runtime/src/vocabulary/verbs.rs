@@ -1,0 +1,126 @@
+//! The calls that change the world. `sim/rules/effects/verbs.rs` has the rule of each.
+
+use std::sync::LazyLock;
+
+use super::signature::{Call, Class, Parameter, Signature, read};
+use super::types::*;
+use crate::base::Name;
+
+pub(crate) static DEFAULT_DAMAGE_TYPE: LazyLock<Name> = LazyLock::new(|| "physical".into());
+/// How far a projectile flies in a `direction`.
+pub(crate) const DEFAULT_RANGE: f64 = 20.0;
+
+calls! {
+    /// A change to the world with its arguments checked. TOML, Lua and the host all make these.
+    Verb in VERBS {
+        /// Takes health, at once or `over` a time.
+        Damage = "damage" for Toml Thing (amount: Amount) { r#type: DamageType, over: Over, key: Key }
+            -> ["number lost The health lost now."];
+        /// Gives health, at once or `over` a time.
+        Heal = "heal" for Toml Thing (amount: Amount) { over: Over, key: Key }
+            -> ["number gained The health gained now."];
+        /// Applies a `[status.NAME]`.
+        ApplyStatus = "apply_status" for Toml Thing (name: StatusName) { duration: Lasts, power: Power } -> [
+            "Status? status The status,",
+            r#""immune"|"blocked"|"cancelled"|"ignored"|"dead"|nil reason or nil and the reason."#
+        ];
+        /// Ends every status with this name, tag or key.
+        RemoveStatus = "remove_status" for Toml Thing (name: StatusLabel);
+        /// Multiplies speed; 0 stops the victim.
+        ScaleSpeed = "scale_speed" for Toml Thing (factor: Number) { duration: Lasts, key: Key };
+        /// Pushes this many units away, over 12 ticks.
+        Knockback = "knockback" for Toml Thing (distance: Amount) { from: PushedFrom };
+        /// Moves the victim to a point, or to the nearest other thing with a tag, touching nothing on the way.
+        Teleport = "teleport" for Toml Thing (to: Destination);
+        /// Gives a resource.
+        Give = "give" for Toml Thing (resource: Word, amount: Option<Count>);
+        /// Takes a resource: all of the amount, or nothing.
+        Take = "take" for Toml Thing (resource: Word, amount: Option<Count>)
+            -> ["boolean taken Whether it had enough."];
+        /// Shows a `[popup.NAME]` at the victim.
+        Popup = "popup" for Toml Thing (name: PopupName);
+        /// Shoots a projectile `at` a point, or in a `direction`.
+        Shoot = "shoot" for Toml Thing (name: ThingName)
+            { at: Mark, direction: Direction, range: Range, keys: Placement } -> ["Thing projectile The projectile."];
+        /// Makes a thing.
+        Spawn = "spawn" for Toml World (name: ThingName, at: Option<Position>) { keys: Placement }
+            -> ["Thing thing The thing."];
+        /// Sends a signal to every thing that `listens` for it.
+        Signal = "signal" for Toml World (name: Signal, data: Option<Data>);
+        /// Writes an event for the host game.
+        Emit = "emit" for Toml World (name: Word, data: Option<Data>);
+        /// Runs an `[effect.NAME]`.
+        Effect = "effect" for Toml Thing (name: EffectName, params: Option<Params>);
+
+        /// Holds a direction at full speed; 0, 0 stops.
+        Move = "move" for Thing (direction: Heading);
+        /// Walks straight there and stops. `on_arrive` follows.
+        WalkTo = "walk_to" for Thing (to: Position);
+        /// Is there after the next movement, whatever its speed, touching what lies on the way.
+        MoveTo = "move_to" for Thing (to: Position);
+        /// Sets its health outside the damage path, clamped; 0 kills.
+        SetHealth = "set_health" for Thing (health: Health);
+        /// Brings back a dead thing that has stayed.
+        Revive = "revive" for Thing ();
+        /// Sets it off as a contact would, whatever `targets` says.
+        Trigger = "trigger" for Thing (who: Option<Thing>) -> ["boolean fired Whether it did."];
+        /// Arms it and refills its charges.
+        Arm = "arm" for Thing ();
+        /// Disarms it and puts out its fuse.
+        Disarm = "disarm" for Thing ();
+        /// Calls its `on_interact`.
+        Interact = "interact" for Thing (who: Option<Thing>);
+        /// Does for this thing what the use key does.
+        Use = "use" for Thing ();
+        /// Removes it and credits `by` with its `yields`.
+        Harvest = "harvest" for Thing (by: Option<Thing>) -> ["table<string,number>? yields Its yields, or nil."];
+        /// Takes it out of the world.
+        Remove = "remove" for Thing ();
+        /// Harvests the oldest thing with `yields` that overlaps a tile.
+        HarvestTile = "harvest" for World (column: TileIndex, row: TileIndex, by: Option<Thing>)
+            -> ["table<string,number>? yields Its yields, or nil."];
+        /// Goes to another level after this tick. Every thing goes; `world.state` stays.
+        LoadLevel = "load_level" for World (name: LevelName);
+
+        /// The host owns the thing's position from now on, and this is the next.
+        Carry = "carry" for (to: Position);
+        /// Rearms everything, and brings back what the level placed and has been used up.
+        RearmAll = "rearm_all" for ();
+        /// A verb of the host game's; `arguments` is the line without its conditions.
+        Host = "" for (name: Word, arguments: Data);
+    }
+}
+
+calls! {
+    /// What a line of `while_inside` keeps up.
+    Hold in HOLDS {
+        /// Holds a status.
+        Status = "apply_status" for Toml (name: StatusName) { power: Power };
+        /// Multiplies speed.
+        ScaleSpeed = "scale_speed" for Toml (factor: Number) { key: Key };
+        /// Carries movers at this many units a second, as if facing right.
+        Drift = "drift" for Toml (velocity: Velocity);
+    }
+}
+
+impl Verb {
+    /// Whether a line of it runs once a victim, rather than once a firing.
+    pub fn needs_victim(&self) -> bool {
+        match self {
+            Self::Shoot { at, direction, .. } => at.is_none() && direction.is_none(),
+            _ => !self.is_for(Class::World),
+        }
+    }
+
+    /// An option that cannot stand beside the others, and why.
+    pub fn conflict(&self) -> Option<(&'static str, &'static str)> {
+        matches!(self, Self::Shoot { at: Some(_), direction: Some(_), .. })
+            .then_some(("direction", "a shot has `at` or `direction`, not both"))
+    }
+
+    /// An option that does nothing, and why.
+    pub fn idle_option(&self) -> Option<(&'static str, &'static str)> {
+        matches!(self, Self::Shoot { range: Some(_), direction: None, .. })
+            .then_some(("range", "without a `direction`: an aimed shot ends at its mark"))
+    }
+}
