@@ -228,6 +228,25 @@ fn linked_folders_and_files() {
 }
 
 #[test]
+fn a_save_that_gives_no_event() {
+    // A write through a hard link is reported to the link's folder only.
+    let folder = Folder::new();
+    let link = folder.around.path().join("elsewhere/a.lua");
+    fs::create_dir(link.parent().unwrap()).unwrap();
+    fs::hard_link(folder.at("scripts/a.lua"), &link).unwrap();
+    folder.is_silent();
+    write(&link, "-- new");
+    folder.gives("scripts/a.lua", "-- new");
+
+    // With the same size and time, as on a mount with a coarse clock.
+    let time = fs::metadata(&link).unwrap().modified().unwrap();
+    write(&link, "-- two");
+    fs::File::options().write(true).open(&link).unwrap().set_modified(time).unwrap();
+    folder.gives("scripts/a.lua", "-- two");
+    folder.still_watches("scripts/a.lua");
+}
+
+#[test]
 fn reading_and_other_files_change_nothing() {
     let folder = Folder::new();
     Files::read(&folder.root);

@@ -1,5 +1,8 @@
 //! Notices saves. Editors save in too many ways to tell from the events what happened, so any event
-//! only means "look again": wait for quiet, read everything, and compare.
+//! only means "look again": wait for quiet, read everything, and compare. Some mounts give no events,
+//! so the files are polled as well.
+
+mod polling;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,6 +14,7 @@ use std::{fmt, fs, io, thread};
 use notify::event::ModifyKind;
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use self::polling::Poller;
 use crate::content::{Files, paths, scan};
 
 /// A save is over once nothing has happened for this long.
@@ -21,11 +25,11 @@ const LULL: Duration = Duration::from_millis(4);
 const QUIET_AFTER_LOSS: Duration = Duration::from_millis(250);
 /// How long a folder that never goes quiet can hold a change back.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
-/// How often to look while the system refuses to watch some folder.
-const BLIND_PERIOD: Duration = Duration::from_millis(250);
 const MOST_LINKS: usize = 16;
 
 /// Watches a project's folder, and hands over its files once after each change. Dropping it ends that.
+///
+/// Where the system reports no changes, as on a network share, it finds them within two seconds.
 ///
 /// Make it before you read the files, so that no save falls in between.
 ///
@@ -88,8 +92,9 @@ impl Watcher {
         let forward = move |event| drop(events.send(Signal::Event(event)));
         // The default mask reports our own reads.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-        let system = RecommendedWatcher::new(forward, config).map_err(io::Error::other)?;
-        let watches = Watches { system, watched: BTreeSet::new(), wanted: Wanted::default(), blind: false };
+        // A system that is out of watchers leaves polling.
+        let system = RecommendedWatcher::new(forward, config).ok();
+        let watches = Watches { system, watched: BTreeSet::new(), wanted: Wanted::default() };
         let mut lookout = Lookout { root: std::path::absolute(dir)?, with_tests, watches, inbox };
         let (files, mailbox) = (lookout.look(), Arc::<Mailbox>::default());
         let theirs = mailbox.clone();
@@ -145,9 +150,13 @@ struct Lookout {
 
 impl Lookout {
     fn run(mut self, mut last: Files, mailbox: &Mailbox) -> Option<()> {
+        let mut poller = Poller::default();
         loop {
-            while !self.stirs_within(BLIND_PERIOD)? && !self.watches.blind {}
-            let mut files = self.settled(&last)?;
+            let polled = !self.stirs_within(polling::PERIOD)?;
+            if polled && !poller.should_read(self.stamps()) {
+                continue;
+            }
+            let mut files = self.settled(&last, polled)?;
             files.share_with(&last);
             if files != last {
                 last = files.clone();
@@ -156,16 +165,26 @@ impl Lookout {
         }
     }
 
-    fn settled(&mut self, last: &Files) -> Option<Files> {
+    fn stamps(&self) -> polling::Stamps {
+        polling::stamps(&self.watches.wanted)
+    }
+
+    /// The files, once the save is over. For one that was `polled`, no event would say that it is not.
+    fn settled(&mut self, last: &Files, polled: bool) -> Option<Files> {
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
             while Instant::now() < deadline && self.stirs_within(LULL)? {}
+            let stamps = polled.then(|| self.stamps());
             let (lull_began, files) = (Instant::now() - LULL, self.look());
             let lost = last
                 .iter()
                 .any(|(path, old)| !old.is_empty() && files.get(path).is_none_or(<[u8]>::is_empty));
             let quiet = if lost { QUIET_AFTER_LOSS } else { QUIET };
-            if Instant::now() >= deadline || !self.stirs_within(quiet.saturating_sub(lull_began.elapsed()))? {
+            if Instant::now() >= deadline {
+                return Some(files);
+            }
+            let stirred = self.stirs_within(quiet.saturating_sub(lull_began.elapsed()))?;
+            if !stirred && stamps.is_none_or(|before| before == self.stamps()) {
                 return Some(files);
             }
         }
@@ -234,11 +253,9 @@ impl Wanted {
 
 /// One watch a folder, never recursive, so that `target/` and `.git/` cost nothing.
 struct Watches {
-    system: RecommendedWatcher,
+    system: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
     wanted: Wanted,
-    /// Whether some folder could not be watched.
-    blind: bool,
 }
 
 impl Watches {
@@ -267,7 +284,7 @@ impl Watches {
     fn forget(&mut self, stale: impl Fn(&PathBuf) -> bool) {
         for folder in self.watched.extract_if(.., stale) {
             // The system has dropped the watch itself if the folder is gone.
-            self.system.unwatch(&folder).ok();
+            self.system.as_mut().and_then(|system| system.unwatch(&folder).ok());
         }
     }
 
@@ -279,11 +296,13 @@ impl Watches {
         self.forget(|folder| !folders.contains(folder));
         let before = self.watched.len();
         for folder in &folders - &self.watched {
-            if self.system.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+            let watch =
+                |system: &mut RecommendedWatcher| system.watch(&folder, RecursiveMode::NonRecursive).is_ok();
+            if self.system.as_mut().is_some_and(watch) {
                 self.watched.insert(folder);
             }
         }
-        (self.blind, self.wanted) = (self.watched.len() < folders.len(), wanted);
+        self.wanted = wanted;
         self.watched.len() > before
     }
 }
