@@ -58,6 +58,7 @@
 mod api;
 mod base;
 mod content;
+mod disk;
 mod physics;
 mod scenario;
 mod scene;
@@ -72,6 +73,7 @@ pub use api::{
 };
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Color, Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
+pub use disk::{real_path, write_file, write_new_file};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
 pub use scene::{Draw, Scene};
 pub use script::lua_stubs;

@@ -3,7 +3,6 @@
 //! Sixteen bytes say which of the two it is. Then come its version (4 bytes), the length of the
 //! rest (8) and a CRC-32 of the rest (4), all little-endian. The rest is MessagePack with named fields.
 
-use std::io::Write;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
@@ -72,16 +71,7 @@ impl Format {
 
     /// The file is whole or as it was, whenever the writing stops.
     pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        let write = || {
-            let folder =
-                path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            let mut file =
-                tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-            file.write_all(bytes)?;
-            file.as_file().sync_all()?;
-            file.persist(path).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(|cause| Error::Io { path: path.into(), cause })
+        crate::write_file(path, bytes).map_err(|cause| Error::Io { path: path.into(), cause })
     }
 }
 

@@ -1,3 +1,5 @@
+use crate::Event;
+
 /// How [`Suite::run`](super::Suite::run) runs a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RunOptions {
@@ -40,4 +42,6 @@ pub struct Outcome {
     pub ticks: u64,
     /// What it gave to `measure`, in order.
     pub measures: Vec<(String, f64)>,
+    /// What it and the scripts printed, and their warnings: the `log` and `warning` events, in order.
+    pub output: Vec<Event>,
 }

@@ -1,14 +1,19 @@
-//! What a failing scenario says.
+//! What a scenario says.
 
 use std::fmt::Write;
 
 use crate::base::{Origin, printable, time};
 use crate::content::{Diagnostic, Files};
 use crate::script::scenario::Played;
-use crate::sim::{Event, Failure};
+use crate::sim::{Event, EventKind, Failure};
 
 const LAST_EVENTS: usize = 10;
 const LONGEST_LINE: usize = 200;
+
+pub(super) fn output(played: &Played) -> Vec<Event> {
+    let is_output = |event: &&Event| matches!(event.kind, EventKind::Log { .. } | EventKind::Warning { .. });
+    played.events.iter().filter(is_output).cloned().collect()
+}
 
 pub(super) fn broken(problem: &Diagnostic) -> String {
     format!("{}:{}: {}\n{problem}", printable(&problem.file), problem.line, printable(&problem.message))

@@ -26,6 +26,7 @@ pub(super) fn run(suite: &Suite, scenario: &Scenario, options: RunOptions, obser
                 seed,
                 ticks: 0,
                 measures: Vec::new(),
+                output: Vec::new(),
             };
         }
     };
@@ -42,6 +43,7 @@ pub(super) fn run(suite: &Suite, scenario: &Scenario, options: RunOptions, obser
         message: message.unwrap_or_default(),
         seed,
         ticks,
+        output: report::output(&played),
         measures: played.measures,
     }
 }

@@ -8,15 +8,16 @@ use quote::ToTokens;
 use crate::source;
 
 /// Each part of the crate, with the parts and the large libraries that it may name.
-const MAY_NAME: [(&str, &[&str]); 10] = [
+const MAY_NAME: [(&str, &[&str]); 11] = [
     ("base", &[]),
+    ("disk", &[]),
     ("content", &["base"]),
     ("watch", &["base", "content", "notify"]),
     ("physics", &["base", "content", "rapier2d"]),
     ("sim", &["base", "content", "physics", "hecs"]),
     ("scene", &["base", "content", "sim"]),
     ("script", &["base", "content", "sim", "mlua"]),
-    ("api", &["base", "content", "watch", "sim", "scene", "script"]),
+    ("api", &["base", "disk", "content", "watch", "sim", "scene", "script"]),
     ("timeline", &["base", "content", "sim", "scene", "api"]),
     ("scenario", &["base", "content", "sim", "script", "api"]),
 ];

@@ -1,5 +1,6 @@
 mod chaos;
 mod diagnostics;
+mod disk;
 mod host;
 mod layers;
 mod limits;
