@@ -32,6 +32,7 @@ pub enum Command {
     Delete,
     Cancel,
     Help,
+    Reload,
     SaveToLevel,
     SaveWorld,
     LoadWorld,
@@ -108,6 +109,7 @@ pub const FILES: &[Binding] = &[
     plain(Command::LoadWorld, &[Key::F9], "F9", "Load the newest save"),
     plain(Command::SaveRecording, &[Key::F6], "F6", "Save the recording"),
     plain(Command::SaveAsTest, &[Key::F7], "F7", "Save as test"),
+    plain(Command::Reload, &[Key::F8], "F8", "Reload the files"),
 ];
 
 pub fn bindings() -> impl Iterator<Item = &'static Binding> {

@@ -1,6 +1,7 @@
 use trapline::ThingId;
 
 use crate::command::Command;
+use crate::quit::Quitting;
 use crate::view::{Camera, Canvas, Pictures};
 
 /// What is open, chosen and typed in the window. None of it reaches the game.
@@ -20,6 +21,7 @@ pub struct Desk {
     pub search: String,
     pub filter: String,
     pub naming: Option<Naming>,
+    pub quitting: Quitting,
     /// Whether the list of problems is unfolded.
     pub problems: bool,
     pub camera: Camera,

@@ -8,6 +8,7 @@ mod desk;
 mod error;
 mod options;
 mod panels;
+mod quit;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -27,24 +28,28 @@ pub fn play(options: Options) -> Result<(), Error> {
         options.root.as_ref().and_then(|root| Some(root.canonicalize().ok()?.file_name()?.to_owned()));
     let title = folder.map_or("Trapline".into(), |name| format!("{} - Trapline", name.display()));
     let mut workbench = Workbench::new(Session::open(options)?);
-    // A path that cannot be written is better refused before the game than after it.
-    workbench.session.write_recording().map_err(Error::Project)?;
 
     let viewport = ViewportBuilder::default().with_title(title).with_inner_size([1280.0, 720.0]);
     let viewport = viewport.with_min_inner_size([900.0, 520.0]);
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let app = &mut workbench;
+    let mut opened = false;
+    let (app, has_opened) = (&mut workbench, &mut opened);
     let shown = eframe::run_native(
         "trapline",
         native,
         Box::new(move |creation| {
             let ctx = creation.egui_ctx.clone();
+            *has_opened = true;
             theme::install(&ctx);
+            quit::on_signal(ctx.clone());
             app.session.on_change(move || ctx.request_repaint());
             Ok(Box::new(app))
         }),
     );
-    workbench.session.write_recording().map_err(Error::Project)?;
+    // With no window nothing was played, and an earlier recording is worth more than an empty one.
+    if opened {
+        workbench.session.write_recording().map_err(Error::Project)?;
+    }
     shown.map_err(|error| {
         // winit puts a line of its own source before the cause.
         let text = error.to_string();

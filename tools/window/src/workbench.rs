@@ -1,4 +1,4 @@
-use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui};
 use trapline::{Action, TICKS_PER_SECOND, Vec2};
 
 use crate::command::{self, Command};
@@ -6,7 +6,7 @@ use crate::desk::{Desk, Naming};
 use crate::session::Session;
 use crate::session::keep::BUILT_IN;
 use crate::session::run::Run;
-use crate::{panels, theme, view};
+use crate::{panels, quit, theme, view};
 
 /// The whole window: it lays out the panels, and carries out what keys and buttons ask for.
 pub struct Workbench {
@@ -72,7 +72,10 @@ impl Workbench {
     }
 
     fn read_keys(&mut self, ctx: &Context) {
-        let typing = ctx.text_edit_focused() || self.desk.naming.is_some() || Popup::is_any_open(ctx);
+        let typing = ctx.text_edit_focused()
+            || self.desk.naming.is_some()
+            || self.desk.quitting.is_asking()
+            || Popup::is_any_open(ctx);
         let (commands, direction, left) = ctx.input(|input| {
             (
                 command::pressed(input),
@@ -127,11 +130,11 @@ impl Workbench {
                 session.notices.good("Rearmed every trap");
             }
             Command::Rearm => {}
-            Command::Restart => session.restart(true),
+            Command::Restart => session.restart(),
             Command::ZoomIn => desk.camera.zoom(1),
             Command::ZoomOut => desk.camera.zoom(-1),
             Command::Follow => desk.camera.following = true,
-            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Quit => quit::request(ctx, session, desk),
             Command::Pause => session.toggle_pause(),
             Command::StepBack => session.step(-1),
             Command::StepOn => session.step(1),
@@ -163,7 +166,9 @@ impl Workbench {
                 (desk.brush, desk.carried) = (None, None)
             }
             Command::Cancel => (desk.selected, desk.inspector, desk.problems) = (None, false, false),
-            Command::SaveToLevel => session.save_to_level(),
+            Command::Reload => session.reload(),
+            // A notice says how it went.
+            Command::SaveToLevel => _ = session.save_to_level(),
             Command::SaveWorld => session.save_world(),
             Command::LoadWorld => session.load_world(None),
             Command::SaveRecording => session.save_recording(),
@@ -181,8 +186,9 @@ impl Workbench {
 /// Borrowed, so that the session is still there when the window has closed.
 impl eframe::App for &mut Workbench {
     /// This runs while the window is hidden behind an editor, too.
-    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.session.poll();
+        quit::intercept(ctx, &mut self.session, &mut self.desk);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

@@ -1,12 +1,15 @@
-use eframe::egui::{Context, Frame, Id, Key, Margin, Modal, RichText, Ui};
+use eframe::egui::{Context, Frame, Id, Key, Margin, Modal, RichText, Stroke, StrokeKind, Ui};
 
-use super::widgets::{field, header, primary, section};
+use super::widgets::{clipped, field, header, primary, section};
 use crate::command::{Binding, FILES, PLAY, TIME, WORKBENCH};
 use crate::desk::Desk;
-use crate::session::Session;
+use crate::quit::{self, Quitting};
 use crate::session::folder::test_file;
+use crate::session::keep::BUILT_IN;
+use crate::session::{Session, count};
 use crate::theme;
 
+const LISTED_LEVELS: usize = 8;
 const MOUSE: [(&str, &str); 5] = [
     ("Click", "Inspect, or place"),
     ("Drag", "Move a thing or the view"),
@@ -28,6 +31,58 @@ pub fn dialogs(ctx: &Context, session: &mut Session, desk: &mut Desk) {
             desk.naming = None;
         }
     }
+    if desk.quitting.is_asking() {
+        let dialog = Modal::new(Id::unique("quit")).frame(theme::dialog());
+        if dialog.show(ctx, |ui| ask_to_save(ui, session, desk)).should_close() {
+            quit::cancel(desk);
+        }
+    }
+}
+
+fn ask_to_save(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
+    ui.set_width(400.0);
+    ui.heading("Save your changes before quitting?");
+    let unsaved = session.unsaved();
+    for (level, changes) in unsaved.iter().take(LISTED_LEVELS) {
+        ui.label(format!("{}: {}", clipped(level, 40), count(changes.len(), "unsaved change")));
+    }
+    if unsaved.len() > LISTED_LEVELS {
+        ui.label(format!("and {}", count(unsaved.len() - LISTED_LEVELS, "more level")));
+    }
+    let can_save = session.folder.is_some();
+    if let Quitting::Asking(Some(refusal)) = &desk.quitting {
+        ui.colored_label(theme::BAD, clipped(refusal, 400));
+    } else if !can_save {
+        ui.weak(BUILT_IN);
+    }
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        let save = ui.add_enabled(can_save, primary("Save and quit"));
+        let (discard, cancel) = (ui.button("Quit without saving"), ui.button("Cancel"));
+        // Enter must never be the answer that loses work.
+        if ui.memory(|memory| memory.focused().is_none()) {
+            if can_save { &save } else { &cancel }.request_focus();
+        }
+        if let Some(focused) = [&save, &discard, &cancel].into_iter().find(|button| button.has_focus()) {
+            ui.painter().rect_stroke(
+                focused.rect.expand(1.0),
+                6,
+                Stroke::new(1.5, theme::TEXT),
+                StrokeKind::Outside,
+            );
+        }
+        if save.clicked() {
+            session.seek(u64::MAX);
+            match session.save_to_level() {
+                Ok(()) => quit::confirm(ui.ctx(), desk),
+                Err(refusal) => desk.quitting = Quitting::Asking(Some(refusal)),
+            }
+        } else if discard.clicked() {
+            quit::confirm(ui.ctx(), desk);
+        } else if cancel.clicked() {
+            quit::cancel(desk);
+        }
+    });
 }
 
 /// Returns whether it was closed.

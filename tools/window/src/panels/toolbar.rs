@@ -48,18 +48,19 @@ pub fn toolbar(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
 
 fn levels(ui: &mut Ui, session: &mut Session) {
     let (Some(project), Some(game)) = (session.project(), session.stage.game()) else { return };
-    let mut chosen = None;
+    let (mut chosen, unsaved) = (None, session.unsaved());
     let picker = ComboBox::from_id_salt("level").width(120.0).height(400.0).truncate();
     let picker = picker.selected_text(game.level().unwrap_or("no level")).show_ui(ui, |ui| {
         for level in project.levels() {
-            if ui.selectable_label(game.level() == Some(level), level).clicked() {
-                chosen = Some((level.to_owned(), game.level() == Some(level)));
+            let text = if unsaved.contains_key(level) { format!("{level} (unsaved)") } else { level.into() };
+            if ui.selectable_label(game.level() == Some(level), text).clicked() {
+                chosen = Some(level.to_owned());
             }
         }
     });
     picker.response.accessible_name("Level");
-    if let Some((level, same)) = chosen {
-        session.start(Some(&level), same);
+    if let Some(level) = chosen {
+        session.start(Some(&level));
     }
 }
 
@@ -104,16 +105,19 @@ fn files(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
 }
 
 fn unsaved(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
-    let changes = session.stage.run().map_or(0, |run| run.changes().len());
-    if changes > 0 {
-        ui.add_space(10.0);
-        ask(
-            ui.add(primary(&format!("Save {} to level", count(changes, "change")))),
-            desk,
-            Command::SaveToLevel,
-        );
-        if ui.button("Discard").on_hover_text("Restart the level as its file has it").clicked() {
-            session.restart(false);
-        }
+    let Some(run) = session.stage.run() else { return };
+    let levels = run.edits.by_level(run.game().tick());
+    let here = run.game().level().is_some_and(|level| levels.contains_key(level));
+    let target = match (levels.len(), here) {
+        (0, _) => return,
+        (1, true) => "level".into(),
+        (1, false) => "another level".into(),
+        (many, _) => count(many, "level"),
+    };
+    let changes = count(levels.values().map(Vec::len).sum(), "change");
+    ui.add_space(10.0);
+    ask(ui.add(primary(&format!("Save {changes} to {target}"))), desk, Command::SaveToLevel);
+    if here && ui.button("Discard").on_hover_text("Restart this level as its file has it").clicked() {
+        session.discard_changes();
     }
 }

@@ -1,6 +1,6 @@
 //! Placing, moving and deleting things by hand, and writing that into the level.
 
-use trapline::{Action, Files, Project, ThingId, Value, Vec2};
+use trapline::{Action, Files, Game, Project, Setup, ThingId, Value, Vec2};
 
 use super::edits::Change;
 use super::folder::Folder;
@@ -8,58 +8,119 @@ use super::level_file::{rewrite, same};
 use super::run::Run;
 
 impl Run {
-    /// What "Save to level" would write.
+    /// How the level in play differs from its file.
     pub fn changes(&self) -> Vec<Change> {
         self.edits.changes(self.game().tick(), self.game().level())
     }
 
     pub fn place(&mut self, name: &str, at: Vec2) -> Result<(), String> {
+        self.spawn(name, at).map(|change| self.note(change, None))
+    }
+
+    fn spawn(&mut self, name: &str, at: Vec2) -> Result<Change, String> {
         self.take_over();
         let newest = self.game().things().map(|thing| thing.id()).max();
         self.act(Action::Spawn { name: name.into(), at, options: Value::Nil })
             .map_err(|error| error.to_string())?;
         // Its `on_spawn` may have spawned more, or removed it.
         let thing = self.game().things().filter(|thing| Some(thing.id()) > newest && thing.name() == name);
-        let thing = thing.map(|thing| thing.id()).min().unwrap_or(self.edits.spare_id());
-        self.note(Change { thing, name: name.into(), from: None, to: Some(at) });
-        Ok(())
+        let thing = thing.map(|thing| thing.id()).min();
+        let thing = thing.unwrap_or_else(|| self.edits.spare_id());
+        Ok(Change { thing, name: name.into(), from: None, to: Some(at) })
     }
 
     /// Moves a thing, or with nowhere to go deletes it. An error may only mean that this cannot be saved.
     pub fn shift(&mut self, thing: ThingId, to: Option<Vec2>) -> Result<(), String> {
+        self.relocate(thing, to).map(|change| self.note(change, None))
+    }
+
+    fn relocate(&mut self, thing: ThingId, to: Option<Vec2>) -> Result<Change, String> {
         let found = self.game().thing(thing).ok_or("That thing is gone")?;
         let (name, home) = (found.name().to_string(), self.edits.home(&found));
         let action = to.map_or(Action::Remove { thing }, |to| Action::Teleport { thing, to });
         self.act(action).map_err(|error| error.to_string())?;
         let from = home.map_err(|why| format!("This change to `{name}` lasts for this run only: {why}"))?;
-        self.note(Change { thing, name, from, to });
-        Ok(())
+        Ok(Change { thing, name, from, to })
     }
 
-    fn note(&mut self, change: Change) {
+    fn note(&mut self, change: Change, replaces: Option<ThingId>) {
         let game = self.timeline.game();
-        self.edits.push(game.tick(), game.level(), change);
+        self.edits.push(game.tick(), game.level(), change, replaces);
+    }
+
+    fn cancel(&mut self, change: &Change) {
+        self.note(Change { to: change.from, ..change.clone() }, None);
     }
 
     /// Rearms everything. What comes back does so as the designer has arranged it.
     pub fn rearm(&mut self) -> Result<(), String> {
-        let mut undone = self.changes();
-        undone.retain(|change| self.game().thing(change.thing).is_none());
+        let undone = self.undone();
         self.act(Action::RearmAll).map_err(|error| error.to_string())?;
-        undone.iter().for_each(|change| self.note(Change { to: change.from, ..change.clone() }));
         self.repeat(undone)
     }
 
-    /// Makes the unsaved changes of an earlier run of this level again.
-    pub fn repeat(&mut self, changes: Vec<Change>) -> Result<(), String> {
-        let repeat = |change: Change| match (change.from, change.to) {
-            (None, Some(to)) => self.place(&change.name, to),
-            (from, to) => match from.and_then(|from| self.placed(&change.name, from).min()) {
-                Some(thing) => self.shift(thing, to),
-                None => Ok(()),
-            },
+    /// Arranges a level that has just begun as the designer left it.
+    pub fn repeat_changes(&mut self) -> Result<(), String> {
+        self.repeat(self.undone())
+    }
+
+    /// The level's changes whose things are not in the world.
+    fn undone(&self) -> Vec<Change> {
+        let mut undone = self.changes();
+        undone.retain(|change| self.game().thing(change.thing).is_none());
+        undone
+    }
+
+    fn repeat(&mut self, changes: Vec<Change>) -> Result<(), String> {
+        let repeat = |old: Change| {
+            let new = match (old.from, old.to) {
+                (None, Some(to)) => self.spawn(&old.name, to),
+                (from, to) => match from.and_then(|from| self.unchanged(&old.name, from)) {
+                    Some(thing) => self.relocate(thing, to),
+                    // Its thing is only missing from this run.
+                    None if self.can_write(&old) => return Ok(()),
+                    None => Err("the level no longer places it there".into()),
+                },
+            };
+            self.cancel(&old);
+            let new = new.map_err(|why| format!("Dropped the unsaved change to `{}`: {why}", old.name))?;
+            self.note(new, Some(old.thing));
+            Ok(())
         };
         changes.into_iter().map(repeat).fold(Ok(()), Result::and)
+    }
+
+    fn can_write(&self, change: &Change) -> bool {
+        let (game, project) = (self.game(), self.game().project());
+        game.level().is_some_and(|level| {
+            let file = project.level_origin(level).and_then(|origin| project.files().get(&origin.file));
+            let text = String::from_utf8_lossy(file.unwrap_or_default());
+            rewrite(&text, level, game.tile_size(), std::slice::from_ref(change)).is_ok()
+        })
+    }
+
+    /// Finds the things of the level's changes in a loaded world, which must stay as it was saved.
+    pub fn recognise_changes(&mut self) {
+        for old in self.undone() {
+            let by_hand = |to: Vec2| {
+                let things = self.game().things().filter(|thing| thing.name() == old.name.as_str());
+                let there = things.filter(|thing| thing.placement().is_none() && same(thing.position(), to));
+                there.map(|thing| thing.id()).filter(|&thing| !self.edits.has(thing)).min()
+            };
+            let found = match old.from {
+                Some(from) => self.unchanged(&old.name, from),
+                None => old.to.and_then(by_hand),
+            };
+            if let Some(thing) = found {
+                self.cancel(&old);
+                self.note(Change { thing, ..old }, Some(old.thing));
+            }
+        }
+    }
+
+    /// A thing that the level places at `at`, and that has no change yet.
+    fn unchanged(&self, name: &str, at: Vec2) -> Option<ThingId> {
+        self.placed(name, at).filter(|&thing| !self.edits.has(thing)).min()
     }
 
     fn placed(&self, name: &str, at: Vec2) -> impl Iterator<Item = ThingId> {
@@ -69,26 +130,29 @@ impl Run {
             .map(|thing| thing.id())
     }
 
-    /// Writes the changes into the level's file and reloads. `files` is what is on disk now.
+    /// Writes the changes into `level`'s file and reloads. `files` is what is on disk now.
     pub fn save_to_level(
         &mut self,
+        level: &str,
+        changes: &[Change],
         folder: &Folder,
         files: &Files,
         project: &Project,
     ) -> Result<String, String> {
-        let changes = self.changes();
-        let level = self.game().level().ok_or("This world has no level to save to")?.to_owned();
-        if changes.is_empty() {
-            return Ok("The level has no changes to save".into());
-        }
         let broken = |_| "The level is not saved: mend the project's errors first".to_owned();
         let project = project.reloaded(files.clone()).map_err(broken)?;
-        let file = project.level_origin(&level).ok_or(format!("The level `{level}` is gone"))?.file.clone();
+        let file = project.level_origin(level).ok_or(format!("The level `{level}` is gone"))?.file.clone();
         let text = String::from_utf8_lossy(files.get(&file).unwrap_or_default());
 
-        let tile_size = self.game().tile_size();
         let refused = |why: String| format!("Cannot save to {file}: {why}");
-        let rewritten = rewrite(&text, &level, tile_size, &changes).map_err(refused)?;
+        let in_play = self.game().level() == Some(level);
+        let tile_size = match in_play {
+            true => self.game().tile_size(),
+            false => Game::new(&project, Setup::new().level(level))
+                .map_err(|error| refused(error.to_string()))?
+                .tile_size(),
+        };
+        let rewritten = rewrite(&text, level, tile_size, changes).map_err(refused)?;
         let holding = |text: &str| {
             let mut files = files.clone();
             files.insert(&file, text);
@@ -100,10 +164,10 @@ impl Run {
         // A reload knows a placement by its name and position, so it would take a thing that has
         // left a spot for its like that stands there now. Emptying such spots first tells them apart.
         let mut emptied = rewritten.clone();
-        for change in &changes {
+        for change in changes.iter().filter(|_| in_play) {
             for spot in [change.from, change.to].into_iter().flatten() {
                 let deletion = [Change { from: Some(spot), to: None, ..change.clone() }];
-                let without = |text: &str| rewrite(text, &level, tile_size, &deletion).ok();
+                let without = |text: &str| rewrite(text, level, tile_size, &deletion).ok();
                 if without(&text).is_some() {
                     while let Some(less) = without(&emptied) {
                         emptied = less;
@@ -115,8 +179,9 @@ impl Run {
             self.reload(holding(&emptied)).map_err(|problems| problems.to_string())?;
         }
         self.reload(holding(&rewritten)).map_err(|problems| problems.to_string())?;
-        self.settle(&changes);
-        Ok(format!("Saved {} to {file}", super::count(changes.len(), "change")))
+        let lineages: Vec<_> = changes.iter().flat_map(|change| self.edits.lineage(change)).collect();
+        self.settle(&lineages);
+        Ok(format!("Saved {} of `{level}` to {file}", super::count(changes.len(), "change")))
     }
 
     /// Takes away the hand-placed things that the reload has brought the level's own copy of.
@@ -134,7 +199,7 @@ impl Run {
                 self.act(Action::Remove { thing: change.thing }).ok();
             } else {
                 // A reload adds no player, so this one stands for the placement from now on.
-                self.note(Change { from: Some(to), ..change.clone() });
+                self.note(Change { from: Some(to), ..change.clone() }, None);
             }
         }
     }

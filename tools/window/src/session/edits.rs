@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use trapline::{Thing, ThingId, Vec2, Written};
 
 use super::level_file::same;
@@ -13,39 +15,81 @@ pub struct Change {
     pub to: Option<Vec2>,
 }
 
+/// The changes of each level that has any.
+pub type Unsaved = BTreeMap<String, Vec<Change>>;
+
 /// What the designer has placed, moved and deleted, and when, so that a rewind takes it back.
 #[derive(Debug, Default)]
-pub struct Edits(Vec<Edit>);
+pub struct Edits {
+    list: Vec<Edit>,
+    spare_ids: u64,
+}
 
 #[derive(Debug)]
 struct Edit {
     tick: u64,
     level: Option<String>,
     change: Change,
+    /// The thing that had this change before its level was entered again or rearmed.
+    replaces: Option<ThingId>,
 }
 
 impl Edits {
-    pub fn push(&mut self, tick: u64, level: Option<&str>, change: Change) {
-        self.0.push(Edit { tick, level: level.map(str::to_owned), change });
+    /// Takes over the changes of another run. No rewind takes them back, and they are no thing's yet.
+    pub fn inherit(unsaved: Unsaved) -> Self {
+        let mut edits = Self::default();
+        for (level, changes) in unsaved {
+            for change in changes {
+                let thing = edits.spare_id();
+                edits.push(0, Some(&level), Change { thing, ..change }, None);
+            }
+        }
+        edits
     }
 
-    /// An id that no thing and no edit has, for a thing that was gone as soon as it was placed.
-    pub fn spare_id(&self) -> ThingId {
-        ThingId::new(u64::MAX - self.0.len() as u64)
+    pub fn push(&mut self, tick: u64, level: Option<&str>, change: Change, replaces: Option<ThingId>) {
+        self.list.push(Edit { tick, level: level.map(str::to_owned), change, replaces });
+    }
+
+    /// An id that no thing and no edit has, for a change whose thing is not in the world.
+    pub fn spare_id(&mut self) -> ThingId {
+        self.spare_ids += 1;
+        ThingId::new(u64::MAX - self.spare_ids)
+    }
+
+    /// `change`, and the same for each thing that had it earlier in the run.
+    pub fn lineage(&self, change: &Change) -> Vec<Change> {
+        let mut lineage = vec![change.clone()];
+        let mut newest = change.thing;
+        for edit in self.list.iter().rev() {
+            if let Some(thing) = edit.replaces.filter(|_| edit.change.thing == newest) {
+                lineage.push(Change { thing, ..change.clone() });
+                newest = thing;
+            }
+        }
+        lineage
     }
 
     pub fn forget_after(&mut self, tick: u64) {
-        self.0.retain(|edit| edit.tick <= tick);
+        self.list.retain(|edit| edit.tick <= tick);
+    }
+
+    pub fn forget_level(&mut self, level: Option<&str>) {
+        self.list.retain(|edit| edit.level.as_deref() != level);
     }
 
     /// Drops the edits of the things that `saved` has written.
     pub fn forget(&mut self, saved: &[Change]) {
-        self.0.retain(|edit| saved.iter().all(|change| change.thing != edit.change.thing));
+        self.list.retain(|edit| saved.iter().all(|change| change.thing != edit.change.thing));
+    }
+
+    pub fn has(&self, thing: ThingId) -> bool {
+        self.list.iter().any(|edit| edit.change.thing == thing)
     }
 
     /// Where the file places `thing`, or why an edit of it cannot be saved.
     pub fn home(&self, thing: &Thing<'_>) -> Result<Option<Vec2>, &'static str> {
-        if let Some(edit) = self.0.iter().find(|edit| edit.change.thing == thing.id()) {
+        if let Some(edit) = self.list.iter().find(|edit| edit.change.thing == thing.id()) {
             return Ok(edit.change.from);
         }
         match thing.placement().map(|placed| (placed.written, placed.at)) {
@@ -56,10 +100,16 @@ impl Edits {
         }
     }
 
+    pub fn by_level(&self, tick: u64) -> Unsaved {
+        let levels: BTreeSet<&str> = self.list.iter().filter_map(|edit| edit.level.as_deref()).collect();
+        let changes = levels.into_iter().map(|level| (level.to_owned(), self.changes(tick, Some(level))));
+        changes.filter(|(_, changes)| !changes.is_empty()).collect()
+    }
+
     /// One change for each thing that by `tick` is not as `level` has it.
     pub fn changes(&self, tick: u64, level: Option<&str>) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
-        for edit in self.0.iter().filter(|edit| edit.tick <= tick && edit.level.as_deref() == level) {
+        for edit in self.list.iter().filter(|edit| edit.tick <= tick && edit.level.as_deref() == level) {
             match changes.iter_mut().find(|change| change.thing == edit.change.thing) {
                 Some(change) => change.to = edit.change.to,
                 None => changes.push(edit.change.clone()),

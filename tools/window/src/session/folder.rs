@@ -1,6 +1,5 @@
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::{fs, io};
 
 /// A kind of file that the window numbers and keeps in a folder of its own.
 #[derive(Clone, Copy)]
@@ -20,11 +19,11 @@ impl Folder {
         self.0.join(file)
     }
 
-    /// A path on `shelf` that no file has yet, such as `saves/main-3.save`.
-    pub fn fresh(&self, shelf: Shelf, name: &str) -> Result<String, String> {
-        fs::create_dir_all(self.path(shelf.folder)).map_err(|error| cannot_write(shelf.folder, &error))?;
+    /// Writes a file on `shelf` under a name that is free, such as `saves/main-3.save`, and returns that.
+    pub fn shelve(&self, shelf: Shelf, name: &str, bytes: &[u8]) -> Result<String, String> {
         let mut files = (1..).map(|n| format!("{}/{}-{n}.{}", shelf.folder, stem(name), shelf.extension));
-        Ok(files.find(|file| !self.path(file).exists()).expect("the numbers have no end"))
+        let file = files.find(|file| !self.path(file).exists()).expect("the numbers have no end");
+        self.create(&file, bytes).map(|()| file)
     }
 
     /// The files on `shelf`, newest first.
@@ -40,11 +39,11 @@ impl Folder {
     }
 
     /// Writes a file that is not there yet.
-    pub fn create(&self, file: &str, text: &str) -> Result<(), String> {
+    pub fn create(&self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
         let path = self.path(file);
         let write = || {
             fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
-            File::create_new(&path)?.write_all(text.as_bytes())
+            trapline::write_new_file(&path, bytes)
         };
         write().map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => format!("{file} is there already; choose another name"),
@@ -52,18 +51,8 @@ impl Folder {
         })
     }
 
-    /// Replaces a file all at once. A link to it, and its permissions, stay.
     pub fn replace(&self, file: &str, text: &str) -> Result<(), String> {
-        let write = || -> io::Result<()> {
-            let path = self.path(file).canonicalize()?;
-            let permissions = File::options().append(true).open(&path)?.metadata()?.permissions();
-            let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-            draft.write_all(text.as_bytes())?;
-            draft.as_file().set_permissions(permissions)?;
-            draft.persist(path)?;
-            Ok(())
-        };
-        write().map_err(|error| cannot_write(file, &error))
+        trapline::write_file(self.path(file), text).map_err(|error| cannot_write(file, &error))
     }
 }
 

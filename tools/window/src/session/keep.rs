@@ -3,6 +3,7 @@
 use trapline::{Game, Project};
 
 use super::Session;
+use super::edits::Unsaved;
 use super::folder::{Folder, RECORDINGS, SAVES, test_file};
 use super::run::Run;
 use super::stage::Stage;
@@ -25,8 +26,7 @@ impl Session {
 
     pub fn save_world(&mut self) {
         let saved = self.workshop().and_then(|(run, folder, _)| {
-            let file = folder.fresh(SAVES, run.game().level().unwrap_or("world"))?;
-            run.game().save_to(folder.path(&file)).map_err(|error| error.to_string())?;
+            let file = folder.shelve(SAVES, run.game().level().unwrap_or("world"), &run.game().save())?;
             Ok(format!("Saved the world as {file}"))
         });
         self.notices.report(saved);
@@ -41,7 +41,10 @@ impl Session {
             Ok((Game::load_from(project, folder.path(&file)).map_err(|error| error.to_string())?, file))
         });
         let loaded = loaded.map(|(game, file)| {
-            self.replace_game(game, false);
+            self.replace_game(game, |run| {
+                run.recognise_changes();
+                Ok(())
+            });
             format!("Loaded {file}")
         });
         self.notices.report(loaded);
@@ -49,8 +52,8 @@ impl Session {
 
     pub fn save_recording(&mut self) {
         let saved = self.workshop().and_then(|(run, folder, _)| {
-            let file = folder.fresh(RECORDINGS, run.game().level().unwrap_or("world"))?;
-            run.timeline.recording().save_to(folder.path(&file)).map_err(|error| error.to_string())?;
+            let bytes = run.timeline.recording().to_bytes();
+            let file = folder.shelve(RECORDINGS, run.game().level().unwrap_or("world"), &bytes)?;
             Ok(format!("Saved the recording as {file}"))
         });
         self.notices.report(saved);
@@ -62,23 +65,38 @@ impl Session {
         let file = test_file(name);
         folder.create(
             &file,
-            &run.timeline.recording().to_test(project, name).map_err(|error| error.to_string())?,
+            run.timeline.recording().to_test(project, name).map_err(|error| error.to_string())?,
         )?;
         self.notices.good(format!("Wrote the test. Run it with\ntrapline test {file}"));
         Ok(())
     }
 
-    pub fn save_to_level(&mut self) {
-        let files = self.files();
-        let saved = self.workshop().and_then(|(run, folder, project)| {
-            let any = !run.changes().is_empty();
-            Ok((run.save_to_level(folder, &files, project)?, any))
-        });
-        if matches!(saved, Ok((_, true))) {
-            self.adopt();
+    /// Saves every level that has changes. One that cannot be saved holds no other back, and keeps its changes.
+    pub fn save_to_level(&mut self) -> Result<(), String> {
+        let levels = self.stage.run().map(|run| run.edits.by_level(run.game().tick())).unwrap_or_default();
+        if levels.is_empty() {
+            let nothing = self.workshop().map(|_| "The level has no changes to save".into());
+            self.notices.report(nothing);
         }
-        self.notices.report(saved.map(|(notice, _)| notice));
+        let mut all_saved = Ok(());
+        for (level, changes) in levels {
+            let files = self.files();
+            let saved = self.workshop().and_then(|(run, folder, project)| {
+                run.save_to_level(&level, &changes, folder, &files, project)
+            });
+            match &saved {
+                Ok(_) => self.adopt(),
+                Err(cause) => all_saved = all_saved.and(Err(cause.clone())),
+            }
+            self.notices.report(saved);
+        }
         self.catch_up();
+        all_saved
+    }
+
+    /// What closing the window would lose, by level. Looking at the past takes nothing back.
+    pub fn unsaved(&self) -> Unsaved {
+        self.stage.run().map(|run| run.edits.by_level(u64::MAX)).unwrap_or_default()
     }
 
     /// Writes the file of `--record`.

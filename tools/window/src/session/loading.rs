@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use trapline::{Files, Game, Project, Setup, Vec2, Watcher};
 
+use super::Session;
 use super::clock::{Clock, Pace};
+use super::edits::Edits;
 use super::folder::Folder;
 use super::run::Run;
 use super::showing::Showing;
 use super::stage::Stage;
 use super::trouble::Refusal;
-use super::{Session, count};
+
 use crate::{Error, Options};
 
 impl Session {
@@ -30,14 +32,15 @@ impl Session {
             project: None,
             hero: None,
             watcher: None,
-            unrecorded: 0.0,
+            // The first frame writes it.
+            unrecorded: f64::INFINITY,
             options,
         };
         if let Some(root) = &session.options.root {
             match if session.options.test.is_some() { Watcher::with_tests(root) } else { Watcher::new(root) }
             {
                 Ok(watcher) => session.watcher = Some(watcher),
-                Err(error) => session.notices.bad(format!("Saved files will not be reloaded: {error}")),
+                Err(error) => session.notices.bad(format!("Saved files are reloaded only by F8: {error}")),
             }
         }
         // Read again now that the watcher runs, or a save just before would be missed.
@@ -68,6 +71,16 @@ impl Session {
         if let Some(files) = self.watcher.as_ref().and_then(Watcher::poll) {
             self.take_in(files);
         }
+    }
+
+    /// Reads the files now, whatever the watcher has seen.
+    pub fn reload(&mut self) {
+        let files = self.files();
+        let is_same = self.project.as_ref().is_some_and(|project| *project.files() == files);
+        if is_same && self.stage.run().is_some() {
+            self.notices.good("The game has the newest files already");
+        }
+        self.take_in(files);
     }
 
     /// Goes over to `files`, or plays on and shows why not.
@@ -136,22 +149,27 @@ impl Session {
         self.catch_up();
     }
 
-    /// Puts `game` in place of the one in play. Unsaved changes to the level go with it only if `keep_changes`.
-    pub(super) fn replace_game(&mut self, game: Game, keep_changes: bool) {
-        let changes = self.stage.run().map(Run::changes).unwrap_or_default();
-        self.stage = Stage::Play(Run::new(game).into());
+    /// Puts `game` in place of the one in play. It takes over the unsaved changes, and `arrange` finds them their things.
+    pub(super) fn replace_game(&mut self, game: Game, arrange: impl FnOnce(&mut Run) -> Result<(), String>) {
+        let mut run = Run::new(game);
+        run.edits = Edits::inherit(self.unsaved());
+        self.stage = Stage::Play(run.into());
         self.started();
-        if keep_changes {
-            self.with_run(|run| run.repeat(changes));
-        } else if !changes.is_empty() {
-            self.notices.good(format!("Dropped {} to the level", count(changes.len(), "unsaved change")));
+        self.with_run(arrange);
+    }
+
+    /// Starts the level afresh, as its file has it.
+    pub fn discard_changes(&mut self) {
+        if let Stage::Play(run) = &mut self.stage {
+            run.edits.forget_level(run.timeline.game().level());
+            self.restart();
         }
     }
 
     /// Starts the level or the scenario afresh.
-    pub fn restart(&mut self, keep_changes: bool) {
+    pub fn restart(&mut self) {
         match &self.stage {
-            Stage::Play(run) => self.start(run.game().level().map(str::to_owned).as_deref(), keep_changes),
+            Stage::Play(run) => self.start(run.game().level().map(str::to_owned).as_deref()),
             _ => {
                 self.seek(0);
                 self.clock.pace = Pace::Running;
@@ -159,10 +177,10 @@ impl Session {
         }
     }
 
-    pub fn start(&mut self, level: Option<&str>, keep_changes: bool) {
+    pub fn start(&mut self, level: Option<&str>) {
         let (Some(project), Some(run)) = (&self.project, self.stage.run()) else { return };
         match Game::new(project, setup(level, run.game().seed())) {
-            Ok(game) => self.replace_game(game, keep_changes),
+            Ok(game) => self.replace_game(game, Run::repeat_changes),
             Err(error) => self.notices.bad(error),
         }
     }

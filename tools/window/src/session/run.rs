@@ -1,4 +1,4 @@
-use trapline::{Action, Error, Files, Game, Problems, Redo, Sample, ThingId, Timeline, Vec2};
+use trapline::{Action, Error, EventKind, Files, Game, Problems, Redo, Sample, ThingId, Timeline, Vec2};
 
 use super::clock::ticks;
 use super::edits::{Change, Edits};
@@ -80,19 +80,28 @@ impl Run {
     }
 
     /// One tick: the recorded one in the past, and else a new one with the player walking in `direction`.
-    pub fn step(&mut self, direction: Vec2) -> Result<(), Error> {
-        if !self.in_past() {
-            let player = self.game().player();
-            if player != self.player {
-                (self.player, self.held) = (player, Some(Vec2::ZERO));
-            }
-            if let Some(thing) = player.filter(|_| self.held != Some(direction)) {
-                self.held = Some(direction);
-                self.timeline.act(Action::Steer { thing, direction })?;
-            }
+    pub fn step(&mut self, direction: Vec2) -> Result<(), String> {
+        if self.in_past() {
+            self.timeline.step();
+            return Ok(());
+        }
+        let player = self.game().player();
+        if player != self.player {
+            (self.player, self.held) = (player, Some(Vec2::ZERO));
+        }
+        if let Some(thing) = player.filter(|_| self.held != Some(direction)) {
+            self.held = Some(direction);
+            self.timeline.act(Action::Steer { thing, direction }).map_err(|error| error.to_string())?;
         }
         self.timeline.step();
-        Ok(())
+        if self.level_began() { self.repeat_changes() } else { Ok(()) }
+    }
+
+    fn level_began(&self) -> bool {
+        let newest = self.timeline.events().iter().rev();
+        newest
+            .take_while(|event| event.tick == self.game().tick())
+            .any(|event| matches!(event.kind, EventKind::LevelLoaded { .. }))
     }
 
     /// A refused reload costs nothing, not even the future.

@@ -1,17 +1,17 @@
 use super::*;
 
-fn tile(column: u32, row: u32) -> Vec2 {
+pub fn tile(column: u32, row: u32) -> Vec2 {
     Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5) * 0.5
 }
 
-fn layout(session: &Session) -> Vec<String> {
+pub fn layout(session: &Session) -> Vec<String> {
     let mut all: Vec<_> =
         game(session).things().map(|thing| format!("{} {:?}", thing.name(), thing.position())).collect();
     all.sort();
     all
 }
 
-fn shift(session: &mut Session, name: &str, to: Option<Vec2>) {
+pub fn shift(session: &mut Session, name: &str, to: Option<Vec2>) {
     let thing = id(session, name);
     session.with_run(|run| run.shift(thing, to));
 }
@@ -19,8 +19,7 @@ fn shift(session: &mut Session, name: &str, to: Option<Vec2>) {
 /// Saves, and checks that the game and a fresh start from the file both look as the game did.
 fn save(sandbox: &Sandbox, session: &mut Session) {
     let arranged = layout(session);
-    session.save_to_level();
-    assert!(!last_notice(session).starts_with("Cannot"), "{}", last_notice(session));
+    session.save_to_level().unwrap();
     session.take_in(Files::read(sandbox.0.path()));
     assert_eq!(layout(session), arranged);
     assert_eq!(layout(&sandbox.open()), arranged);
@@ -79,9 +78,9 @@ fn a_rewind_takes_an_edit_back_and_a_restart_keeps_it() {
     session.seek(5);
     session.play_from_here();
     pass(&mut session, 10);
-    session.restart(true);
+    session.restart();
     assert_eq!((layout(&session), session.stage.run().unwrap().changes().len()), (arranged, 2));
-    session.restart(false);
+    session.discard_changes();
     assert_eq!(layout(&session), written);
 }
 
@@ -124,7 +123,7 @@ fn playing_on_or_redoing_from_before_a_save_doubles_nothing() {
 #[test]
 fn a_scattered_thing_moves_but_says_that_it_cannot_be_saved() {
     let mut session = Sandbox::new().open();
-    session.start(Some("wood"), false);
+    session.start(Some("wood"));
     shift(&mut session, "tree", Some(Vec2::new(1.5, 0.75)));
     assert_eq!(thing(&session, "tree").position(), Vec2::new(1.5, 0.75));
     assert!(last_notice(&session).contains("`scatter`"));
@@ -154,7 +153,7 @@ fn a_level_is_not_saved_over_a_half_written_file() {
     shift(&mut session, "tree", None);
     sandbox.edit("content/levels.toml", "[level.wood]", "[level.wood");
     let half_written = sandbox.read("content/levels.toml");
-    session.save_to_level();
+    session.save_to_level().unwrap_err();
     assert!(last_notice(&session).contains("mend"));
     assert_eq!(sandbox.read("content/levels.toml"), half_written);
     assert_eq!(session.stage.run().unwrap().changes().len(), 1);

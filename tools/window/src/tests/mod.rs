@@ -4,6 +4,7 @@ mod level_file;
 mod panels;
 mod play;
 mod time_travel;
+mod unsaved;
 
 use std::fs;
 

@@ -1,10 +1,11 @@
 //! The whole window, driven by keys and clicks. The harness also fails on a character that no font has.
 
-use eframe::egui::{Key, Modifiers, Pos2, Role, vec2};
+use eframe::egui::{Key, Modifiers, Pos2, Role, ViewportCommand, ViewportEvent, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
+use crate::quit::{self, Quitting};
 use crate::theme;
 use crate::workbench::Workbench;
 
@@ -22,9 +23,11 @@ impl Window {
     fn with(options: Options, sandbox: Sandbox) -> Self {
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0);
         let workbench = Workbench::new(Session::open(options).unwrap());
-        let harness = builder
-            .with_context_setup(theme::install)
-            .build_ui_state(|ui, all: &mut Workbench| all.show(ui), workbench);
+        let frame = |ui: &mut eframe::egui::Ui, all: &mut Workbench| {
+            quit::intercept(ui.ctx(), &mut all.session, &mut all.desk);
+            all.show(ui);
+        };
+        let harness = builder.with_context_setup(theme::install).build_ui_state(frame, workbench);
         Self { harness, sandbox }
     }
 
@@ -81,6 +84,37 @@ impl Window {
     fn save(&mut self, file: &str, old: &str, new: &str) {
         let files = self.sandbox.edit(file, old, new);
         self.session().take_in(files);
+        self.settle();
+    }
+
+    fn press_quit(&mut self) {
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::Q);
+        self.settle();
+    }
+
+    fn has_quit(&self) -> bool {
+        self.harness.state().desk.quitting == Quitting::Yes
+    }
+
+    /// Asks to close it as the system does, and says whether it would close.
+    fn close(&mut self) -> bool {
+        self.harness
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(ViewportEvent::Close);
+        self.harness.step();
+        let commands = &self.harness.output().viewport_output[&ViewportId::ROOT].commands;
+        let closes = !commands.contains(&ViewportCommand::CancelClose);
+        self.settle();
+        closes
+    }
+
+    fn delete_the_tree(&mut self) {
+        self.settle();
+        arrange::shift(self.session(), "tree", None);
         self.settle();
     }
 
@@ -270,7 +304,7 @@ fn the_help_lists_every_key_and_fits_the_window() {
     let mut window = Window::new();
     window.press(Key::H);
     crate::command::bindings().for_each(|binding| window.shows(&[binding.meaning]));
-    let corner = window.harness.get_by_label("Save as test").rect().max;
+    let corner = window.harness.get_by_label("Reload the files").rect().max;
     assert!((corner + vec2(20.0, 20.0)).y < 720.0 && corner.x < 1280.0);
     window.press(Key::Escape);
     assert!(!window.has("Zoom in"));
@@ -292,4 +326,65 @@ fn a_scenario_plays_to_its_outcome() {
     window.session().take_in(files);
     window.settle();
     window.shows(&["Passed", "2 of 2"]);
+}
+
+#[test]
+fn quitting_asks_only_about_unsaved_changes() {
+    let mut window = Window::new();
+    assert!(window.close());
+    window.press_quit();
+    assert!(window.has_quit());
+
+    let mut window = Window::new();
+    window.delete_the_tree();
+    window.press_quit();
+    window.shows(&["main: 1 unsaved change"]);
+    window.press(Key::Escape);
+    assert!(!window.has("unsaved change") && !window.has_quit());
+    assert!(!window.close());
+    window.click("Cancel");
+    assert!(!window.close());
+    window.click("Quit without saving");
+    assert!(window.has_quit() && window.close());
+    assert_eq!(window.sandbox.read("content/levels.toml"), LEVELS);
+}
+
+#[test]
+fn enter_saves_and_quits_unless_saving_fails() {
+    let mut window = Window::new();
+    window.delete_the_tree();
+    window.click("Level");
+    window.click("wood");
+    window.shows(&["Save 1 change to another level"]);
+    window.sandbox.edit("content/things.toml", "damage", "damge");
+    window.press_quit();
+    window.press(Key::Enter);
+    assert!(!window.has_quit());
+    window.shows(&["mend the project's errors", "main: 1 unsaved change"]);
+
+    window.sandbox.edit("content/things.toml", "damge", "damage");
+    window.press(Key::Enter);
+    assert!(window.has_quit());
+    assert_eq!(window.sandbox.read("content/levels.toml"), LEVELS.replace("#T.", "#.."));
+}
+
+#[test]
+fn quitting_from_the_past_saves_the_changes_of_the_present() {
+    let mut window = Window::new();
+    window.delete_the_tree();
+    window.press(Key::Home);
+    window.press_quit();
+    window.click("Save and quit");
+    assert_eq!(window.sandbox.read("content/levels.toml"), LEVELS.replace("#T.", "#.."));
+}
+
+#[test]
+fn a_key_reloads_by_hand() {
+    let mut window = Window::new();
+    window.press(Key::F8);
+    window.shows(&["newest files already"]);
+    window.sandbox.set_damage(10, "14");
+    window.press(Key::F8);
+    window.hold(Key::D, 15);
+    window.shows(&["Reloaded content/things.toml", "86 / 100"]);
 }
