@@ -5,22 +5,22 @@ use serde_json::{Value, json};
 use crate::harness::{Folder, THORNS};
 
 #[test]
-fn it_refreshes_its_own_files() {
+fn it_refreshes_its_own_files_and_no_others() {
     let folder = Folder::empty();
     folder.run("new .").exits(0);
     folder.run("editor").exits(0).says("up to date");
     folder.write(".trapline/schema.json", "{}");
-    folder.write(".trapline/lua/older.lua", "---@meta");
+    folder.write(".trapline/lua/mine.lua", "---@meta");
     assert_eq!(folder.run("editor").exits(0).out, "Wrote .trapline/schema.json\n");
     assert_eq!(folder.text(".trapline/schema.json"), trapline::toml_schema());
-    assert!(!folder.path(".trapline/lua/older.lua").exists());
+    assert_eq!(folder.text(".trapline/lua/mine.lua"), "---@meta");
 }
 
 #[test]
 fn it_keeps_the_users_settings_and_comments() {
     let luarc = "{\n  // mine\n  \"workspace\": { \"library\": [\"lib\"] },\n  \"Lua.runtime.version\": \"Lua 5.3\"\n}";
-    let taplo = "# mine\n[formatting]\nalign_entries = true\n";
-    let folder = Folder::with(THORNS.into_iter().chain([(".luarc.json", luarc), ("taplo.toml", taplo)]));
+    let tombi = "# mine\n[lint.rules]\ntables-out-of-order = \"warn\"\n";
+    let folder = Folder::with(THORNS.into_iter().chain([(".luarc.json", luarc), (".tombi.toml", tombi)]));
     folder.run("editor").exits(0);
     let luarc = folder.text(".luarc.json");
     assert!(luarc.contains("// mine"));
@@ -30,8 +30,11 @@ fn it_keeps_the_users_settings_and_comments() {
         [&settings["Lua.runtime.version"], &settings["runtime.version"]],
         [&json!("Lua 5.3"), &Value::Null]
     );
-    let amended = folder.text("taplo.toml");
-    assert!(amended.starts_with(taplo) && amended.contains(".trapline/schema.json"));
+    assert!(folder.text(".tombi.toml").contains(tombi));
+    let amended: toml_edit::DocumentMut = folder.text(".tombi.toml").parse().unwrap();
+    assert_eq!(amended["toml-version"].as_str(), Some("v1.1.0"));
+    assert_eq!(amended["lint"]["rules"]["dotted-keys-out-of-order"].as_str(), Some("off"));
+    assert_eq!(amended["schemas"][0]["path"].as_str(), Some(".trapline/schema.json"));
     folder.run("editor").exits(0).says("up to date");
 }
 

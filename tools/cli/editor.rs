@@ -4,7 +4,7 @@ use std::{fs, io};
 use anyhow::Context;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, value};
 
 use crate::console::{Console, GOOD};
 use crate::disk;
@@ -15,7 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   trapline editor   Run it once in a project, and again after upgrading trapline
 
-It rewrites the stubs and the schema in .trapline/, and adds to .luarc.json and .taplo.toml
+It rewrites the stubs and the schema in .trapline/, and adds to .luarc.json and tombi.toml
 only what they lack.";
 
 const STUBS: &str = ".trapline/lua";
@@ -44,20 +44,12 @@ impl Editor {
 pub fn set_up(root: &Path) -> anyhow::Result<Vec<String>> {
     let mut files = vec![
         amended(root, [".luarc.json", ".luarc.jsonc"], lua_settings)?,
-        amended(root, [".taplo.toml", "taplo.toml"], toml_settings)?,
+        amended(root, ["tombi.toml", ".tombi.toml"], toml_settings)?,
         (SCHEMA.into(), trapline::toml_schema()),
     ];
     files.extend(
         trapline::lua_stubs().into_iter().map(|(name, text)| (format!("{STUBS}/{name}"), text.to_string())),
     );
-
-    // A stub of an older version would declare things twice.
-    for entry in fs::read_dir(root.join(STUBS)).into_iter().flatten() {
-        let path = entry?.path();
-        if disk::extension(&path) == "lua" && !files.iter().any(|(name, _)| root.join(name) == path) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove `{}`", path.display()))?;
-        }
-    }
     files.retain(|(name, text)| fs::read(root.join(name)).ok().as_deref() != Some(text.as_bytes()));
     files.into_iter().map(|(name, text)| disk::write(&root.join(&name), text).map(|()| name)).collect()
 }
@@ -111,16 +103,42 @@ fn find(settings: &CstObject, name: &str) -> Option<CstObjectProp> {
 }
 
 fn toml_settings(text: &str) -> anyhow::Result<String> {
-    if text.contains(SCHEMA) {
-        return Ok(text.into());
-    }
     let mut document: DocumentMut = text.parse()?;
-    let mut rule = Table::new();
-    rule["include"] = value(Array::from_iter(["content/**/*.toml"]));
-    rule["schema"] = value(InlineTable::from_iter([("path", SCHEMA)]));
-    match document.entry("rule").or_insert(ArrayOfTables::new().into()) {
-        Item::ArrayOfTables(rules) => rules.push(rule),
-        rules => rules.as_array_mut().context("`rule` is not a list")?.push(rule.into_inline_table()),
+    for (name, default) in [
+        // The version that the runtime reads.
+        ("toml-version", value("v1.1.0")),
+        // `params` and `data` take any key, and definitions come in any order.
+        ("schema.strict", value(false)),
+        ("lint.rules.dotted-keys-out-of-order", value("off")),
+        ("lint.rules.tables-out-of-order", value("off")),
+    ] {
+        add_if_missing(document.as_table_mut(), name, default)
+            .with_context(|| format!("cannot set `{name}`"))?;
+    }
+    if !text.contains(SCHEMA) {
+        let mut schema = Table::new();
+        schema["path"] = value(SCHEMA);
+        schema["include"] = value(Array::from_iter(["content/**/*.toml"]));
+        match document.entry("schemas").or_insert(ArrayOfTables::new().into()) {
+            Item::ArrayOfTables(schemas) => schemas.push(schema),
+            schemas => {
+                schemas.as_array_mut().context("`schemas` is not a list")?.push(schema.into_inline_table())
+            }
+        }
     }
     Ok(document.to_string())
+}
+
+/// `name` is dotted. None if a part of it is there and is no table.
+fn add_if_missing(table: &mut dyn TableLike, name: &str, default: Item) -> Option<()> {
+    let Some((first, rest)) = name.split_once('.') else {
+        table.entry(name).or_insert(default);
+        return Some(());
+    };
+    if !table.contains_key(first) {
+        let mut inner = Table::new();
+        inner.set_implicit(true);
+        table.insert(first, inner.into());
+    }
+    add_if_missing(table.get_mut(first)?.as_table_like_mut()?, rest, default)
 }
