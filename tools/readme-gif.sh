@@ -5,4 +5,5 @@ set -euo pipefail
 trapline=(cargo run --release --no-default-features --)
 if (($#)); then trapline=("$(realpath "$1")"); fi
 cd "$(dirname "$0")/.."
+rm -f docs/images/tour.gif
 "${trapline[@]}" render --test "a tour of the dungeon" --out docs/images/tour.gif

@@ -7,6 +7,7 @@ mod editor;
 mod harness;
 #[cfg(target_os = "linux")]
 mod limits;
+mod output;
 mod render;
 mod replay;
 mod run;

@@ -49,13 +49,14 @@ fn the_junit_report_is_written_whatever_happens() {
     let folder = project();
     folder.run("test --junit reports/a.xml").exits(1);
     let report = folder.text("reports/a.xml");
-    assert!(report.contains(r#"tests="3""#) && report.contains(r#"failures="1""#), "{report}");
+    assert!(report.contains(r#"<testsuites name="trapline" tests="3" failures="1" errors="0">"#), "{report}");
     assert!(report.contains("wrong &lt;&amp;&gt;") && !report.contains('\x1b'), "{report}");
 
     folder.write("content/broken.toml", "[trap");
     folder.run("test --junit reports/a.xml").exits(1);
     let report = folder.text("reports/a.xml");
-    assert!(report.contains(r#"errors="1""#) && report.contains("broken.toml"), "{report}");
+    assert!(report.contains(r#"<testsuites name="trapline" tests="1" failures="0" errors="1">"#), "{report}");
+    assert!(report.contains("broken.toml"), "{report}");
 }
 
 #[test]
@@ -77,4 +78,25 @@ fn set_changes_a_value_for_one_run() {
     folder.run("test quick --set actor.player.health=5").exits(1).says("100000");
     folder.run("test quick").exits(0);
     folder.run("test quick --set actor.player.health=5,6").exits(2).says("sweep");
+}
+
+#[test]
+fn verbose_shows_the_prints_and_warnings_of_a_scenario_that_passes() {
+    let scenario = r#"scenario("talks", { level = "main" }, function()
+  print("first")
+  world.spawn("thorns", 9, 9):walk_to(0, 0)
+  wait("1t")
+  print("last")
+  assert(true)
+end)"#;
+    let folder = Folder::with(THORNS.into_iter().chain([("tests/a.lua", scenario)]));
+    folder.write("scripts/thorns.lua", hook("print('from the hook')"));
+    assert_eq!(folder.run("test").exits(0).out, "tests/a.lua\n  ok   talks\n\n1 passed, 0 failed\n");
+    folder.run("test --verbose --junit a.xml").exits(0).says("1 log message=\"last\"").says("0 warning");
+    assert!(folder.text("a.xml").contains("from the hook"));
+
+    let result = &folder.run("test -v --verify --json").exits(0).json()[0];
+    let [first, warning, hook, last] = &result["output"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert_eq!([&first["message"], &hook["message"], &last["message"]], ["first", "from the hook", "last"]);
+    assert_eq!((warning["type"].as_str(), warning["line"].as_u64()), (Some("warning"), Some(3)));
 }

@@ -99,8 +99,9 @@ impl Add {
         // The definition goes last, so that a running game never finds it without its script or image.
         let (definitions, others): (Vec<_>, Vec<_>) =
             added.iter().partition(|(path, _)| path.ends_with(".toml"));
-        for (path, bytes) in others.into_iter().chain(definitions) {
-            disk::write_new(&root.join(path), bytes)?;
+        let in_order = [others, definitions].concat();
+        disk::write_all_new(&root, &in_order).context("nothing was added")?;
+        for (path, _) in in_order {
             console.say(format_args!("{GOOD}Wrote{GOOD:#} {}", printable(path)))?;
         }
         let (test, _) =

@@ -1,8 +1,8 @@
 //! Reading and writing files, with errors that name them.
 
 use std::fs;
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
@@ -15,21 +15,45 @@ pub fn read_with<T>(
     read().with_context(|| format!("cannot read `{}`", path.display()))
 }
 
-/// Writes a file that the user asked for, and the folders above it.
+/// Writes a file all or nothing, and makes the folders above it.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     make_folders_for(path)?;
-    fs::write(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+    trapline::write_file(path, bytes).map_err(|cause| cannot_write(path, &cause))
 }
 
 /// Like [`write`], but refuses to replace a file.
 pub fn write_new(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     make_folders_for(path)?;
-    fs::File::create_new(path)
-        .and_then(|mut file| file.write_all(bytes.as_ref()))
-        .with_context(|| format!("cannot write `{}`", path.display()))
+    trapline::write_new_file(path, bytes).map_err(|cause| cannot_write(path, &cause))
 }
 
-/// Called before long work too, so that a path which cannot be written shows at the start.
+/// Writes new files under `root`, in order. If one fails, those before it and their new folders are taken away.
+pub fn write_all_new(root: &Path, files: &[(&str, &[u8])]) -> anyhow::Result<()> {
+    let mut made: Vec<PathBuf> = Vec::new();
+    let written = files.iter().try_for_each(|(file, bytes)| {
+        let path = root.join(file);
+        let missing: Vec<_> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+        made.extend(missing.into_iter().rev().map(PathBuf::from));
+        write_new(&path, bytes).map(|()| made.push(path))
+    });
+    if written.is_err() {
+        for path in made.iter().rev() {
+            // The first failure is the one to report.
+            fs::remove_file(path).or_else(|_| fs::remove_dir(path)).ok();
+        }
+    }
+    written
+}
+
+pub fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
+    let fix = match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "; free some space and try again",
+        ErrorKind::PermissionDenied => "; the file and its folder must both be writable",
+        _ => "",
+    };
+    anyhow::anyhow!("cannot write `{}`: {cause}{fix}", path.display())
+}
+
 pub fn make_folders_for(path: &Path) -> anyhow::Result<()> {
     anyhow::ensure!(!path.is_dir(), "cannot write `{}`: it is a folder", path.display());
     let folder = path.parent().unwrap_or(path);

@@ -17,18 +17,28 @@ pub fn report(cases: &[Case]) -> anyhow::Result<String> {
             };
             let mut entry = TestCase::new(text(&case.name), status);
             entry.set_classname(text(&case.file)).set_time(case.time);
+            if !case.output.is_empty() {
+                entry.set_system_out(text(
+                    &case.output.iter().map(|event| format!("{event}\n")).collect::<String>(),
+                ));
+            }
             suite.add_test_case(entry);
         }
         report.add_test_suite(suite);
     }
-    Ok(report.to_string()?)
+    xml(&report)
 }
 
 /// The report when no scenario could run.
 pub fn report_of_error(message: &str) -> anyhow::Result<String> {
     let mut suite = TestSuite::new("project");
     suite.add_test_case(TestCase::new("the scenarios load", non_success(NonSuccessKind::Error, message)));
-    Ok(Report::new("trapline").add_test_suite(suite).to_string()?)
+    xml(Report::new("trapline").add_test_suite(suite))
+}
+
+/// Jenkins's schema refuses `skipped` on the root, which `quick_junit` always writes.
+fn xml(report: &Report) -> anyhow::Result<String> {
+    Ok(report.to_string()?.replacen(" skipped=\"0\"", "", 1))
 }
 
 fn non_success(kind: NonSuccessKind, message: &str) -> TestCaseStatus {

@@ -12,6 +12,8 @@ mod editor;
 mod exit;
 mod junit;
 mod new;
+mod output;
+mod picture;
 mod play;
 mod render;
 mod replay;

@@ -37,9 +37,7 @@ impl New {
             )));
         }
         editor::set_up(&dir)?;
-        for (path, bytes) in starter.iter() {
-            disk::write_new(&dir.join(path), bytes)?;
-        }
+        disk::write_all_new(&dir, &Vec::from_iter(starter.iter()))?;
         let dir = shell_word(&dir.to_string_lossy());
         Console::new(false).say(format_args!(
             "{GOOD}Started{GOOD:#} a project in {dir}. Next:\n\n  \

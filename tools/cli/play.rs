@@ -22,6 +22,9 @@ pub struct Play {
     /// Write a recording of the session when the window closes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let --record replace an earlier recording
+    #[arg(long)]
+    force: bool,
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -33,7 +36,7 @@ pub struct Play {
 impl Play {
     #[cfg(feature = "window")]
     pub fn run(self, root: &Root) -> Exit {
-        let root = root.find()?;
+        let (named, root) = (root, root.find()?);
         let files = root.as_ref().map_or_else(crate::built_in::stock, trapline::Files::read_with_tests);
         if self.start.level.is_some()
             && let Ok(project) = trapline::Project::load(files.clone())
@@ -41,10 +44,8 @@ impl Play {
             // An unknown level is a wrong call, and needs no window to say so.
             self.start.game(&project)?;
         }
-        if let Some(record) = &self.record {
-            crate::disk::make_folders_for(record)?;
-        }
-        let Self { start, record, load, test } = self;
+        let Self { start, record, force, load, test } = self;
+        crate::output::prepare(named, &[(crate::output::Kind::Recording, record.as_deref())], force)?;
         let seed = start.seed();
         trapline_window::play(trapline_window::Options {
             root,

@@ -8,6 +8,7 @@ use trapline::{Event, EventKind, Files, Game, Problems, Project, TICKS_PER_SECON
 use crate::console::{self, Console};
 use crate::disk;
 use crate::exit::{self, Exit, Verdict};
+use crate::output::{self, Kind};
 use crate::root::Root;
 use crate::start::Start;
 
@@ -39,6 +40,9 @@ pub struct Run {
     /// Write a recording for `trapline replay` at the end
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let --record replace an earlier recording
+    #[arg(long)]
+    force: bool,
     /// Save the game at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -51,9 +55,11 @@ static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 impl Run {
     pub fn run(self, root: &Root) -> Exit {
-        let root = root.require()?;
-        let watcher = self.watch.then(|| Watcher::new(&root)).transpose()?;
-        let mut session = self.begin(&root)?;
+        let folder = root.require()?;
+        let watcher = self.watch.then(|| Watcher::new(&folder)).transpose()?;
+        let mut session = self.begin(&folder)?;
+        let outputs = [(Kind::Save, self.save.as_deref()), (Kind::Recording, self.record.as_deref())];
+        output::prepare(root, &outputs, self.force)?;
         let has_files_to_write = self.record.is_some() || self.save.is_some();
         if self.watch || has_files_to_write {
             catch_signals()?;
@@ -85,10 +91,10 @@ impl Run {
         }
 
         if let Some(path) = &self.save {
-            session.game().save_to(path)?;
+            disk::write(path, session.game().save())?;
         }
         if let (Some(path), World::Recorded(timeline)) = (&self.record, &session.world) {
-            timeline.recording().save_to(path)?;
+            disk::write(path, timeline.recording().to_bytes())?;
         }
         printed.and_then(|()| console.flush())?;
         if !self.watch && SIGNALLED.load(Ordering::Relaxed) {
@@ -104,9 +110,6 @@ impl Run {
             Some(path) => disk::read_with(path, |bytes| Game::load(&project, bytes))?,
             None => self.start.game(&project)?,
         };
-        for path in self.record.iter().chain(&self.save) {
-            disk::make_folders_for(path)?;
-        }
         let world = match self.record {
             Some(_) => World::Recorded(Box::new(Timeline::new(game))),
             None => World::Plain(Box::new(game)),

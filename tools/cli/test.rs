@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-use trapline::{Files, Scenario, Suite, Watcher, printable};
+use serde_json::{Value, json};
+use trapline::{Event, Files, Scenario, Suite, Watcher, printable};
 
 use crate::console::{self, BAD, Console, GOOD, STRONG};
 use crate::exit::{self, Exit, Verdict};
+use crate::output::{self, Kind};
 use crate::root::Root;
 use crate::setting::{self, Setting};
 use crate::{disk, junit, scenarios};
@@ -16,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   trapline test                        Every scenario
   trapline test poison --watch         Those about poison, again after each save
+  trapline test poison --verbose       With what they print, and their warnings
   trapline test --verify               Also prove that saving and loading changes nothing
   trapline test corridor --seed 17 --set trap.blades.cooldown=2s
 
@@ -36,6 +38,9 @@ pub struct Test {
     /// Rerun each scenario with a save and load between ticks, and compare the events
     #[arg(long)]
     verify: bool,
+    /// Show what each scenario prints and its warnings, even if it passes
+    #[arg(short, long)]
+    verbose: bool,
     /// Run again after each save, until Ctrl-C
     #[arg(long)]
     watch: bool,
@@ -52,15 +57,18 @@ pub struct Case {
     pub file: String,
     pub name: String,
     pub failure: Option<String>,
+    /// Its prints and warnings, if they were asked for.
+    pub output: Vec<Event>,
     pub time: Duration,
 }
 
 impl Test {
     pub fn run(self, root: &Root) -> Exit {
-        let root = root.require()?;
-        let watcher = self.watch.then(|| Watcher::with_tests(&root)).transpose()?;
+        let folder = root.require()?;
+        output::prepare(root, &[(Kind::Junit, self.junit.as_deref())], false)?;
+        let watcher = self.watch.then(|| Watcher::with_tests(&folder)).transpose()?;
         let mut console = Console::new(self.json);
-        let mut files = Files::read_with_tests(&root);
+        let mut files = Files::read_with_tests(&folder);
         let Some(watcher) = watcher else {
             return self.round(files, &mut console);
         };
@@ -117,7 +125,7 @@ impl Test {
             for (place, case) in finished {
                 early.insert(place, case);
                 while let Some(case) = early.remove(&cases.len()) {
-                    print(&case, cases.last(), console)?;
+                    self.print(&case, cases.last(), console)?;
                     cases.push(case);
                 }
             }
@@ -132,25 +140,32 @@ impl Test {
             file: scenario.file.to_string(),
             name: scenario.name.to_string(),
             failure: (!outcome.passed).then_some(outcome.message),
+            output: if self.verbose { outcome.output } else { Vec::new() },
             time: started.elapsed(),
         }
     }
-}
 
-fn print(case: &Case, before: Option<&Case>, console: &mut Console) -> anyhow::Result<()> {
-    let Case { file, name, failure, .. } = case;
-    if console.is_json() {
-        let message = failure.as_deref().unwrap_or_default();
-        console
-            .line(json!({ "file": file, "name": name, "passed": failure.is_none(), "message": message }))?;
-    } else {
-        if before.is_none_or(|before| before.file != *file) {
-            console.line(format_args!("{STRONG}{}{STRONG:#}", printable(file)))?;
+    fn print(&self, case: &Case, before: Option<&Case>, console: &mut Console) -> anyhow::Result<()> {
+        let Case { file, name, failure, output, .. } = case;
+        if console.is_json() {
+            let message = failure.as_deref().unwrap_or_default();
+            let mut line =
+                json!({ "file": file, "name": name, "passed": failure.is_none(), "message": message });
+            if self.verbose {
+                let events = output.iter().map(|event| serde_json::from_str::<Value>(&event.to_json()));
+                line["output"] = events.collect::<Result<_, _>>()?;
+            }
+            console.line(line)?;
+        } else {
+            if before.is_none_or(|before| before.file != *file) {
+                console.line(format_args!("{STRONG}{}{STRONG:#}", printable(file)))?;
+            }
+            let (style, mark) = if failure.is_none() { (GOOD, "ok  ") } else { (BAD, "FAIL") };
+            console.line(format_args!("  {style}{mark}{style:#} {}", printable(name)))?;
+            output.iter().try_for_each(|event| console.event(event))?;
         }
-        let (style, mark) = if failure.is_none() { (GOOD, "ok  ") } else { (BAD, "FAIL") };
-        console.line(format_args!("  {style}{mark}{style:#} {}", printable(name)))?;
+        console.flush()
     }
-    console.flush()
 }
 
 fn summarise(cases: &[Case], console: &mut Console) -> anyhow::Result<()> {

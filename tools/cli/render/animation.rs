@@ -1,9 +1,11 @@
 //! A GIF that plays at the game's speed, and stores only what changes from frame to frame.
 
 use anyhow::ensure;
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 use tiny_skia::Pixmap;
 use trapline::TICKS_PER_SECOND;
+
+use crate::output::RENDER_MARK;
 
 const RATE: u64 = TICKS_PER_SECOND as u64;
 /// Ten minutes, which also fit in one frame's delay.
@@ -29,6 +31,7 @@ impl Animation {
         ensure!(last_tick <= MOST_TICKS, "a GIF holds {MOST_TICKS} ticks at most; give fewer with --ticks");
         let mut encoder = Encoder::new(Vec::new(), width.try_into()?, height.try_into()?, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(Extension::Comment.into(), &[RENDER_MARK.as_bytes()])?;
         Ok(Self { encoder, fps, last_tick, shown: None, waiting: None })
     }
 

@@ -10,10 +10,11 @@ use anyhow::{Context, ensure};
 use trapline::{Game, printable};
 
 use crate::console::Console;
-use crate::disk;
 use crate::exit::{Exit, Verdict};
+use crate::output::{self, Kind, RENDER_MARK};
 use crate::root::Root;
 use crate::start::Start;
+use crate::{disk, picture};
 use animation::Animation;
 use camera::{Framing, Survey};
 use canvas::Canvas;
@@ -67,7 +68,7 @@ impl Render {
             (_, Some(path)) => Source::recording(path)?,
             _ => Source::level(root, self.start)?,
         };
-        disk::make_folders_for(&self.out)?;
+        output::prepare(root, &[(Kind::Render, Some(&self.out))], false)?;
 
         // The game is deterministic, so it can be played once to choose the framing and again to draw.
         let mut survey = Survey::default();
@@ -92,7 +93,7 @@ impl Render {
         written?;
         let bytes = match animation {
             Some(animation) => animation.finish()?,
-            None => canvas.pixmap().encode_png()?,
+            None => picture::png(&canvas.pixmap().clone().take_demultiplied(), camera.size(), RENDER_MARK)?,
         };
         disk::write(&self.out, &bytes)?;
         let ([width, height], name) = (camera.size(), self.out.to_string_lossy());

@@ -12,6 +12,7 @@ use trapline::{Files, RunOptions, Scenario, Suite};
 
 use crate::console::{self, Console};
 use crate::exit::{Exit, Verdict};
+use crate::output::{self, Kind};
 use crate::root::Root;
 use crate::setting::{self, Setting};
 use crate::{counts, disk, scenarios};
@@ -61,9 +62,11 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, root: &Root) -> Exit {
-        for path in self.csv.iter().chain(&self.plot) {
-            disk::make_folders_for(path)?;
-        }
+        output::prepare(
+            root,
+            &[(Kind::Csv, self.csv.as_deref()), (Kind::Plot, self.plot.as_deref())],
+            false,
+        )?;
         let done = match (&self.filter, self.seeds) {
             (Some(filter), Some(seeds)) => {
                 self.simulate(&Files::read_with_tests(root.require()?), filter, seeds)?

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -12,8 +12,9 @@ use trapline::printable;
 use super::plan::Cell;
 use super::report::{Row, short};
 use super::tally::Sample;
-use crate::disk;
+use crate::output::{PLOT_MARK, svg_mark};
 use crate::setting::Setting;
+use crate::{disk, picture};
 
 const FONT: &str = "sans-serif";
 const PANEL: (u32, u32) = (840, 560);
@@ -57,15 +58,12 @@ pub fn write(path: &Path, rows: &[Row]) -> anyhow::Result<()> {
     if disk::extension(path) == "svg" {
         let mut svg = String::new();
         draw(SVGBackend::with_string(&mut svg, (width, height)), grid, &panels)?;
-        return disk::write(path, svg);
+        return disk::write(path, svg_mark() + &svg);
     }
     let mut rgb = vec![0; (width * height * 3) as usize];
     draw(BitMapBackend::with_buffer(&mut rgb, (width, height)), grid, &panels)?;
     let rgba: Vec<u8> = rgb.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
-    disk::write(
-        path,
-        tiny_skia::PixmapRef::from_bytes(&rgba, width, height).context("the plot is empty")?.encode_png()?,
-    )
+    disk::write(path, picture::png(&rgba, [width, height], PLOT_MARK)?)
 }
 
 fn panels<'a>(rows: &'a [Row]) -> Vec<Panel<'a>> {
