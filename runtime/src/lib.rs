@@ -61,6 +61,7 @@ mod save;
 mod api;
 mod base;
 mod content;
+mod disk;
 mod physics;
 mod scenario;
 mod scene;
@@ -76,6 +77,7 @@ pub use api::{
 };
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
+pub use disk::{real_path, write_file, write_new_file};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
 pub use scene::{Draw, Scene};
 pub use sim::{Event, EventKind, Skip};

@@ -8,8 +8,9 @@ use quote::ToTokens;
 use crate::source;
 
 /// Each part of the crate, with the parts and the large libraries that it may name.
-const MAY_NAME: [(&str, &[&str]); 12] = [
+const MAY_NAME: [(&str, &[&str]); 13] = [
     ("base", &[]),
+    ("disk", &[]),
     ("vocabulary", &["base"]),
     ("content", &["base", "vocabulary"]),
     ("save", &["base", "vocabulary", "content"]),
@@ -18,7 +19,7 @@ const MAY_NAME: [(&str, &[&str]); 12] = [
     ("sim", &["base", "vocabulary", "content", "save", "physics", "hecs"]),
     ("scene", &["base", "vocabulary", "content", "sim"]),
     ("script", &["base", "vocabulary", "content", "save", "sim", "mlua"]),
-    ("api", &["base", "vocabulary", "content", "save", "watch", "sim", "scene", "script"]),
+    ("api", &["base", "disk", "vocabulary", "content", "save", "watch", "sim", "scene", "script"]),
     ("timeline", &["base", "vocabulary", "content", "save", "sim", "scene", "api"]),
     ("scenario", &["base", "content", "sim", "script", "api"]),
 ];
