@@ -52,6 +52,7 @@ pub(crate) fn command_for(action: Action, content: &Content) -> Result<Command, 
         Action::Remove { thing } => Command::on(thing, Verb::Remove {}),
         Action::Revive { thing } => Command::on(thing, Verb::Revive {}),
         Action::Verb { target, entry } => Command::Entry { entry: content.entry(&entry)?, target },
+        Action::SetTile { column, row, name } => in_world(Verb::SetTile { column, row, name }),
         Action::RearmAll => in_world(Verb::RearmAll {}),
         Action::LoadLevel { name } => in_world(Verb::LoadLevel { name }),
     })

@@ -199,6 +199,12 @@ impl Game {
         terrain.tile(terrain.locate(point.into()))
     }
 
+    /// The name of the kind of tile under a point: `floor`, `wall`, `water` or a `[tile.NAME]`.
+    pub fn tile_name_at(&self, point: impl Into<Vec2>) -> Name {
+        let terrain = self.0.world.terrain();
+        terrain.kind(terrain.locate(point.into())).name().into()
+    }
+
     /// The level's map; without one the floor has no end.
     pub fn bounds(&self) -> Option<Rect> {
         self.0.world.terrain().bounds()

@@ -14,6 +14,12 @@ pub const MAP_SIDE: usize = 2048;
 pub const LAYER_TILES: usize = 8 * MAP_SIDE * MAP_SIDE;
 /// Tiles in all the tilesets of one Tiled map.
 pub const TILESET_TILES: usize = 250_000;
+/// Kinds of tile in one project.
+pub const TILE_KINDS: usize = 10_000;
+/// The `path_cost` of a tile.
+pub const PATH_COST: f64 = 1e4;
+/// Tiles that one `world.flood` gives.
+pub const FLOOD_TILES: usize = 300_000;
 /// Definitions in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 100;
 /// Frames in one step of an animation.

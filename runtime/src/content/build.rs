@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::assets::Assets;
 use super::document::Document;
 use super::index::Index;
-use super::keys::{effect, entry, level, placement, popup, sprite, status, thing};
+use super::keys::{effect, entry, level, placement, popup, sprite, status, thing, tile};
 use super::node::Node;
 use super::problems::in_order;
 use super::reader::{Fault, Read, Reader};
@@ -56,6 +56,7 @@ impl Content {
         let statuses = status::read_all(&mut reader, &index);
         let effects = effect::read_all(&mut reader, &index);
         let popups = popup::read_all(&mut reader, &index);
+        reader.tiles = tile::read_all(&mut reader, &index);
         let levels = level::read_all(&mut reader, &index, &things);
         placement::check_pending(&mut reader, &things);
         scripts::check(&mut reader);
@@ -63,6 +64,7 @@ impl Content {
         let Reader {
             report: Report { errors, warnings, lacks_verb, .. },
             assets: Assets { scripts, images, opened, .. },
+            tiles,
             ..
         } = reader;
         let refusal = (!errors.is_empty())
@@ -82,6 +84,7 @@ impl Content {
             effects,
             sprites,
             popups,
+            tiles,
             levels,
             scripts: scripts.into_iter().collect(),
             host_verbs,
@@ -99,6 +102,7 @@ impl Content {
         }
         fill(&mut self.things, &today.things);
         fill(&mut self.statuses, &today.statuses);
+        fill(&mut self.tiles, &today.tiles);
         fill(&mut self.levels, &today.levels);
     }
 

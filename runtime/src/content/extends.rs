@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Tile;
 use super::index::{Definition, Definitions, Index};
 use super::keys::Key;
 use super::reader::{Fault, Reader};
@@ -90,6 +91,10 @@ fn parent(
     child: &Definition,
 ) -> Option<usize> {
     let field = child.table().field("extends").filter(|_| !child.damaged)?;
+    if section == Section::Tile && field.node.as_str().is_some_and(|name| Tile::named(name.trim()).is_some())
+    {
+        return None;
+    }
     reader.source = child.source.clone();
     reader.attempt("extends", &field.node, |reader, node| {
         let place = definitions.place(&reader.reference(section, node)?).ok_or(Fault::Told)?;

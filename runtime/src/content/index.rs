@@ -9,7 +9,7 @@ use super::document::Document;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
-use super::{Content, Kind, syntax};
+use super::{Content, Kind, Tile, syntax};
 use crate::base::{Name, unknown_of_all};
 use crate::vocabulary::Section;
 
@@ -159,13 +159,19 @@ fn outside_any_table(key: &str) -> String {
     format!("`{key}` stands outside any definition; put it below a heading such as `[trap.NAME]`")
 }
 
+/// The names that every project has.
+fn built_in<'a>(section: Section) -> impl Iterator<Item = &'a str> {
+    Tile::ALL.into_iter().filter(move |_| section == Section::Tile).map(|tile| tile.as_str())
+}
+
 impl Known for Index<'_> {
     fn has(&self, section: Section, name: &str) -> bool {
-        self.section(section).place(name).is_some()
+        self.section(section).place(name).is_some() || built_in(section).any(|own| own == name)
     }
 
     fn names(&self, section: Section) -> Box<dyn Iterator<Item = &str> + '_> {
-        Box::new(self.section(section).list.iter().map(|definition| definition.name.as_str()))
+        let written = self.section(section).list.iter().map(|definition| definition.name.as_str());
+        Box::new(written.chain(built_in(section)))
     }
 }
 
@@ -177,6 +183,7 @@ impl Known for Content {
             Section::Effect => self.effects.contains_key(name),
             Section::Sprite => self.sprites.contains_key(name),
             Section::Popup => self.popups.contains_key(name),
+            Section::Tile => self.tiles.contains_key(name) || Tile::named(name).is_some(),
             Section::Level => self.levels.contains_key(name),
         }
     }
@@ -188,6 +195,7 @@ impl Known for Content {
             Section::Effect => Box::new(self.effects.keys().map(Name::as_str)),
             Section::Sprite => Box::new(self.sprites.keys().map(Name::as_str)),
             Section::Popup => Box::new(self.popups.keys().map(Name::as_str)),
+            Section::Tile => Box::new(self.tiles.keys().map(Name::as_str).chain(built_in(section))),
             Section::Level => Box::new(self.levels.keys().map(Name::as_str)),
         }
     }

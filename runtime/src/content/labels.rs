@@ -58,6 +58,7 @@ impl Labels {
                 "no status has the name, tag or key",
                 Some("define or tag one"),
             ),
+            (Use::NeedsTileTag, Use::HasTileTag, "no tile has the name or tag", Some("define or tag one")),
             (Use::ModifiesStat, Use::HasStat, "nothing has the stat", None),
             (Use::ResistsDamage, Use::DealsDamage, "nothing deals damage of the type", None),
         ];

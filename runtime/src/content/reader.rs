@@ -11,6 +11,7 @@ use super::labels::Labels;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
+use super::{Named, TileDef};
 use crate::base::{Name, Origin, Ticks, Value, limits, time, unknown};
 use crate::vocabulary::{Class, Section, Span, Use, scalar};
 
@@ -52,6 +53,8 @@ pub(super) struct Reader<'a> {
     pub unsound: BTreeSet<Name>,
     /// The sprites that have no image, and serve only to be extended.
     pub patterns: BTreeSet<Name>,
+    /// The kinds of tile, once they have been read.
+    pub tiles: Named<TileDef>,
 }
 
 impl<'a> Reader<'a> {
@@ -62,8 +65,8 @@ impl<'a> Reader<'a> {
         caller: Option<&'a Origin>,
     ) -> Self {
         let source = Source::new(Name::default(), String::new());
-        let (report, labels, pending, unsound, patterns) = Default::default();
-        Self { known, host_verbs, source, caller, assets, report, labels, pending, unsound, patterns }
+        let (report, labels, pending, unsound, patterns, tiles) = Default::default();
+        Self { known, host_verbs, source, caller, assets, report, labels, pending, unsound, patterns, tiles }
     }
 
     pub fn site(&self, span: &Range<usize>) -> Site {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::keys::level::{Legend, too_many_things};
 use super::node::Node;
 use super::reader::{Read, Reader};
-use super::{LevelDef, Placement, Tile, TileMap, Written};
+use super::{LevelDef, Placement, Tile, TileKind, TileMap, Written};
 use crate::base::{Vec2, limits};
 
 /// Fills in the level's tiles and the things on them. Without a `legend`, any character will do.
@@ -25,7 +25,7 @@ pub(super) fn read(
         .max()
         .ok_or("it has no rows; leave it out for a floor without end")?;
     check_size(columns, rows.len())?;
-    let mut tiles = vec![Tile::Floor; columns * rows.len()];
+    let mut map = TileMap::new(columns, rows.len(), vec![Tile::Floor; columns * rows.len()]);
     let mut strangers = BTreeSet::new();
     for (row, (offset, line)) in rows.iter().enumerate() {
         for (column, (at, c)) in line.char_indices().enumerate() {
@@ -42,8 +42,8 @@ pub(super) fn read(
                 let span = span_in(&reader.source.text, node, offset + at..offset + at + c.len_utf8());
                 reader.error(&span, stranger(c, legend));
             }
-            tiles[row * columns + column] =
-                symbol.and_then(|symbol| symbol.tile).or(plain).unwrap_or(Tile::Floor);
+            let plain = TileKind::Plain(plain.unwrap_or(Tile::Floor));
+            map.set(row * columns + column, symbol.and_then(|symbol| symbol.tile.as_ref()).unwrap_or(&plain));
             if let Some(def) = symbol.and_then(|symbol| symbol.thing.clone()) {
                 let at = Vec2::new(column as f64 + 0.5, row as f64 + 0.5) * level.tile_size;
                 level.placements.push(Placement { def, at, written: Written::Map { column, row } });
@@ -54,7 +54,7 @@ pub(super) fn read(
             return Err(too_many_things().into());
         }
     }
-    level.map = Some(Arc::new(TileMap { columns, rows: rows.len(), tiles }));
+    level.map = Some(Arc::new(map));
     Ok(())
 }
 

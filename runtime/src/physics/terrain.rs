@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use super::{Blocker, Pair, SLOP};
+use super::{Blocker, Pair, SLOP, Trajectory};
 use crate::base::{Rect, Shape, Vec2};
-use crate::content::{DEFAULT_TILE_SIZE, Tile, TileMap};
+use crate::content::{DEFAULT_TILE_SIZE, Tile, TileDef, TileKind, TileMap};
 
 /// The tiles that stop a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,19 @@ impl Default for Terrain {
 impl Terrain {
     pub fn tile(&self, [column, row]: [i64; 2]) -> Tile {
         self.map.as_ref().map_or(Tile::Floor, |map| map.get(column, row))
+    }
+
+    /// None for a plain tile.
+    pub fn def(&self, tile: [i64; 2]) -> Option<&Arc<TileDef>> {
+        self.map.as_ref().and_then(|map| map.def(map.index(tile)?))
+    }
+
+    pub fn kind(&self, tile: [i64; 2]) -> TileKind {
+        self.def(tile).map_or(TileKind::Plain(self.tile(tile)), |def| TileKind::Own(def.clone()))
+    }
+
+    pub fn is_of_kind(&self, tile: [i64; 2], name: &str) -> bool {
+        self.def(tile).is_some_and(|def| def.surface.name == name)
     }
 
     pub fn centre(&self, [column, row]: [i64; 2]) -> Vec2 {
@@ -81,11 +94,56 @@ impl Terrain {
     /// A box round the walls and water in `rect`. A large `rect` is not looked through.
     pub fn survey(&self, rect: Rect) -> Rect {
         let Some(map) = self.bounds() else { return Rect::NOWHERE };
-        if rect.size().x * rect.size().y > 256.0 * self.tile_size * self.tile_size || !map.contains(rect) {
+        if self.is_large(rect) || !map.contains(rect) {
             return rect;
         }
         self.blockers(rect, Barrier::WallsAndWater)
             .fold(Rect::NOWHERE, |all, tile| all.union(tile.shape.bounds(tile.from)))
+    }
+
+    /// A box round the tiles in `rect` that act on whoever stands on them.
+    pub fn survey_surfaces(&self, rect: Rect) -> Rect {
+        if self.map.as_ref().is_none_or(|map| map.palette().is_empty()) {
+            return Rect::NOWHERE;
+        }
+        if self.is_large(rect) {
+            return rect;
+        }
+        let acting = self.tiles_under(rect, 0).filter(|&tile| self.def(tile).is_some_and(|def| def.acts()));
+        acting.fold(Rect::NOWHERE, |all, tile| all.union(self.shape().bounds(self.centre(tile))))
+    }
+
+    fn is_large(&self, rect: Rect) -> bool {
+        rect.size().x * rect.size().y > 256.0 * self.tile_size * self.tile_size
+    }
+
+    /// The tiles of the map that a line passes through, in order, each with the share of the line before it.
+    pub fn tiles_along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = (f64, [i64; 2])> + use<> {
+        // One tile beyond the map stands for all that lies that way.
+        let size = self.map.as_ref().map_or([0; 2], |map| [map.columns as i64, map.rows as i64]);
+        let [first, last] =
+            [from, to].map(|end| self.locate(end)).map(|tile| [0, 1].map(|n| tile[n].clamp(-1, size[n])));
+        let (from, step) =
+            (<[f64; 2]>::from(from / self.tile_size), <[f64; 2]>::from((to - from) / self.tile_size));
+        let next = move |&(_, tile): &(f64, [i64; 2])| {
+            let leaves = [0, 1].map(|n| {
+                let edge = tile[n] + i64::from(last[n] > tile[n]);
+                if tile[n] == last[n] { f64::INFINITY } else { (edge as f64 - from[n]) / step[n] }
+            });
+            let share = leaves[0].min(leaves[1]);
+            let onward =
+                [0, 1].map(|n| tile[n] + (last[n] - tile[n]).signum() * i64::from(leaves[n] == share));
+            (tile != last).then_some((share.clamp(0.0, 1.0), onward))
+        };
+        let on_map = move |(_, tile): &(f64, [i64; 2])| (0..2).all(|n| (0..size[n]).contains(&tile[n]));
+        std::iter::successors(Some((0.0, first)), next).filter(on_map)
+    }
+
+    /// The tiles that a centre passes over in a tick, each with the time at which it got there.
+    pub fn tiles_crossed(&self, trajectory: &Trajectory) -> impl Iterator<Item = (f64, [i64; 2])> {
+        trajectory.legs().flat_map(|[(start, from), (end, to)]| {
+            self.tiles_along(from, to).map(move |(share, tile)| (start + (end - start) * share, tile))
+        })
     }
 
     /// Whether a body there is clear of walls and water. Touching is clear.

@@ -26,6 +26,12 @@ impl Trajectory {
         self.to
     }
 
+    /// Its straight parts, each as when and where it begins and ends.
+    pub fn legs(&self) -> impl Iterator<Item = [(f64, Vec2); 2]> {
+        let starts = [(0.0, self.from)].into_iter().chain(self.bends.iter().copied());
+        starts.zip(self.bends.iter().copied().chain([(1.0, self.to)])).map(Into::into)
+    }
+
     /// All that `shape` covers on the way.
     pub fn bounds(&self, shape: Shape) -> Rect {
         let ends = shape.bounds(self.from).union(shape.bounds(self.to));

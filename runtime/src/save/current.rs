@@ -9,6 +9,7 @@ forms! {
     struct World {
         tick: Ticks, seed: u64, last_thing: u64, last_status: u64, random: u64,
         level: Option<Level>, next_level: Option<Name>,
+        #[serde(default)] ground: Ground,
         /// Oldest first.
         things: Vec<Thing>,
         remains: BTreeMap<ThingId, Remains>,
@@ -18,6 +19,8 @@ forms! {
         popups: Vec<Popup>, faults: Faults, states: States,
     }
     struct Level { name: Name, version: u32, placed: Vec<Option<ThingId>>, scattered: Vec<Vec<(ThingId, Vec2)>> }
+    #[derive(Default)]
+    struct Ground { changed: BTreeMap<(i64, i64), Name>, versions: BTreeMap<Name, u32>, surfaces: BTreeMap<Name, ThingId> }
 
     struct Thing {
         name: Name,

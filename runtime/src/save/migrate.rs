@@ -71,6 +71,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         last_status: run.last_status,
         random: run.random,
         level: run.stage.convert(),
+        ground: Default::default(),
         next_level: run.next_level,
         things: things.into_iter().map(thing).collect(),
         remains: run.remains.convert(),

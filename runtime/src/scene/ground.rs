@@ -1,7 +1,7 @@
 //! The level's tiles and scenery.
 
 use super::{Draw, OVERHANG, WHITE, figure};
-use crate::content::{LevelDef, Scenery, Stamp, Tile};
+use crate::content::{LevelDef, Scenery, Stamp, Tile, TileDef};
 use crate::sim::{Frame, Stream, Version, World};
 use crate::{Color, Rect, Vec2};
 
@@ -32,6 +32,10 @@ pub(super) fn draw(world: &World, view: Rect, draws: &mut Vec<Draw>) {
             }
         }
     }
+    if !level.scenery.is_empty() {
+        let changed = terrain.tiles_under(view, 0).filter(|&tile| world.is_changed(tile));
+        draws.extend(changed.map(|tile| draw_tile(world, level, version, tile)));
+    }
 }
 
 fn stamped(stamp: &Stamp, shift: Vec2) -> Draw {
@@ -42,6 +46,16 @@ fn stamped(stamp: &Stamp, shift: Vec2) -> Draw {
         mirrored: stamp.mirrored,
         degrees: stamp.degrees,
         tint: [255, 255, 255, (stamp.opacity * 255.0) as u8],
+    }
+}
+
+/// It tells a kind without a sprite from the plain tile that it extends.
+pub(super) fn plain_color(def: &TileDef) -> Color {
+    match def.base {
+        Tile::Floor if def.acts() => [150, 70, 56, 255],
+        Tile::Floor => [70, 66, 58, 255],
+        Tile::Wall => [124, 108, 112, 255],
+        Tile::Water => [48, 120, 140, 255],
     }
 }
 
@@ -60,8 +74,10 @@ fn draw_tile(world: &World, level: &LevelDef, version: Version, tile @ [column, 
             WATER,
         ),
     };
-    let (shape, at) = (terrain.shape(), terrain.centre(tile));
-    let sprite = edge.or(usual.as_ref()).and_then(|name| world.sprite_def(name, Some(version)));
+    let (shape, at, own) = (terrain.shape(), terrain.centre(tile), terrain.def(tile));
+    let color = own.map_or(color, |def| plain_color(def));
+    let name = own.map_or(edge.or(usual.as_ref()), |def| def.surface.sprite.as_ref());
+    let sprite = name.and_then(|name| world.sprite_def(name, Some(version)));
     let Some((sprite, (image, animated))) =
         sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(world.tick())?)))
     else {

@@ -244,6 +244,21 @@ events! {
         /// Over whom.
         target: ThingId,
     }
+    /// A tile became another kind.
+    TileChanged = "tile_changed" {
+        /// Counted from 0.
+        column: i64,
+        /// Counted from 0.
+        row: i64,
+        /// What it is now.
+        name: Name,
+        /// What it was.
+        was: Name,
+        /// Its centre.
+        at: Vec2,
+        /// What changed it.
+        source: Option<ThingId>,
+    }
     /// A level began.
     LevelLoaded = "level_loaded" {
         /// The level.
@@ -312,7 +327,7 @@ macro_rules! plain_fields {
     )*};
 }
 
-plain_fields!(ThingId, Option<ThingId>, Name, Option<Name>, String, Value, str);
+plain_fields!(i64, ThingId, Option<ThingId>, Name, Option<Name>, String, Value, str);
 
 impl Field for f64 {
     fn put(&self, name: &'static str, fields: &mut Fields) {

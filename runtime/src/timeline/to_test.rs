@@ -112,6 +112,9 @@ impl Writer {
                 };
                 Some(format!("world.spawn({}, {}{options})", Value::from(name.clone()), xy(at)))
             }
+            Action::SetTile { column, row, name } => {
+                Some(format!("world.set_tile({column}, {row}, {})", Value::from(name.clone())))
+            }
             Action::RearmAll => Some("rearm_all()".into()),
             Action::LoadLevel { name } => Some(format!("world.load_level({})", Value::from(name.clone()))),
             Action::Verb { entry, .. } => {

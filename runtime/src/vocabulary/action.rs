@@ -86,4 +86,13 @@ pub enum Action {
         /// The level.
         name: Name,
     },
+    /// Changes one tile of the map.
+    SetTile {
+        /// Counted from 0.
+        column: i64,
+        /// Counted from 0.
+        row: i64,
+        /// `floor`, `wall`, `water` or a `[tile.NAME]`.
+        name: Name,
+    },
 }

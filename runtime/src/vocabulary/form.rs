@@ -73,15 +73,16 @@ pub(crate) enum Section {
     Effect,
     Sprite,
     Popup,
+    Tile,
     Level,
 }
 
 impl Section {
-    pub const ALL: [Self; 6] =
-        [Self::Thing, Self::Status, Self::Effect, Self::Sprite, Self::Popup, Self::Level];
+    pub const ALL: [Self; 7] =
+        [Self::Thing, Self::Status, Self::Effect, Self::Sprite, Self::Popup, Self::Tile, Self::Level];
 
     pub fn noun(self) -> &'static str {
-        ["thing", "status", "effect", "sprite", "popup", "level"][self as usize]
+        ["thing", "status", "effect", "sprite", "popup", "tile", "level"][self as usize]
     }
 }
 
@@ -93,6 +94,9 @@ pub(crate) enum Use {
     NeedsTag,
     /// Spares or picks those with a tag, which may well come later.
     AsksTag,
+    /// A kind of tile's name or tag.
+    HasTileTag,
+    NeedsTileTag,
     Listens,
     Sends,
     /// A status's name or tag, or a verb's `key`.

@@ -36,8 +36,13 @@ calls! {
         /// Living things by distance from `near` and then by id, without the `near` thing.
         Find = "find" for World () { near: Spot, radius: Reach, size: Extent, tag: Word, in_sight: Flag }
             -> ["Thing[]"];
-        /// What lies at a tile: `"floor"`, `"wall"` or `"water"`. Columns and rows count from 0.
-        Tile = "tile" for World (column: TileIndex, row: TileIndex) -> [r#""floor"|"wall"|"water""#];
+        /// The name of a tile's kind, such as `"floor"`, `"wall"` or `"water"`. Columns and rows count from 0.
+        Tile = "tile" for World (column: TileIndex, row: TileIndex) -> ["string"];
+        /// Whether a tile has the tag. Its name and the names that it extends count.
+        TileHasTag = "tile_has_tag" for World (column: TileIndex, row: TileIndex, tag: TileTag) -> ["boolean"];
+        /// The tiles within `steps` side steps of `from`, round whatever stops sight, nearest first.
+        Flood = "flood" for World () { from: Spot, steps: Steps }
+            -> ["{column:integer,row:integer,x:number,y:number,steps:integer}[]"];
         /// Whether a thing of this name would overlap no other thing, wall or water there.
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.
@@ -168,6 +173,10 @@ fields! {
         Tick = "tick": "integer";
         /// World units across one tile.
         TileSize = "tile_size": "number";
+        /// Tiles across the map; nil without one.
+        Columns = "columns": "integer";
+        /// Tiles down the map; nil without one.
+        Rows = "rows": "integer";
         /// The run's memory, which outlasts a level.
         State = "state": "State" <- State;
     }

@@ -81,6 +81,9 @@ types! {
         Some(_) => scalar::reach(value).map(Vec2::splat),
         None => scalar::shape(value).map(base::Shape::size),
     };
+    Steps: u64 = Form::Whole, |value| scalar::whole(value, limits::AMOUNT as u64);
+    Only: Vec<Name> = Form::List(&Form::Label(Use::NeedsTileTag)), scalar::names,
+        "It changes only the tiles with one of these names or tags.", "all";
     TileIndex: i64 = Form::Whole, scalar::tile_index;
 
     Word: Name = Form::Name, scalar::name;
@@ -91,6 +94,8 @@ types! {
     EffectName: Name = Form::Reference(Section::Effect), scalar::name;
     SpriteName: Name = Form::Reference(Section::Sprite), scalar::name;
     PopupName: Name = Form::Reference(Section::Popup), scalar::name;
+    TileName: Name = Form::Reference(Section::Tile), scalar::name;
+    TileTag: Name = Form::Label(Use::NeedsTileTag), scalar::name;
     LevelName: Name = Form::Reference(Section::Level), scalar::name;
     Signal: Name = Form::Label(Use::Sends), scalar::name;
     StatusLabel: Name = Form::Label(Use::NeedsStatusLabel), scalar::name;

@@ -51,6 +51,8 @@ calls! {
         Emit = "emit" for Toml World (name: Word, data: Option<Data>);
         /// Runs an `[effect.NAME]`.
         Effect = "effect" for Toml Thing (name: EffectName, params: Option<Params>);
+        /// Changes every tile whose centre is in the thing's `area`, or else the one under it.
+        SetTiles = "set_tile" for Toml Thing (name: TileName) { only: Only };
 
         /// Holds a direction at full speed; 0, 0 stops.
         Move = "move" for Thing (direction: Heading);
@@ -79,6 +81,9 @@ calls! {
         /// Harvests the oldest thing with `yields` that overlaps a tile.
         HarvestTile = "harvest" for World (column: TileIndex, row: TileIndex, by: Option<Thing>)
             -> ["table<string,number>? yields Its yields, or nil."];
+        /// Changes one tile of the map, at once and for as long as the level lasts.
+        SetTile = "set_tile" for World (column: TileIndex, row: TileIndex, name: TileName)
+            -> ["boolean changed False if it was that already, or lies beyond the map."];
         /// Goes to another level after this tick. Every thing goes; `world.state` stays.
         LoadLevel = "load_level" for World (name: LevelName);
 
@@ -108,6 +113,7 @@ impl Verb {
     pub fn needs_victim(&self) -> bool {
         match self {
             Self::Shoot { at, direction, .. } => at.is_none() && direction.is_none(),
+            Self::SetTiles { .. } => false,
             _ => !self.is_for(Class::World),
         }
     }

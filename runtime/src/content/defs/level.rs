@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Image, ThingDef};
+use super::{Image, ThingDef, TileMap};
 use crate::base::{Name, Origin, Rect, Vec2};
 
 pub(crate) const DEFAULT_TILE_SIZE: f64 = 0.5;
@@ -21,45 +21,6 @@ pub(crate) struct LevelDef {
     pub tiles: TileSprites,
     /// A Tiled map's visible layers, bottom first. They are drawn in place of `tiles`.
     pub scenery: Vec<Scenery>,
-}
-
-/// One square of a level's map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Tile {
-    /// Stops nothing.
-    Floor,
-    /// Stops actors, projectiles and sight.
-    Wall,
-    /// Stops actors, but not projectiles.
-    Water,
-}
-
-impl Tile {
-    /// Its name in TOML and Lua.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Floor => "floor",
-            Self::Wall => "wall",
-            Self::Water => "water",
-        }
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct TileMap {
-    pub columns: usize,
-    pub rows: usize,
-    /// Row by row.
-    pub tiles: Vec<Tile>,
-}
-
-impl TileMap {
-    /// All beyond the map is wall.
-    pub fn get(&self, column: i64, row: i64) -> Tile {
-        let inside = (0..self.columns as i64).contains(&column) && (0..self.rows as i64).contains(&row);
-        if inside { self.tiles[row as usize * self.columns + column as usize] } else { Tile::Wall }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -6,19 +6,22 @@ mod script;
 mod sprite;
 mod status;
 mod thing;
+mod tile;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use entry::*;
+pub use level::Written;
 pub(crate) use level::*;
-pub use level::{Tile, Written};
 pub(crate) use script::*;
 pub use sprite::Image;
 pub(crate) use sprite::*;
 pub(crate) use status::*;
 pub use thing::Kind;
 pub(crate) use thing::*;
+pub use tile::Tile;
+pub(crate) use tile::*;
 
 use super::{Diagnostic, Files};
 use crate::base::Name;
@@ -37,6 +40,7 @@ pub(crate) struct Content {
     pub effects: Named<EffectDef>,
     pub sprites: Named<SpriteDef>,
     pub popups: Named<PopupDef>,
+    pub tiles: Named<TileDef>,
     pub levels: Named<LevelDef>,
     /// The scripts that definitions name, by path from the project's root.
     pub scripts: Named<Script>,

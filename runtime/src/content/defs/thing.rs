@@ -50,12 +50,14 @@ pub(crate) struct Traits {
     pub collides: bool,
     /// It is somebody: zones notice it though it is no target, and it outlasts its charges.
     pub creature: bool,
+    /// It stands for every tile of one kind: those are its zone, and it has no body.
+    pub surface: bool,
 }
 
 impl Traits {
     pub fn of(kind: Kind) -> Self {
         match kind {
-            Kind::Actor => Self { walks: true, collides: true, creature: true, flies: false },
+            Kind::Actor => Self { walks: true, collides: true, creature: true, ..Self::default() },
             Kind::Projectile => Self { flies: true, collides: true, ..Self::default() },
             Kind::Trap | Kind::Obstacle | Kind::Pickup => Self::default(),
         }
@@ -167,6 +169,7 @@ impl ThingDef {
             || triggers.stay
             || !self.while_inside.is_empty()
             || self.area == Some(Area::Zone)
+            || (self.traits.surface && triggers.timer)
             || self.has_hook(Hook::OnEnter)
             || self.has_hook(Hook::OnExit)
     }

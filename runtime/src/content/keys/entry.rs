@@ -66,6 +66,7 @@ impl Arguments for Line<'_, '_> {
         self.reader.attempt(key, &field.node, |reader, node| match about.form {
             Form::Reference(section) => Ok(self.made.insert(reader.reference(section, node)?).clone().into()),
             Form::Label(how) => reader.label(how, node).map(Value::from),
+            Form::List(&Form::Label(how)) => reader.labels(how, node).map(Value::list),
             Form::Destination if node.as_str().is_some() => {
                 reader.label(Use::NeedsTag, node).map(Value::from)
             }

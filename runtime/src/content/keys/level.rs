@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Form, Key, placement};
+use super::{About, Form, Key, placement, tile};
 use crate::base::{Name, limits};
 use crate::content::index::{Definition, Index};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Read, Reader, table};
 use crate::content::{
-    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, Tile, TileSprites, Written,
+    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, TileKind, TileSprites, Written,
 };
 use crate::content::{text_map, tmx};
 use crate::vocabulary::{Section, scalar};
-
-const TILES: &[(&str, Tile)] = &[("floor", Tile::Floor), ("wall", Tile::Wall), ("water", Tile::Water)];
 
 /// The keys of a level that can be read on their own. The others depend on these, and are read after them.
 pub(in crate::content) struct Level {
@@ -58,7 +56,7 @@ pub(in crate::content) const TILE_KEYS: &[Key<TileSprites>] = keys! { |tiles, no
 const THING: About = About { name: "thing", form: Form::Name, meaning: "What is placed.", default: "" };
 pub(in crate::content) const LEGEND_KEYS: [About; 2] = [
     THING,
-    About { name: "tile", form: one_of!(TILES), meaning: "The tile under it.", default: "`\"floor\"`" },
+    About { name: "tile", form: Form::Name, meaning: "The kind of tile under it.", default: "`\"floor\"`" },
 ];
 pub(in crate::content) const PLACE_KEYS: [About; 2] =
     [THING, About { name: "at", form: Form::Point, meaning: "Its centre, in world units.", default: "" }];
@@ -82,7 +80,7 @@ pub(in crate::content) const SCATTER_KEYS: [About; 3] = [
 #[derive(Default)]
 pub(in crate::content) struct Symbol {
     pub thing: Option<Arc<ThingDef>>,
-    pub tile: Option<Tile>,
+    pub tile: Option<TileKind>,
 }
 
 pub(in crate::content) type Legend = BTreeMap<Name, Symbol>;
@@ -154,11 +152,14 @@ fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text:
             format!("`{key}` cannot stand in a map; a key of `legend` is one character"),
         );
     }
-    let tile = node.field("tile").and_then(|tile| {
-        reader.attempt("tile", &tile.node, |_, tile| Ok(scalar::word(&tile.value(), TILES)?))
-    });
+    let tile = node.field("tile").and_then(|field| reader.attempt("tile", &field.node, tile::reference));
     if node.field("tile").is_some() && node.fields().len() == 1 {
         return Symbol { thing: None, tile };
+    }
+    // A bare name is a thing's, unless only a kind of tile has it.
+    let bare = node.as_str().filter(|name| !things.contains_key(*name));
+    if let Some(kind) = bare.and_then(|name| tile::kind(&reader.tiles, name)) {
+        return Symbol { thing: None, tile: Some(kind) };
     }
     let others = LEGEND_KEYS.map(|key| key.name);
     Symbol {

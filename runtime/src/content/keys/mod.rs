@@ -34,6 +34,7 @@ pub(super) mod popup;
 pub(super) mod sprite;
 pub(super) mod status;
 pub(super) mod thing;
+pub(super) mod tile;
 
 pub(super) struct Key<T> {
     pub about: About,

@@ -128,7 +128,7 @@ pub(super) fn add_tags<'a>(tags: &mut Vec<Name>, more: impl IntoIterator<Item = 
     tags.dedup();
 }
 
-fn defaults(written: &Definition, player: &Name, actor: &Name) -> ThingDef {
+pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> ThingDef {
     let kind = Kind::ALL.into_iter().find(|kind| kind.as_str() == written.heading).unwrap_or(Kind::Trap);
     let (body, speed) = match kind {
         Kind::Actor => (Shape::Circle(0.2), Some(4.0)),
@@ -184,7 +184,7 @@ fn stats(reader: &mut Reader, thing: &mut ThingDef, node: &Node) -> Read<()> {
     reader.merge(&mut thing.stats, node, scalar::number)
 }
 
-fn triggers(reader: &mut Reader, node: &Node) -> Triggers {
+pub(super) fn triggers(reader: &mut Reader, node: &Node) -> Triggers {
     let mut triggers = Triggers::default();
     let setters = reader.list("trigger", node, |_, item| Ok(scalar::word(&item.value(), TRIGGERS)?));
     setters.into_iter().for_each(|set| set(&mut triggers));

@@ -113,7 +113,7 @@ fn terrain(reader: &mut Reader, table: &Node, map: &Map, leaves: &[Leaf]) -> Til
             }
         }
     }
-    TileMap { columns, rows, tiles }
+    TileMap::new(columns, rows, tiles)
 }
 
 /// The number that was written, which widening alone would miss: 0.1 and not 0.10000000149.

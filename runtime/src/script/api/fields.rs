@@ -226,6 +226,8 @@ impl Object for () {
         match field {
             WorldField::Tick => Answer::of(world.tick() as i64),
             WorldField::TileSize => Answer::number(world.terrain().tile_size),
+            WorldField::Columns => Answer::of(world.terrain().map.as_ref().map(|map| map.columns as i64)),
+            WorldField::Rows => Answer::of(world.terrain().map.as_ref().map(|map| map.rows as i64)),
             WorldField::State => Answer::State(Some(Owner::World)),
         }
     }

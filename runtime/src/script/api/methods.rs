@@ -3,7 +3,7 @@
 use super::fields::Object;
 use super::{Answer, unknown_timer};
 use crate::base::Origin;
-use crate::sim::rules::levels;
+use crate::sim::rules::{ground, levels};
 use crate::sim::{Command, Owner, Search, Sim, World};
 use crate::vocabulary::Method;
 
@@ -54,7 +54,11 @@ pub(super) fn answer(
             tag: tag.as_deref(),
             in_sight: in_sight == Some(true),
         })),
-        (Method::Tile { column, row }, _) => Answer::of(world.terrain().tile([column, row]).as_str()),
+        (Method::Tile { column, row }, _) => Answer::of(world.terrain().kind([column, row]).name()),
+        (Method::TileHasTag { column, row, tag }, _) => {
+            Answer::of(world.terrain().kind([column, row]).has_tag(&tag))
+        }
+        (Method::Flood { from, steps }, _) => Answer::of(ground::flood(world, from, steps)?),
         (Method::CanPlace { name, at }, _) => {
             let (def, _) = sim.definition("thing", &name, |content| &content.things)?;
             Answer::of(sim.world.has_room(def.body, at))

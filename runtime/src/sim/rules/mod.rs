@@ -1,6 +1,7 @@
 //! The rules of the game, a folder for each subject. Each is a plain function of the simulation.
 
 pub(super) mod effects;
+pub(crate) mod ground;
 pub(super) mod health;
 pub(crate) mod levels;
 pub(super) mod lifecycle;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Def, Plain, Version, World};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::{Content, LevelDef, Written};
-use crate::physics::Terrain;
 use crate::save::current as stored;
 
 #[derive(Clone)]
@@ -27,6 +26,8 @@ pub(in crate::sim) enum Provenance {
     /// An index of the level's `scatter`.
     Scatter(usize),
     Spawned(Origin),
+    /// It stands for a kind of tile.
+    Surface,
 }
 
 impl Plain for Provenance {}
@@ -61,12 +62,6 @@ impl World {
         self.index_terrain();
     }
 
-    pub(super) fn index_terrain(&mut self) {
-        let terrain =
-            self.level().map(|(level, _)| Terrain { tile_size: level.tile_size, map: level.map.clone() });
-        self.terrain = terrain.unwrap_or_default();
-    }
-
     /// Where the level has it written, and the place that it was given there.
     pub fn placement(&self, id: ThingId) -> Option<(Written, Vec2)> {
         match *self.get::<Provenance>(id)? {
@@ -78,7 +73,7 @@ impl World {
                     self.level.as_ref()?.scattered.get(index)?.iter().find(|(other, _)| *other == id)?;
                 Some((Written::Scatter(index), put.1))
             }
-            Provenance::Spawned(_) => None,
+            Provenance::Spawned(_) | Provenance::Surface => None,
         }
     }
 
@@ -97,6 +92,9 @@ impl World {
                 level.and_then(|level| Some(&level.placements.get(*index)?.def))
             }
             Some(Provenance::Scatter(index)) => level.and_then(|level| Some(&level.scatter.get(*index)?.def)),
+            Some(Provenance::Surface) => {
+                return Some(Ok(self.contents.get(&version)?.tiles.get(name)?.surface.clone()));
+            }
             _ => None,
         };
         if let Some(def) = written.filter(|def| def.name == *name) {

@@ -104,7 +104,7 @@ impl World {
     /// Enters a thing in every index, from its components alone.
     fn index_thing(&mut self, id: ThingId) {
         let Some(def) = self.def(id) else { return };
-        self.things.tagged.add(&def.tags, id);
+        self.things.tagged.add(def.tags.iter().filter(|_| !def.traits.surface), id);
         self.things.listeners.add(&def.listens, id);
         self.schedule.tickers.extend(def.has_hook(Hook::OnTick).then_some(Owner::Thing(id)));
         self.index_body(id);
@@ -154,7 +154,7 @@ impl World {
             (id, self.statuses(id).into_iter().map(Owner::Status).collect())
         });
         let gone = gone.collect();
-        (self.contacts, self.timers, self.popups) = Default::default();
+        (self.contacts, self.timers, self.popups, self.ground) = Default::default();
         self.clear_indexes();
         gone
     }

@@ -5,6 +5,7 @@
 
 mod components;
 mod contacts;
+mod ground;
 mod level;
 mod lifecycle;
 mod look;
@@ -60,6 +61,7 @@ pub(crate) struct World {
     leaving: lifecycle::Leaving,
     space: space::Space,
     terrain: Terrain,
+    ground: ground::Ground,
     pub(super) contacts: contacts::Contacts,
     schedule: schedule::Schedule,
     timers: timers::Timers,
@@ -143,6 +145,7 @@ impl World {
     pub(super) fn drop_unused_contents(&mut self) {
         let mut used = BTreeSet::from([self.version()]);
         used.extend(self.level.iter().map(|level| level.version));
+        used.extend(self.ground.versions.values());
         let popups = self.popups().filter(|(popup, _)| !self.content().popups.contains_key(&popup.name));
         used.extend(popups.map(|(popup, _)| popup.version));
         for (identity, statuses) in self.things.query::<(&Identity, Option<&statuses::Statuses>)>() {

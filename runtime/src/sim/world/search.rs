@@ -65,7 +65,7 @@ impl World {
                 ids
             }
             (None, Some(tagged)) => tagged.iter().collect(),
-            (None, None) => self.things.ids(),
+            (None, None) => self.things.ids().into_iter().filter(|&id| !self.traits(id).surface).collect(),
         }
     }
 

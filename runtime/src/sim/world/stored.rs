@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ground::Ground;
 use super::lifecycle::Leaving;
 use super::space::Body;
 use super::statuses::Statuses;
@@ -25,6 +26,7 @@ impl World {
             last_status: self.statuses.last_id,
             random: self.random.convert(),
             level: self.level.convert(),
+            ground: self.ground.convert(),
             next_level: self.next_level.clone(),
             things,
             remains: self.stored_remains(held),
@@ -44,7 +46,9 @@ impl World {
         defs: Option<&[Def]>,
     ) -> Result<Self, String> {
         let level: Option<Level> = stored.level.convert();
-        let mut provenances: FxHashMap<_, _> = level.iter().flat_map(Level::provenances).collect();
+        let ground: Ground = stored.ground.convert();
+        let mut provenances: FxHashMap<_, _> =
+            level.iter().flat_map(Level::provenances).chain(ground.provenances()).collect();
         let mut world = Self {
             tick: stored.tick,
             seed: stored.seed,
@@ -53,6 +57,7 @@ impl World {
             leaving: Leaving::of(&stored.remains),
             contacts: stored.contacts.convert(),
             level,
+            ground,
             next_level: stored.next_level.clone(),
             popups: stored.popups.iter().map(Convert::convert).collect(),
             ..Self::default()

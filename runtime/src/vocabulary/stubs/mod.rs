@@ -82,6 +82,7 @@ fn lua_type(form: Form) -> String {
         Form::Size => "number|number[]",
         Form::Modifier => "number|{ add?: number, mul?: number, set?: number }",
         Form::Table => "table<string, any>",
+        Form::Names | Form::List(_) => "string|string[]",
         Form::Either(forms) => return forms.iter().copied().map(lua_type).collect::<Vec<_>>().join("|"),
         _ => "any",
     }

@@ -65,6 +65,9 @@ pub(in crate::sim) fn run_entry(
     if !passes_tags(sim, asked, entry) || !sim.wins(entry.chance) {
         return Ok(Reply::Nil);
     }
+    if let Verb::SetTiles { .. } = entry.verb {
+        return run_verb(sim, &entry.verb, sim.acting().thing, pass.scale, origin);
+    }
     let (Verb::Shoot { name, at, direction, range, keys }, Some(shooter)) = (&entry.verb, sim.acting().thing)
     else {
         return run_verb(sim, &entry.verb, pass.victim, pass.scale, origin);

@@ -3,7 +3,7 @@
 use super::lines::run_effect;
 use crate::base::{Name, Origin, ThingId, Value};
 use crate::sim::rules::projectiles::{self, Aim};
-use crate::sim::rules::{health, levels, lifecycle, movement, statuses, triggers};
+use crate::sim::rules::{ground, health, levels, lifecycle, movement, statuses, triggers};
 use crate::sim::world::Intent;
 use crate::sim::{EventKind, Reply, Sim};
 use crate::vocabulary::{Amount, DEFAULT_DAMAGE_TYPE, Span, Verb};
@@ -72,6 +72,10 @@ pub(in crate::sim) fn run_verb(
         Verb::Emit { name, data } => {
             let (thing, at) = triggers::sender(sim);
             sim.record(EventKind::Emit { name: name.clone(), data: or_nil(data), thing, at });
+        }
+        Verb::SetTiles { name, only } => ground::set_tiles(sim, it()?, name, only.as_deref(), origin)?,
+        Verb::SetTile { column, row, name } => {
+            return ground::set_tile(sim, [*column, *row], name).map(Reply::of);
         }
         Verb::Move { direction } => {
             movement::steer(sim, it()?, direction.unit().map_or(Intent::Still, Intent::Along), origin)

@@ -11,7 +11,7 @@ pub(crate) use room::free_spot;
 use scatter::{Floors, scatter};
 
 use crate::base::{Origin, ThingId, Vec2};
-use crate::sim::rules::{lifecycle, triggers};
+use crate::sim::rules::{ground, lifecycle, triggers};
 use crate::sim::world::{Def, Level, Provenance};
 use crate::sim::{EventKind, Sim};
 
@@ -37,6 +37,7 @@ pub(in crate::sim) fn enter(sim: &mut Sim, name: &str) -> Result<(), String> {
     let mut floors = Floors::default();
     let scattered = (0..level.scatter.len()).map(|index| scatter(sim, &level, index, &mut floors)).collect();
     sim.world.set_level(Level { name: level.name.clone(), version, placed, scattered });
+    ground::lay_surfaces(sim);
     announce_since(sim, first);
     Ok(())
 }

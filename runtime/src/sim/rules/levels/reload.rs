@@ -6,7 +6,7 @@ use super::pairing::{pair, spots};
 use super::{Floors, announce_since, put_placement, scatter};
 use crate::base::{Name, Origin, ThingId, Vec2};
 use crate::content::{Content, Scatter};
-use crate::sim::rules::{lifecycle, projectiles, statuses, triggers};
+use crate::sim::rules::{ground, lifecycle, projectiles, statuses, triggers};
 use crate::sim::world::{Flight, Provenance, Swap};
 use crate::sim::{Arguments, EventKind, Owner, Sim, World};
 use crate::vocabulary::Hook;
@@ -29,6 +29,9 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<(Na
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
     let edit = sim.world.swap_content(content, |swap| {
         let edit = follow_level(swap.0, saved, &mut losses);
+        losses.extend(
+            swap.follow_tiles().iter().map(|old| deleted("tile", &old.surface.name, &old.surface.origin)),
+        );
         for &id in ids.iter().filter(|id| edit.deleted.binary_search(id).is_err()) {
             losses.extend(follow_definition(swap, id));
             losses.extend(
@@ -133,6 +136,7 @@ fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {
         .into_iter()
         .for_each(|index| state.scattered[index] = scatter(sim, &level, index, &mut floors));
     sim.world.set_level(state);
+    ground::lay_surfaces(sim);
     announce_since(sim, first);
 }
 
@@ -144,6 +148,8 @@ fn follow_definition(swap: &mut Swap, id: ThingId) -> Option<(Origin, Name, Stri
             let message = format!("a live `{}` keeps its old definition: {cause}", old.name);
             return Some((old.origin.clone(), old.name.clone(), message));
         }
+        // The map warns of a kind of tile, if it is still there.
+        None if old.traits.surface => {}
         None => return Some(deleted(old.kind.as_str(), &old.name, &old.origin)),
     }
     None

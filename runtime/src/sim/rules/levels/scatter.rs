@@ -83,7 +83,7 @@ pub(super) fn scatter(
     put
 }
 
-/// The floor tiles with no water within `margin` tiles, diagonals too, counted row by row.
+/// The floor tiles that do nothing and have no water within `margin` tiles, diagonals too, counted row by row.
 fn dry_floor(map: &TileMap, margin: usize) -> Vec<u32> {
     // Running totals of water up and to the left, so that any margin costs the same.
     let width = map.columns + 1;
@@ -101,7 +101,8 @@ fn dry_floor(map: &TileMap, margin: usize) -> Vec<u32> {
     };
     let floor =
         cells().zip(&map.tiles).filter(|&((column, row), tile)| *tile == Tile::Floor && is_dry(column, row));
-    floor.map(|((column, row), _)| (row * map.columns + column) as u32).collect()
+    let floor = floor.map(|((column, row), _)| row * map.columns + column);
+    floor.filter(|&index| !map.def(index).is_some_and(|def| def.acts())).map(|index| index as u32).collect()
 }
 
 #[cfg(test)]

@@ -57,7 +57,9 @@ pub(in crate::sim) fn announce(sim: &mut Sim, id: ThingId) {
 }
 
 pub(in crate::sim) fn remove(sim: &mut Sim, id: ThingId, reason: &'static str) {
-    if remove_quietly(sim, id, reason)
+    // A kind of tile goes only with its level.
+    if !sim.world.traits(id).surface
+        && remove_quietly(sim, id, reason)
         && sim.world.get::<Def>(id).is_some_and(|def| def.has_hook(Hook::OnRemove))
     {
         sim.defer(Job::OnRemove(Owner::Thing(id), reason));
@@ -76,7 +78,9 @@ pub(in crate::sim) fn remove_quietly(sim: &mut Sim, id: ThingId, reason: &'stati
 }
 
 pub(in crate::sim) fn record_removal(sim: &mut Sim, thing: ThingId, reason: &'static str) {
-    if let Some((name, at)) = sim.world.name(thing).zip(sim.world.position(thing)) {
+    if let Some((name, at)) = sim.world.name(thing).zip(sim.world.position(thing))
+        && !sim.world.traits(thing).surface
+    {
         sim.record(EventKind::Removed { thing, name, at, reason });
     }
 }

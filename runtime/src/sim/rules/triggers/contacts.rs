@@ -5,7 +5,7 @@ use std::mem;
 
 use super::arming::rearm_if_clear;
 use super::firing::{set_off, skip};
-use super::sensing::{against, colliders, is_in_zone};
+use super::sensing::{colliders, first_meeting, is_in_zone, is_inside};
 use crate::base::{Name, ThingId};
 use crate::sim::rules::{projectiles, statuses};
 use crate::sim::world::{Collider, Contact, Key, extent};
@@ -58,15 +58,14 @@ fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
             exits.extend(known.map(|_| key));
             continue;
         };
-        let pair = against(&zone, &guest);
-        let inside = pair.meets(guest.trajectory.to - zone.trajectory.to);
+        let inside = is_inside(&sim.world, (&zone, zone.trajectory.to), (&guest, guest.trajectory.to));
         let time = match known.filter(|known| !known.passed) {
             Some(known) if inside && known.target == sim.world.why_not_target(&zone.def, key.1).is_none() => {
                 held.extend((!zone.def.while_inside.is_empty()).then_some(key.1));
                 continue;
             }
             Some(_) => inside.then_some(0.0),
-            None => guest.trajectory.first_meeting(&zone.trajectory, pair),
+            None => first_meeting(&sim.world, &zone, &guest),
         };
         exits.extend(known.map(|_| key));
         let arrival =
@@ -90,6 +89,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     if let Some(reason) = refusal {
         return skip(sim, id, Some(visitor), reason);
     }
+    sim.world.focus(key);
     sim.record(EventKind::Entered { thing: id, target: visitor });
     projectiles::hit_at(sim, id, time, |sim| {
         if !zone.def.while_inside.is_empty() {
@@ -137,6 +137,7 @@ fn exit(sim: &mut Sim, key @ (id, visitor): Key, let_go: bool) {
             statuses::refresh_holds(sim, visitor);
         }
         rearm_if_clear(sim, id);
+        sim.world.focus(key);
         sim.call(Owner::Thing(id), Hook::OnExit, Arguments::Thing(Some(visitor)));
     }
 }

@@ -19,6 +19,7 @@ pub(in crate::sim) fn set_off(sim: &mut Sim, id: ThingId, who: Option<ThingId>) 
         skip(sim, id, who, reason);
         return false;
     }
+    who.into_iter().for_each(|who| sim.world.focus((id, who)));
     as_firing(sim, id, &def, |sim| {
         if !agrees(sim, id, who) || !sim.world.is_armed(id) {
             return false;
@@ -132,6 +133,7 @@ fn hit_victims(
         if !sim.world.exists(victim) {
             continue;
         }
+        sim.world.focus((id, victim));
         let pass = Pass { victim: Some(victim), who, first: std::mem::take(&mut first), scale: 1.0 };
         if !effects::run_entries(sim, &def.effects, pass)
             || sim.call(Owner::Thing(id), Hook::ApplyEffect, Arguments::Thing(Some(victim)))
@@ -148,6 +150,7 @@ fn victims(sim: &mut Sim, id: ThingId, def: &ThingDef, sole: Option<ThingId>) ->
     let here = sim.world.position(id).unwrap_or_default();
     let near = Search { near: Some(Spot::Thing(id)), ..Search::default() };
     let mut victims = match def.area {
+        None if def.traits.surface && sole.is_none() => return sim.world.occupants(id),
         None => return sole.into_iter().collect(),
         Some(Area::Within(Shape::Circle(radius))) => sim.world.find(&Search { radius: Some(radius), ..near }),
         Some(Area::Within(Shape::Box(size))) => sim.world.find(&Search { size: Some(size), ..near }),

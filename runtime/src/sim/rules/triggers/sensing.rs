@@ -2,12 +2,12 @@
 
 use crate::base::{Shape, ThingId, Vec2};
 use crate::physics::{EDGE, Pair, TOUCH};
-use crate::sim::Sim;
 use crate::sim::world::{Collider, Key, extent};
+use crate::sim::{Sim, World};
 
 /// Its zone against a guest's body. A circle includes its edge. A box does not, so that one on
 /// the next tile is outside; but with a solid, touching is as near as they get.
-pub(super) fn against(zone: &Collider, guest: &Collider) -> Pair {
+fn against(zone: &Collider, guest: &Collider) -> Pair {
     let stopped_by_guest = guest.solid && zone.def.traits.collides;
     let margin = match zone.def.sensor() {
         _ if zone.def.zone.is_none() && (zone.solid || stopped_by_guest) => TOUCH,
@@ -15,6 +15,29 @@ pub(super) fn against(zone: &Collider, guest: &Collider) -> Pair {
         Shape::Box(_) => -EDGE,
     };
     Pair::new(zone.def.sensor(), guest.def.body).grown(margin)
+}
+
+/// Whether the guest is in the zone, with the two at these places.
+pub(super) fn is_inside(
+    world: &World,
+    (zone, at): (&Collider, Vec2),
+    (guest, guest_at): (&Collider, Vec2),
+) -> bool {
+    if zone.def.traits.surface {
+        return world.terrain().is_of_kind(world.terrain().locate(guest_at), &zone.def.name);
+    }
+    against(zone, guest).meets(guest_at - at)
+}
+
+/// When in this tick the guest was first in the zone, from 0 to 1.
+pub(super) fn first_meeting(world: &World, zone: &Collider, guest: &Collider) -> Option<f64> {
+    if zone.def.traits.surface {
+        let mut crossed = world.terrain().tiles_crossed(&guest.trajectory);
+        return crossed
+            .find(|&(_, tile)| world.terrain().is_of_kind(tile, &zone.def.name))
+            .map(|(time, _)| time);
+    }
+    guest.trajectory.first_meeting(&zone.trajectory, against(zone, guest))
 }
 
 /// Only movers are sensed, except that a projectile hits whatever is in its way.
@@ -39,8 +62,8 @@ pub(super) fn is_in_zone(sim: &mut Sim, id: ThingId, visitor: ThingId) -> bool {
     let (Some(zone), Some(guest)) = (sim.world.collider(id), sim.world.collider(visitor)) else {
         return false;
     };
-    let offset = sim.world.position(visitor).zip(sim.world.position(id)).map_or(Vec2::ZERO, |(a, b)| a - b);
-    against(&zone, &guest).meets(offset)
+    let at = |id| sim.world.position(id).unwrap_or_default();
+    is_inside(&sim.world, (&zone, at(id)), (&guest, at(visitor)))
 }
 
 /// Its occupants, and whoever has come since the last contact step; also once it is dead. Oldest first.

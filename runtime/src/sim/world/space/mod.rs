@@ -114,7 +114,7 @@ impl World {
             return;
         };
         let alive = identity.life == Life::Alive;
-        let slot = (identity.life != Life::Removed).then(|| Slot {
+        let slot = (identity.life != Life::Removed && !def.traits.surface).then(|| Slot {
             bounds: covered(def, body, motion),
             group: match motion {
                 None => Group::Fixed,
@@ -147,6 +147,7 @@ impl World {
         if let Some(motion) = motion {
             (motion.room, motion.near) = (slot.bounds, self.space.index.survey(slot));
             motion.near.solids = motion.near.solids.union(self.terrain.survey(slot.bounds));
+            motion.near.sensors = motion.near.sensors.union(self.terrain.survey_surfaces(slot.bounds));
         }
         let passes_shots = slot.group == Group::Projectile && !slot.roles.solid;
         let met = if passes_shots { &[Group::Moving] } else { Group::MOVERS };
@@ -162,6 +163,21 @@ impl World {
             self.space.index.things(met, slot.bounds, tell);
         }
         self.space.index.insert(id, slot);
+    }
+
+    /// Has the movers around a tile that has changed look at it.
+    pub(super) fn notice_tile(&mut self, tile: [i64; 2]) {
+        let (bounds, mut ids) = (self.terrain.shape().bounds(self.terrain.centre(tile)), Vec::new());
+        self.space.index.things(Group::MOVERS, bounds, |id| ids.push(id));
+        for id in ids {
+            self.edit_motion(id, |motion| motion.near.add(Roles { solid: true, sensor: true }, bounds));
+            self.space.disturb(id);
+        }
+    }
+
+    /// A mover's movement in this tick.
+    pub(super) fn trajectory(&self, id: ThingId) -> Option<Trajectory> {
+        self.get::<Motion>(id).map(|motion| motion.trajectory.clone())
     }
 
     pub(super) fn index_body(&mut self, id: ThingId) {

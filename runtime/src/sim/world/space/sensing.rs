@@ -2,7 +2,7 @@
 
 use super::{Body, Motion, covered};
 use crate::base::ThingId;
-use crate::physics::{Group, Trajectory};
+use crate::physics::{Group, Roles, Trajectory};
 use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
 
 /// A thing, as the contact step sees it.
@@ -46,6 +46,7 @@ impl World {
                 });
                 pairs.extend(contacts.of_zone(id).map(|(visitor, _)| (id, visitor)));
             }
+            self.surfaces_crossed(id, &mut pairs);
         }
         // A level's first tick looks at every thing, and later ones at far fewer.
         disturbed.shrink_to(1024);
@@ -58,7 +59,9 @@ impl World {
     pub(in crate::sim) fn collider(&mut self, id: ThingId) -> Option<Collider> {
         let (def, identity, body, motion, flight) =
             self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
-        let roles = body.listing?.roles;
+        let lies_there = def.traits.surface && identity.life == Life::Alive;
+        let roles =
+            if lies_there { Roles { solid: false, sensor: def.senses() } } else { body.listing?.roles };
         Some(Collider {
             def: def.clone(),
             trajectory: motion
