@@ -103,7 +103,7 @@ end)
 
 scenario("a tile's script is a trap's, standing on the tile in question", function()
   field('[tile.lava]\nscript = "s.lua"\nparams = { word = "in" }', { s = [[
-    function on_enter(self) print(self.params.word, self.name, self.x) self:after("1s", "later") self:remove() end
+    function on_enter(self) print(self.params.word, self.name, self.x) self:after("1.5s", "later") self:remove() end
     function on_exit(self) print("out", self.x) end
     function later(self) self.state.n = 1 print("later") end
   ]] })
