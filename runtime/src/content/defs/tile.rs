@@ -36,6 +36,7 @@ impl Tile {
 #[derive(Debug)]
 pub(crate) struct TileDef {
     pub base: Tile,
+    #[expect(dead_code, reason = "paths are to read it")]
     pub path_cost: f64,
     /// Its name, tags and sprite, and the one trap that all tiles of the kind are together.
     pub surface: Arc<ThingDef>,
