@@ -70,3 +70,5 @@ pub const CHAIN_DEPTH: usize = 100;
 pub const CHAIN_WORK: u64 = 300_000;
 /// Lines that hooks print in one tick.
 pub const PRINTS: u32 = 1000;
+/// Tags, signals and the like that are made at run time and checked for slips, between reloads.
+pub const JUDGED_LABELS: usize = 1000;

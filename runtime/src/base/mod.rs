@@ -19,7 +19,7 @@ pub(crate) use id_set::IdSet;
 pub use name::Name;
 pub use origin::Origin;
 pub use shape::Shape;
-pub(crate) use suggest::{did_you_mean, unknown, unknown_of_all};
+pub(crate) use suggest::{Slip, did_you_mean, slip, unknown, unknown_of_all};
 pub use text::printable;
 pub use time::TICKS_PER_SECOND;
 pub(crate) use time::Ticks;

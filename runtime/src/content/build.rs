@@ -7,6 +7,7 @@ use super::assets::Assets;
 use super::document::Document;
 use super::index::Index;
 use super::keys::{effect, entry, level, placement, popup, sprite, status, thing, tile};
+use super::labels::{self, Owner};
 use super::node::Node;
 use super::problems::in_order;
 use super::reader::{Fault, Read, Reader};
@@ -14,6 +15,7 @@ use super::report::Report;
 use super::{Content, Diagnostic, Entry, Files, Image, Named, Problems, ScriptReader, Severity, ThingDef};
 use super::{paths, scan, scripts};
 use crate::base::{Name, Origin, Value};
+use crate::vocabulary::Section;
 
 /// A parsed file takes many times its size, which is too much to keep for a huge level.
 const LARGEST_KEPT: usize = 512 << 10;
@@ -59,7 +61,15 @@ impl Content {
         reader.tiles = tile::read_all(&mut reader, &index);
         let levels = level::read_all(&mut reader, &index, &things);
         placement::check_pending(&mut reader, &things);
-        scripts::check(&mut reader);
+        let tiles = reader.tiles.clone();
+        let owners = [
+            Owner::all(Section::Tile, &tiles, |def| (&def.surface.script, &def.surface.params)),
+            Owner::all(Section::Thing, &things, |def| (&def.script, &def.params)),
+            Owner::all(Section::Status, &statuses, |def| (&def.script, &def.params)),
+            Owner::all(Section::Effect, &effects, |def| (&def.script, &def.params)),
+        ];
+        scripts::check(&mut reader, &things);
+        let labels = labels::check(&mut reader, &index, &owners.concat());
 
         let Reader {
             report: Report { errors, warnings, lacks_verb, .. },
@@ -88,6 +98,7 @@ impl Content {
             levels,
             scripts: scripts.into_iter().collect(),
             host_verbs,
+            labels,
             warnings,
             cache,
         };

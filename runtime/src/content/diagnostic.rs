@@ -34,6 +34,10 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub(super) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     /// A problem at the bytes `span` of `text`, which is what `Files::text` gives for `file`.
     pub(crate) fn new(
         severity: Severity,

@@ -34,5 +34,6 @@ pub(crate) use defs::*;
 pub use defs::{Image, Kind, Tile, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
+pub(crate) use labels::Labels;
 pub use problems::Problems;
 pub use schema::toml_schema;

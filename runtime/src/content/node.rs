@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::{Literal, Spelt};
 use crate::base::{Name, Value};
 
 /// A value that knows where each of its parts was written. TOML, Lua's tables and Tiled's properties all become one.
@@ -88,6 +89,22 @@ impl Node {
             _ => None,
         };
         Self { span: span.clone(), parts: parts.unwrap_or_else(|| Parts::Whole(value.clone())) }
+    }
+
+    /// What a script has written out.
+    pub fn of_literal(Literal { span, value }: &Literal) -> Self {
+        let field = |(key, key_span, value): &(Name, Range<usize>, Literal)| Field {
+            key: key.clone(),
+            key_span: key_span.clone(),
+            node: Self::of_literal(value),
+        };
+        let parts = match value {
+            Spelt::Nameless => Parts::Whole(Value::Nil),
+            Spelt::Text(text) => Parts::Whole(text.clone().into()),
+            Spelt::List(items) => Parts::Items(items.iter().map(Self::of_literal).collect()),
+            Spelt::Table(fields) => Parts::Fields(fields.iter().map(field).collect()),
+        };
+        Self { span: span.clone(), parts }
     }
 
     /// A copy without the places. It costs all that is inside.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::assets::Assets;
 use super::index::Known;
 use super::keys::Key;
-use super::labels::Labels;
+use super::labels::Notes;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
@@ -47,7 +47,7 @@ pub(super) struct Reader<'a> {
     pub caller: Option<&'a Origin>,
     pub assets: Assets<'a>,
     pub report: Report,
-    pub labels: Labels,
+    pub labels: Notes,
     pub pending: Vec<Pending>,
     /// The things whose definitions have a mistake.
     pub unsound: BTreeSet<Name>,
@@ -214,6 +214,18 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Notes the keys of a table as labels.
+    pub fn note_keys(&mut self, how: Use, node: &Node) {
+        node.fields().iter().for_each(|field| self.note(how, &field.key, &field.key_span));
+    }
+
+    /// Notes the keys of a table of `params` that is laid on a definition's.
+    pub fn note_overrides(&mut self, section: Section, name: &Name, params: &Node) {
+        if self.caller.is_none() {
+            self.labels.params.note(section, name, params, &self.source);
+        }
+    }
+
     pub fn duration(&mut self, node: &Node) -> Read<Ticks> {
         self.needs_unit(node)?;
         Ok(scalar::duration(&node.value())?)
@@ -261,6 +273,7 @@ impl<'a> Reader<'a> {
 
     /// A table of data.
     pub fn params(&mut self, node: &Node) -> Read<Value> {
+        self.note_keys(Use::HasParam, node);
         if node.is_table() { self.data(node) } else { table(node).map(|_| empty_table()) }
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::labels::InLua;
 use super::reader::Reader;
 use super::report::has_word;
 use super::source::Source;
-use super::{Diagnostic, Mention, Mentioned, ScriptFacts, Severity, paths};
+use super::{Diagnostic, Named, ScriptFacts, Severity, ThingDef, labels, paths};
 use crate::base::{Name, did_you_mean};
 use crate::vocabulary::{Class, Hook};
 
@@ -15,31 +14,19 @@ const RESERVED: [&str; 4] = ["on_", "before_", "can_", "apply_"];
 
 type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 
-/// Checks every file under `scripts/`, and then the labels, which scripts bear on.
-pub(super) fn check(reader: &mut Reader) {
+/// Checks every file under `scripts/`, and notes the labels in them.
+pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>) {
     let scripts = read_all(reader);
-    let mut lua = InLua::default();
+    let methods: BTreeSet<&Name> = scripts.values().flat_map(|(_, facts)| &facts.methods).collect();
     for (path, (source, facts)) in &scripts {
         reader.source = source.clone();
         facts.problems.iter().for_each(|problem| reader.report.add(problem.clone()));
         if let Some(roles) = reader.assets.roles.remove(path) {
             check_hooks(reader, facts, &roles);
         }
-        check_mentions(reader, facts);
-        let mut strings: Vec<&str> = facts.strings.iter().map(Name::as_str).collect();
-        // Nothing is known of a script that did not compile, but its text.
-        if facts.failed() && strings.is_empty() {
-            strings.extend(source.text.split(['"', '\'']));
-        }
-        for (word, set) in [("listens", &mut lua.signals), ("key", &mut lua.keys)] {
-            if has_word(&source.text, word) {
-                set.extend(&strings);
-            }
-        }
-        lua.strings.extend(strings);
+        labels::note_script(reader, facts, &methods, things);
     }
-    check_unused(reader, &scripts, &lua);
-    reader.labels.check(&lua, &mut reader.report);
+    check_unused(reader, &scripts);
 }
 
 fn read_all(reader: &mut Reader) -> Scripts {
@@ -76,7 +63,7 @@ fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Class]) {
                 ),
             };
             reader.error(span, format!("`{name}` is no hook of {role}; {hint}"));
-        } else if !facts.strings.contains(name) {
+        } else if !facts.strings.contains_key(name) {
             let letters = |name: &str| name.replace('_', "").to_lowercase();
             let typed = letters(name);
             if let Some(hook) = hooks().find(|hook| strsim::osa_distance(&letters(hook), &typed) <= 1) {
@@ -89,20 +76,7 @@ fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Class]) {
     }
 }
 
-fn check_mentions(reader: &mut Reader, facts: &ScriptFacts) {
-    for Mention { of, name, span } in &facts.mentions {
-        match *of {
-            Mentioned::Label(how) => reader.note(how, name, span),
-            Mentioned::Definition(section) => {
-                if !reader.known.has(section, name) && !reader.report.may_define(name) {
-                    reader.warn(span, reader.unknown_name(section, name));
-                }
-            }
-        }
-    }
-}
-
-fn check_unused(reader: &mut Reader, scripts: &Scripts, lua: &InLua) {
+fn check_unused(reader: &mut Reader, scripts: &Scripts) {
     let mut used = BTreeSet::new();
     let mut next: Vec<&Name> = reader.assets.scripts.keys().collect();
     while let Some(path) = next.pop() {
@@ -114,7 +88,7 @@ fn check_unused(reader: &mut Reader, scripts: &Scripts, lua: &InLua) {
         let inner = &path["scripts/".len()..];
         let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
         // A module's name may reach `require` through a variable, or lie in a script that did not compile.
-        let maybe_required = module.contains('.') && lua.strings.contains(&*module);
+        let maybe_required = module.contains('.') && reader.labels.is_spare_string(&module);
         let hidden_by_error = || {
             let mut others = scripts.iter().filter(|(other, (_, facts))| *other != path && facts.failed());
             others.any(|(_, (source, _))| has_word(&source.text, &module))

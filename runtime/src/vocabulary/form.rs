@@ -1,5 +1,7 @@
 //! How a value is written, which is all that editors, the linter and the manual need to know of it.
 
+use super::Use;
+
 /// What editors and the manual say of a key or a parameter.
 #[derive(Clone, Copy)]
 pub(crate) struct About {
@@ -84,26 +86,4 @@ impl Section {
     pub fn noun(self) -> &'static str {
         ["thing", "status", "effect", "sprite", "popup", "tile", "level"][self as usize]
     }
-}
-
-/// What is done with a label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Use {
-    HasTag,
-    /// Does nothing unless something has the tag.
-    NeedsTag,
-    /// Spares or picks those with a tag, which may well come later.
-    AsksTag,
-    /// A kind of tile's name or tag.
-    HasTileTag,
-    NeedsTileTag,
-    Listens,
-    Sends,
-    /// A status's name or tag, or a verb's `key`.
-    HasStatusLabel,
-    NeedsStatusLabel,
-    HasStat,
-    ModifiesStat,
-    DealsDamage,
-    ResistsDamage,
 }

@@ -9,15 +9,15 @@ use crate::base::Value;
 calls! {
     Method in METHODS {
         /// A stat after modifiers.
-        Stat = "stat" for Thing (name: Text) -> ["number"];
+        Stat = "stat" for Thing (name: Stat) -> ["number"];
         /// Whether it has the tag. Its kind, its name, the names that it extends and what statuses grant count.
-        HasTag = "has_tag" for Thing (tag: Text) -> ["boolean"];
+        HasTag = "has_tag" for Thing (tag: AnyTag) -> ["boolean"];
         /// Its oldest status with this name, tag or key, or nil.
         Status = "status" for Thing (name: StatusLabel) -> ["Status?"];
         /// Its statuses, oldest first.
         Statuses = "statuses" for Thing () -> ["Status[]"];
         /// How much of a resource it holds.
-        Count = "count" for Thing (resource: Text) -> ["number"];
+        Count = "count" for Thing (resource: Resource) -> ["number"];
         /// The targets in its zone.
         Occupants = "occupants" for Thing () -> ["Thing[]"];
         /// How far a point is from its centre.
@@ -25,16 +25,16 @@ calls! {
         /// Ends it.
         EndStatus = "remove" for Status ();
         /// Replaces its own modifier of a stat. A number multiplies, and nil restores the definition's.
-        SetModifier = "set_modifier" for Status (stat: Word, modifier: Option<Modifier>);
+        SetModifier = "set_modifier" for Status (stat: ModifiedStat, modifier: Option<Modifier>);
         /// Calls that global function of its script later, with `(self, data)`, unless it is gone by then.
         /// `data` is copied.
         After = "after" for Thing Status (duration: Delay, name: Function, data: Option<Data>);
         /// Drops the timers that wait to call that function.
         Cancel = "cancel" for Thing Status (name: Function);
         /// Whether the status has this name or tag.
-        IncomingHasTag = "has_tag" for Incoming (tag: Text) -> ["boolean"];
+        IncomingHasTag = "has_tag" for Incoming (tag: StatusTag) -> ["boolean"];
         /// Living things by distance from `near` and then by id, without the `near` thing.
-        Find = "find" for World () { near: Spot, radius: Reach, size: Extent, tag: Word, in_sight: Flag }
+        Find = "find" for World () { near: Spot, radius: Reach, size: Extent, tag: Tag, in_sight: Flag }
             -> ["Thing[]"];
         /// The name of a tile's kind, such as `"floor"`, `"wall"` or `"water"`. Columns and rows count from 0.
         Tile = "tile" for World (column: TileIndex, row: TileIndex) -> ["string"];

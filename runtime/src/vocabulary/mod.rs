@@ -9,6 +9,7 @@ mod signature;
 mod action;
 mod form;
 mod hooks;
+mod labels;
 mod members;
 #[cfg(test)]
 pub(crate) mod reference;
@@ -19,8 +20,9 @@ mod values;
 mod verbs;
 
 pub use action::Action;
-pub(crate) use form::{About, Form, Section, Use};
+pub(crate) use form::{About, Form, Section};
 pub(crate) use hooks::{Hook, HookSet};
+pub(crate) use labels::{Family, Use};
 pub(crate) use members::*;
 pub(crate) use signature::{Arguments, Call, Class, Fields, Signature};
 pub use stubs::lua_stubs;

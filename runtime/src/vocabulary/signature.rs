@@ -129,6 +129,26 @@ macro_rules! calls {
             pub fn is_for(&self, class: Class) -> bool {
                 match self { $(Self::$variant { .. } => [$(Class::$class),*].contains(&class),)* }
             }
+
+            #[allow(dead_code, reason = "not every table is asked")]
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$variant { .. } => $name,)* }
+            }
+
+            /// Visits each argument that is a label.
+            #[allow(dead_code, reason = "not every table is asked")]
+            #[inline]
+            pub fn labels(&self, mut visit: impl FnMut(super::Use, &crate::base::Name)) {
+                let mut visit = |labels: Option<(_, &[_])>| {
+                    labels.inspect(|&(how, names)| names.iter().for_each(|name| visit(how, name)));
+                };
+                match self {$(
+                    Self::$variant { $($argument,)* $($($option,)*)? } => {
+                        $(visit(<$type as Type>::labels($argument));)*
+                        $($(visit(<Option<$option_type> as Type>::labels($option));)*)?
+                    }
+                )*}
+            }
         }
     };
 }

@@ -1,16 +1,31 @@
 //! The types of parameters: how each is written, how it is read, and what it means as an option.
 
+use std::any::Any;
+use std::slice;
+
 use super::{Form, Section, Use, scalar, values};
 use crate::base::{self, Name, ThingId, Ticks, Value, Vec2, limits};
 
 pub(crate) trait Type {
-    type Read;
+    type Read: Any;
     const FORM: Form;
     const MEANING: &'static str;
     const DEFAULT: &'static str;
     const OPTIONAL: bool = false;
 
     fn read(value: &Value) -> Result<Self::Read, String>;
+
+    /// The labels that were read, if it is of those. For any other type this compiles to nothing.
+    #[inline]
+    fn labels(read: &Self::Read) -> Option<(Use, &[Name])> {
+        let read: &dyn Any = read;
+        match (Self::FORM, read.downcast_ref()) {
+            (Form::Label(how), _) => Some((how, slice::from_ref(read.downcast_ref()?))),
+            (Form::List(&Form::Label(how)), _) => Some((how, read.downcast_ref::<Vec<Name>>()?)),
+            (_, Some(values::Destination::Tagged(tag))) => Some((Use::NeedsTag, slice::from_ref(tag))),
+            _ => None,
+        }
+    }
 }
 
 impl<T: Type> Type for Option<T> {
@@ -22,6 +37,11 @@ impl<T: Type> Type for Option<T> {
 
     fn read(value: &Value) -> Result<Self::Read, String> {
         (!value.is_nil()).then(|| T::read(value)).transpose()
+    }
+
+    #[inline]
+    fn labels(read: &Self::Read) -> Option<(Use, &[Name])> {
+        T::labels(read.as_ref()?)
     }
 }
 
@@ -87,7 +107,6 @@ types! {
     TileIndex: i64 = Form::Whole, scalar::tile_index;
 
     Word: Name = Form::Name, scalar::name;
-    Text: Name = Form::Text, scalar::text;
     Function: Name = Form::Function, scalar::name;
     ThingName: Name = Form::Reference(Section::Thing), scalar::name;
     StatusName: Name = Form::Reference(Section::Status), scalar::name;
@@ -98,6 +117,14 @@ types! {
     TileTag: Name = Form::Label(Use::NeedsTileTag), scalar::name;
     LevelName: Name = Form::Reference(Section::Level), scalar::name;
     Signal: Name = Form::Label(Use::Sends), scalar::name;
+    Tag: Name = Form::Label(Use::NeedsTag), scalar::name;
+    AnyTag: Name = Form::Label(Use::NeedsTag), scalar::text;
+    Stat: Name = Form::Label(Use::ReadsStat), scalar::text;
+    ModifiedStat: Name = Form::Label(Use::ModifiesStat), scalar::name;
+    Gift: Name = Form::Label(Use::Gives), scalar::name;
+    Price: Name = Form::Label(Use::NeedsResource), scalar::name;
+    Resource: Name = Form::Label(Use::NeedsResource), scalar::text;
+    StatusTag: Name = Form::Label(Use::NeedsStatusLabel), scalar::text;
     StatusLabel: Name = Form::Label(Use::NeedsStatusLabel), scalar::name;
     Key: Name = Form::Label(Use::HasStatusLabel), scalar::name,
         "The same key replaces; `status` and `remove_status` find it.";

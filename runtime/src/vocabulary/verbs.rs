@@ -33,9 +33,9 @@ calls! {
         /// Moves the victim to a point, or to the nearest other thing with a tag, touching nothing on the way.
         Teleport = "teleport" for Toml Thing (to: Destination);
         /// Gives a resource.
-        Give = "give" for Toml Thing (resource: Word, amount: Option<Count>);
+        Give = "give" for Toml Thing (resource: Gift, amount: Option<Count>);
         /// Takes a resource: all of the amount, or nothing.
-        Take = "take" for Toml Thing (resource: Word, amount: Option<Count>)
+        Take = "take" for Toml Thing (resource: Price, amount: Option<Count>)
             -> ["boolean taken Whether it had enough."];
         /// Shows a `[popup.NAME]` at the victim.
         Popup = "popup" for Toml Thing (name: PopupName);

@@ -2,6 +2,7 @@ mod chaos;
 mod diagnostics;
 mod disk;
 mod host;
+mod labels;
 mod layers;
 mod limits;
 mod promises;

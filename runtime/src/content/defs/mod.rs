@@ -46,6 +46,7 @@ pub(crate) struct Content {
     pub scripts: Named<Script>,
     /// The TOML verbs that the host game adds.
     pub host_verbs: Vec<Name>,
+    pub labels: super::Labels,
     pub warnings: Vec<Diagnostic>,
     /// What the layers above keep with it: the host's extensions, and what reading the scripts showed.
     pub host: Option<Arc<dyn std::any::Any + Send + Sync>>,

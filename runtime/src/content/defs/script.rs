@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -35,8 +35,16 @@ pub(crate) struct ScriptFacts {
     /// The paths of the modules that it requires, at the top or by a literal name in a function.
     pub requires: Vec<Name>,
     pub mentions: Vec<Mention>,
-    /// Every string literal, for checks that must stay silent about a name that Lua might use.
-    pub strings: BTreeSet<Name>,
+    /// The tables of keys that it lays on what it makes.
+    pub placements: Vec<Overrides>,
+    /// Whether the inside of its functions was read. If not, it may do anything with any name.
+    pub is_outlined: bool,
+    /// How often it has each string literal, for checks that must stay silent about a name that Lua might use.
+    pub strings: BTreeMap<Name, usize>,
+    /// The fields that it reads of values that may be anything.
+    pub fields: BTreeSet<Name>,
+    /// The functions that it puts into tables, which may be named like a thing's.
+    pub methods: BTreeSet<Name>,
 }
 
 impl ScriptFacts {
@@ -51,10 +59,45 @@ pub(crate) struct Mention {
     pub of: Mentioned,
     pub name: Name,
     pub span: Range<usize>,
+    /// The method that takes it, if that is called on a value that may be anything.
+    pub method: Option<Name>,
+}
+
+/// Stands for a name that is made at run time.
+pub(crate) const COMPUTED: &str = "\0";
+
+/// An expression, as far as it is written out.
+#[derive(Clone, Debug)]
+pub(crate) struct Literal {
+    pub span: Range<usize>,
+    pub value: Spelt,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Spelt {
+    /// Nil, a boolean, a number or a function.
+    Nameless,
+    /// A string, or else [`COMPUTED`].
+    Text(Name),
+    List(Vec<Literal>),
+    Table(Vec<(Name, Range<usize>, Literal)>),
+}
+
+/// A placement's keys in a call such as `world.spawn`. An effect's call has only `params`.
+#[derive(Debug)]
+pub(crate) struct Overrides {
+    pub of: (Section, Name),
+    pub keys: Literal,
+    /// As a [`Mention`]'s.
+    pub method: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mentioned {
     Definition(Section),
     Label(Use),
+    /// One of two, as it is not known what the method is called on.
+    EitherLabel(Use, Use),
+    /// `self.params.NAME` in a hook.
+    OwnParam,
 }

@@ -7,7 +7,7 @@ use crate::base::{Name, Value, did_you_mean, unknown};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Pending, Read, Reader};
 use crate::content::{Entry, Held};
-use crate::vocabulary::{Arguments, Call, Class, HOLDS, Signature, Use, VERBS, Verb, scalar};
+use crate::vocabulary::{Arguments, Call, Class, HOLDS, Section, Signature, Use, VERBS, Verb, scalar};
 
 #[derive(Default)]
 pub(in crate::content) struct Conditions {
@@ -20,9 +20,9 @@ pub(in crate::content) const CONDITIONS: &[Key<Conditions>] = keys! { |when, nod
     "chance": Form::Share, "How likely the line is to run.", "1"
         => when.chance = Some(scalar::share(&node.value())?);
     "if_tag": Form::Names, "It runs only if the victim, or else whoever set it off, has one of these tags.", ""
-        => when.if_tag = reader.labels(Use::AsksTag, node)?;
+        => when.if_tag = reader.labels(Use::NeedsTag, node)?;
     "unless_tag": Form::Names, "It does not run if that thing has one of these tags.", ""
-        => when.unless_tag = reader.labels(Use::AsksTag, node)?;
+        => when.unless_tag = reader.labels(Use::SparesTag, node)?;
 };
 
 fn is_condition(key: &str) -> bool {
@@ -72,7 +72,10 @@ impl Arguments for Line<'_, '_> {
             }
             Form::Duration | Form::Span => reader.span(node).map(|_| node.value()),
             Form::Data => reader.data(node),
-            Form::Table => reader.params(node),
+            Form::Table => {
+                self.made.iter().for_each(|effect| reader.note_overrides(Section::Effect, effect, node));
+                reader.params(node)
+            }
             _ => Ok(node.value()),
         })
     }

@@ -35,6 +35,9 @@ pub(in crate::content) fn place(
         );
         return Err(reader.error(&field.key_span, message));
     }
+    if let Some(params) = node.field("params") {
+        reader.note_overrides(Section::Thing, &base.name, &params.node);
+    }
     let mut thing = ThingDef::clone(base);
     if !reader.is_sound(|reader| reader.apply(thing::KEYS, &mut thing, node, others)) {
         return Err(Fault::Told);

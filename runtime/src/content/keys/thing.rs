@@ -42,14 +42,14 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.facing = scalar::facing(&node.value())?;
     "resist": Form::Map(&Form::Share), "The share of damage removed, by type: `{ fire = 0.5 }`.", "" => {
         reader.merge(&mut thing.resist, node, scalar::share)?;
-        node.fields().iter().for_each(|field| reader.note(Use::ResistsDamage, &field.key, &field.key_span));
+        reader.note_keys(Use::ResistsDamage, node);
     };
     "immune": Form::Names, "Statuses that it refuses, by name or tag.", ""
         => thing.immune = reader.labels(Use::NeedsStatusLabel, node)?;
     "targets": Form::Names, "It acts on whatever has one of these tags.", "obstacle `\"actor\"`; else `\"player\"`"
         => thing.targets = reader.labels(Use::NeedsTag, node)?;
     "ignores": Form::Names, "It spares whatever has one of these tags.", ""
-        => thing.ignores = reader.labels(Use::AsksTag, node)?;
+        => thing.ignores = reader.labels(Use::SparesTag, node)?;
     "zone": Form::Shape, "The sensor. Touching a solid body counts as being inside it.", "the body"
         => thing.zone = Some(scalar::shape(&node.value())?);
     "trigger": Form::List(&one_of!(TRIGGERS)), "What sets it off.",
@@ -85,8 +85,10 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.sends = reader.labels(Use::Sends, node)?;
     "listens": Form::Names, "Signals that set it off, whatever its `trigger`.", ""
         => thing.listens = reader.labels(Use::Listens, node)?;
-    "yields": Form::Map(&Form::Amount), "What it gives to whoever harvests or kills it: `{ wood = 20, gold = [0, 2] }`.", ""
-        => reader.merge(&mut thing.yields, node, scalar::amount)?;
+    "yields": Form::Map(&Form::Amount), "What it gives to whoever harvests or kills it: `{ wood = 20, gold = [0, 2] }`.", "" => {
+        reader.merge(&mut thing.yields, node, scalar::amount)?;
+        reader.note_keys(Use::Gives, node);
+    };
     "hidden": Form::Flag, "It is not drawn until it fires.", "false"
         => thing.hidden = scalar::flag(&node.value())?;
     "script": Form::Path, "Its Lua file, from `scripts/`.", ""
@@ -180,7 +182,7 @@ fn stats(reader: &mut Reader, thing: &mut ThingDef, node: &Node) -> Read<()> {
     if let Some(speed) = node.field("speed") {
         reader.error(&speed.key_span, "`speed` is a key of its own; move it out of `stats`");
     }
-    node.fields().iter().for_each(|field| reader.note(Use::HasStat, &field.key, &field.key_span));
+    reader.note_keys(Use::HasStat, node);
     reader.merge(&mut thing.stats, node, scalar::number)
 }
 

@@ -35,7 +35,7 @@ pub(in crate::content) const KEYS: &[Key<Draft>] = keys! { |tile, node, reader|
     "targets": Form::Names, "It acts on whatever has one of these tags, and its centre on the tile.", "`\"actor\"`"
         => tile.surface.targets = reader.labels(Use::NeedsTag, node)?;
     "ignores": Form::Names, "It spares whatever has one of these tags.", ""
-        => tile.surface.ignores = reader.labels(Use::AsksTag, node)?;
+        => tile.surface.ignores = reader.labels(Use::SparesTag, node)?;
     "trigger": Form::List(&Form::Word(|| TRIGGERS.into())), "What sets it off. A `timer` fires on all who stand on it.",
         "`\"enter\"` if it has `effects`, `apply_effect` or `on_trigger`; else `\"none\"`" => {
         let words = TRIGGERS.map(|word| (word, ()));
@@ -57,7 +57,6 @@ pub(in crate::content) const KEYS: &[Key<Draft>] = keys! { |tile, node, reader|
 const TRIGGERS: [&str; 4] = ["enter", "stay", "timer", "none"];
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<TileDef> {
-    Tile::ALL.iter().for_each(|tile| reader.note(Use::HasTileTag, &tile.as_str().into(), &(0..0)));
     let mut tiles = Named::new();
     for draft in read_section(reader, index, Section::Tile, KEYS, defaults) {
         let (Draft { base, path_cost, mut surface }, written) = (draft.keys, draft.written);

@@ -8,6 +8,7 @@ use crate::content::{Content, Files, Scenery, Stamp, Tile};
 
 const TOML: &str = r#"
 [trap.t]
+params = { a = 0 }
 [level.main]
 tiled = "maps/m.tmx"
 tile_size = 8
@@ -138,7 +139,7 @@ fn things_stand_at_their_objects_centres() {
     let level = &content.levels["main"];
     let centres: Vec<[f64; 2]> = level.placements.iter().map(|placed| placed.at.into()).collect();
     assert_eq!(centres, [[104.0, 5.0], [101.0, 6.0], [102.0, 4.0], [104.0, 4.0], [112.0, 4.0]]);
-    assert_eq!(level.placements[3].def.params.to_string(), "{ from_tile = 1 }");
+    assert_eq!(level.placements[3].def.params.to_string(), "{ a = 0, from_tile = 1 }");
     assert_eq!(level.placements[4].def.health, Some(0.1));
     let [drawn] = stamps(&level.scenery[0]) else { panic!("{:?}", level.scenery) };
     assert_eq!((drawn.rect, drawn.degrees), (Rect::centred([102.0, 4.0], [8.0, 4.0]), 90.0));

@@ -12,8 +12,12 @@ pub(super) fn answer(
     sim: &mut Sim,
     this: &impl Object,
     method: Method,
-    line: impl FnOnce() -> Option<Origin>,
+    line: impl Fn() -> Option<Origin>,
 ) -> Result<Answer, String> {
+    method.labels(|how, name| sim.check_label(how, name, &line));
+    if let Method::After { .. } | Method::SetModifier { .. } = method {
+        sim.check_not_gone(this.owner(), method.name(), &line);
+    }
     let world = &mut sim.world;
     Ok(match (method, this.owner()) {
         (Method::Stat { name }, Owner::Thing(id)) => Answer::number(world.stat(id, &name)),

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
+use super::mentions::{self, text};
 use super::outline::{Outline, Subject, Use, Word};
 use super::spans;
 use crate::base::{Name, unknown};
-use crate::content::{Diagnostic, Mention, Mentioned, ScriptFacts, Severity};
+use crate::content::{Diagnostic, Literal, ScriptFacts, Severity, Spelt};
 use crate::script::api;
 use crate::script::fault::Result;
 use crate::script::globals::{string_keys, unknown_global, written_global};
@@ -34,19 +35,20 @@ struct Lint<'a> {
 
 pub(super) fn check(file: File, outline: Outline, facts: &mut ScriptFacts) -> Result<()> {
     let own = outline.writes.iter().map(|(name, _)| name.text.clone()).collect();
-    facts.strings = outline.strings;
     let mut lint = Lint { file, facts, own };
     lint.globals(&outline.reads, &outline.writes, &outline.locals)?;
     lint.local_hooks(&outline.locals);
     for used in &outline.uses {
-        lint.literals(used);
+        mentions::of_use(used, lint.global(used) == Some("world"), lint.facts);
+        lint.timers(used);
         lint.member(used)?;
-        if let (None, Some("require"), Some(Some(name))) =
-            (&used.member, lint.global(used), used.literals.first())
+        if let (None, Some("require"), Some(name)) =
+            (&used.member, lint.global(used), used.literals.first().and_then(text))
         {
-            lint.module(name, used);
+            lint.module(&name, used);
         }
     }
+    mentions::of_file(outline, facts);
     Ok(())
 }
 
@@ -91,37 +93,6 @@ impl Lint<'_> {
         }
     }
 
-    /// The names that stand in quotes where a call or a field takes one.
-    fn literals(&mut self, used: &Use) {
-        let Some(member) = &used.member else { return };
-        let classes: &[Class] = match (&used.subject, self.global(used)) {
-            (_, Some("world")) => &[Class::World],
-            (Subject::Parameter(..), _) => &[Class::Thing, Class::Status],
-            _ if used.is_method => &[Class::Thing, Class::Status],
-            _ => return,
-        };
-        let call = classes.iter().flat_map(|class| class.calls()).find(|call| member.text == call.name);
-        let field = classes.iter().flat_map(|class| class.fields()).find(|field| member.text == field.name);
-        let forms: Vec<Form> = match call.filter(|call| used.is_method != call.is_for(Class::World)) {
-            Some(call) => call.arguments.iter().map(|argument| argument.about.form).collect(),
-            None => field.and_then(|field| field.takes).into_iter().collect(),
-        };
-        for (form, name) in
-            forms.into_iter().zip(&used.literals).filter_map(|(form, name)| Some((form, name.as_ref()?)))
-        {
-            let of = match form {
-                Form::Reference(section) => Mentioned::Definition(section),
-                Form::Label(how) => Mentioned::Label(how),
-                Form::Function if matches!(used.subject, Subject::Parameter(_, 0)) => {
-                    self.timer(name);
-                    continue;
-                }
-                _ => continue,
-            };
-            self.facts.mentions.push(Mention { of, name: name.text.clone(), span: name.span.clone() });
-        }
-    }
-
     /// A member that the world, a library or a hook's parameter does not have.
     fn member(&mut self, used: &Use) -> Result<()> {
         let Some(member) = used.member.as_ref().filter(|_| used.in_function) else { return Ok(()) };
@@ -144,7 +115,9 @@ impl Lint<'_> {
         } else if used.is_call && used.is_method == (first == Class::World) {
             let sign = if used.is_method { "a dot: `world." } else { "a colon: `:" };
             // `self.damage(target, 1)` is odd but right, so only a call with no such argument is certain.
-            if used.is_method || used.literals.first().is_none_or(Option::is_some) {
+            let is_no_thing =
+                |first: &Literal| text(first).is_some() || !matches!(first.value, Spelt::Text(_));
+            if used.is_method || used.literals.first().is_none_or(is_no_thing) {
                 self.warn(member, || format!("call `{0}` with {sign}{0}(...)`", member.text));
             }
         }
@@ -170,6 +143,16 @@ impl Lint<'_> {
             // Running the top level has reported it.
             Err(_) if !used.in_function => {}
             Err(message) => self.warn(name, || message),
+        }
+    }
+
+    fn timers(&mut self, used: &Use) {
+        let (Subject::Parameter(_, 0), Some(member)) = (&used.subject, &used.member) else { return };
+        let call = Class::Thing.calls().find(|call| used.is_method && member.text == call.name);
+        for (about, literal) in call.iter().flat_map(|call| mentions::arguments(call, &used.literals)) {
+            if let (Form::Function, Some(name)) = (about.form, text(literal)) {
+                self.timer(&name);
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 //! by reading the inside of its functions.
 
 mod lint;
+mod mentions;
 mod outline;
 mod spans;
 mod syntax;

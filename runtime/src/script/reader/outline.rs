@@ -1,20 +1,23 @@
 //! What a file names, found by walking its syntax tree with Lua's rules of scope.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionDeclaration, Index, LastStmt,
+    BinOp, Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionDeclaration, Index, LastStmt,
     Parameter, Prefix, Stmt, Suffix, TableConstructor, Var,
 };
 use full_moon::tokenizer::{TokenReference, TokenType};
 
 use crate::base::Name;
+use crate::content::{COMPUTED, Literal, Spelt};
 use crate::vocabulary::Hook;
 
 /// A larger file is data, and is only compiled and run.
 const LARGEST_READ: usize = 256 << 10;
+/// No label lies deeper in a call's tables.
+const DEEPEST_LITERAL: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Word {
@@ -36,10 +39,17 @@ pub(super) struct Use {
     pub subject: Subject,
     pub member: Option<Word>,
     pub is_method: bool,
-    /// Each argument, or the value assigned, if it is a string literal.
-    pub literals: Vec<Option<Word>>,
+    /// Each argument, or the value assigned.
+    pub literals: Vec<Literal>,
     pub is_call: bool,
     pub in_function: bool,
+}
+
+/// `subject == "text"` or `subject.member == "text"`
+pub(super) struct Comparison {
+    pub subject: Subject,
+    pub member: Option<Name>,
+    pub text: Word,
 }
 
 #[derive(Default)]
@@ -49,7 +59,14 @@ pub(super) struct Outline {
     /// The globals written, each with whether that is inside a function.
     pub writes: Vec<(Word, bool)>,
     pub uses: Vec<Use>,
-    pub strings: BTreeSet<Name>,
+    pub comparisons: Vec<Comparison>,
+    /// Each `subject.params.KEY`. The key is `COMPUTED` where the table is used in any other way.
+    pub params: Vec<(Subject, Word)>,
+    pub strings: BTreeMap<Name, usize>,
+    /// The fields that it reads, but for those of `params`.
+    pub fields: BTreeSet<Name>,
+    /// The functions that it puts into tables.
+    pub methods: BTreeSet<Name>,
     /// The names of all its local variables.
     pub locals: BTreeSet<Name>,
 }
@@ -101,7 +118,7 @@ impl Walker {
                 self.expressions(assignment.expressions());
                 let mut values = assignment.expressions().iter();
                 for variable in assignment.variables() {
-                    let value = values.next().and_then(literal);
+                    let value = values.next();
                     match variable {
                         Var::Name(name) => self.write(name),
                         Var::Expression(place) => self.chain(place.prefix(), place.suffixes(), value),
@@ -160,6 +177,7 @@ impl Walker {
             hook = Hook::named(&word(first).text);
         } else {
             self.read(first);
+            self.outline.methods.extend(method.or(names.iter().last()).map(|name| word(name).text));
         }
         self.function(declaration.body(), hook, method.is_some());
     }
@@ -186,14 +204,20 @@ impl Walker {
         let mut waiting: Vec<&Expression> = expressions.into_iter().collect();
         while let Some(expression) = waiting.pop() {
             match expression {
-                Expression::BinaryOperator { lhs, rhs, .. } => waiting.extend([&**lhs, &**rhs]),
+                Expression::BinaryOperator { lhs, rhs, binop } => {
+                    if matches!(binop, BinOp::TwoEqual(_) | BinOp::TildeEqual(_)) {
+                        let found = self.comparison(lhs, rhs).or_else(|| self.comparison(rhs, lhs));
+                        self.outline.comparisons.extend(found);
+                    }
+                    waiting.extend([&**lhs, &**rhs]);
+                }
                 Expression::Parentheses { expression, .. } | Expression::UnaryOperator { expression, .. } => {
                     waiting.push(expression);
                 }
                 Expression::Function(function) => self.function(function.body(), None, false),
                 Expression::FunctionCall(call) => self.chain(call.prefix(), call.suffixes(), None),
                 Expression::TableConstructor(table) => self.table(table),
-                Expression::String(text) => drop(self.outline.strings.insert(word(text).text)),
+                Expression::String(text) => self.string(text),
                 Expression::Var(Var::Name(name)) => drop(self.read(name)),
                 Expression::Var(Var::Expression(place)) => self.chain(place.prefix(), place.suffixes(), None),
                 _ => {}
@@ -201,23 +225,47 @@ impl Walker {
         }
     }
 
+    fn string(&mut self, text: &TokenReference) {
+        *self.outline.strings.entry(word(text).text).or_default() += 1;
+    }
+
+    fn comparison(&mut self, value: &Expression, text: &Expression) -> Option<Comparison> {
+        let (Expression::Var(variable), Expression::String(text)) = (value, text) else { return None };
+        let (name, member) = match variable {
+            Var::Name(name) => (name, None),
+            Var::Expression(place) => match (place.prefix(), &place.suffixes().collect::<Vec<_>>()[..]) {
+                (Prefix::Name(name), [Suffix::Index(Index::Dot { name: member, .. })]) => {
+                    (name, Some(word(member).text))
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Comparison { subject: self.local(&word(name).text)?.clone(), member, text: quoted(text) })
+    }
+
     fn table(&mut self, table: &TableConstructor) {
         for field in table.fields() {
             match field {
                 Field::ExpressionKey { key, value, .. } => self.expressions([&**key, &**value]),
-                Field::NameKey { value, .. } => self.expressions([&**value]),
+                Field::NameKey { key, value, .. } => {
+                    if matches!(**value, Expression::Function(_)) {
+                        self.outline.methods.insert(word(key).text);
+                    }
+                    self.expressions([&**value]);
+                }
                 Field::NoKey(value) => self.expressions([value]),
                 _ => {}
             }
         }
     }
 
-    /// `a.b:c(d)[e]`, which may be given the literal `assigned`.
+    /// `a.b:c(d)[e]`, which may be `assigned` a value.
     fn chain<'a>(
         &mut self,
         prefix: &Prefix,
         suffixes: impl Iterator<Item = &'a Suffix>,
-        assigned: Option<Word>,
+        assigned: Option<&Expression>,
     ) {
         let mut subject = Subject::Unknown;
         match prefix {
@@ -226,7 +274,9 @@ impl Walker {
             _ => {}
         }
         let mut suffixes = suffixes.peekable();
+        let mut in_params = false;
         while let Some(suffix) = suffixes.next() {
+            let of_params = std::mem::take(&mut in_params);
             let subject = std::mem::replace(&mut subject, Subject::Unknown);
             let (member, arguments) = match suffix {
                 Suffix::Call(Call::AnonymousCall(arguments)) => (None, Some(&**arguments)),
@@ -244,10 +294,25 @@ impl Walker {
                 }
                 _ => continue,
             };
+            let assigned = assigned.filter(|_| suffixes.peek().is_none());
             let literals = match arguments {
                 Some(arguments) => self.arguments(arguments),
-                None => vec![assigned.clone().filter(|_| suffixes.peek().is_none())],
+                None => assigned.iter().map(|value| literal(value, 0)).collect(),
             };
+            match (member.filter(|_| arguments.is_none()).map(word), assigned) {
+                (Some(field), Some(Expression::Function(_))) => _ = self.outline.methods.insert(field.text),
+                (Some(field), None) if field.text == "params" => {
+                    let key = match suffixes.peek() {
+                        Some(Suffix::Index(Index::Dot { name, .. })) => word(name),
+                        Some(Suffix::Index(Index::Brackets { expression, .. })) => key(expression),
+                        _ => Word { text: COMPUTED.into(), ..field },
+                    };
+                    self.outline.params.push((subject.clone(), key));
+                    in_params = true;
+                }
+                (Some(field), None) if !of_params => _ = self.outline.fields.insert(field.text),
+                _ => {}
+            }
             self.outline.uses.push(Use {
                 subject,
                 member: member.map(word),
@@ -259,20 +324,22 @@ impl Walker {
         }
     }
 
-    fn arguments(&mut self, arguments: &FunctionArgs) -> Vec<Option<Word>> {
+    fn arguments(&mut self, arguments: &FunctionArgs) -> Vec<Literal> {
         match arguments {
             FunctionArgs::Parentheses { arguments, .. } => {
                 self.expressions(arguments);
-                return arguments.iter().map(literal).collect();
+                arguments.iter().map(|argument| literal(argument, 0)).collect()
             }
             FunctionArgs::String(text) => {
-                self.outline.strings.insert(word(text).text);
-                return vec![Some(word(text))];
+                self.string(text);
+                vec![quoted(text).into()]
             }
-            FunctionArgs::TableConstructor(table) => self.table(table),
-            _ => {}
+            FunctionArgs::TableConstructor(table) => {
+                self.table(table);
+                vec![table_literal(table, 0)]
+            }
+            _ => Vec::new(),
         }
-        Vec::new()
     }
 
     fn declare<'a>(&mut self, names: impl IntoIterator<Item = &'a TokenReference>) {
@@ -316,8 +383,53 @@ fn word(token: &TokenReference) -> Word {
     Word { text: text.into(), span: token.start_position().bytes()..token.end_position().bytes() }
 }
 
-/// One with an escape is left out, as its text is not its value.
-fn literal(expression: &Expression) -> Option<Word> {
-    let Expression::String(text) = expression else { return None };
-    Some(word(text)).filter(|word| !word.text.contains('\\'))
+impl From<Word> for Literal {
+    fn from(Word { text, span }: Word) -> Self {
+        Self { span, value: Spelt::Text(text) }
+    }
+}
+
+/// A string with an escape counts as computed, as its text is not its value.
+fn quoted(token: &TokenReference) -> Word {
+    let word = word(token);
+    if word.text.contains('\\') { Word { text: COMPUTED.into(), ..word } } else { word }
+}
+
+fn key(expression: &Expression) -> Word {
+    match expression {
+        Expression::String(text) => quoted(text),
+        _ => Word { text: COMPUTED.into(), span: 0..0 },
+    }
+}
+
+fn literal(expression: &Expression, depth: usize) -> Literal {
+    match expression {
+        Expression::TableConstructor(table) if depth < DEEPEST_LITERAL => table_literal(table, depth),
+        Expression::Symbol(symbol) if symbol.token().to_string() == "..." => key(expression).into(),
+        Expression::Symbol(_) | Expression::Number(_) | Expression::Function(_) => {
+            Literal { span: 0..0, value: Spelt::Nameless }
+        }
+        _ => key(expression).into(),
+    }
+}
+
+fn table_literal(table: &TableConstructor, depth: usize) -> Literal {
+    let (mut items, mut fields) = (Vec::new(), Vec::new());
+    for field in table.fields() {
+        let (key, value) = match field {
+            Field::NameKey { key, value, .. } => (word(key), value),
+            Field::ExpressionKey { key: expression, value, .. } => (key(expression), value),
+            Field::NoKey(value) => {
+                items.push(literal(value, depth + 1));
+                continue;
+            }
+            _ => continue,
+        };
+        fields.push((key.text, key.span, literal(value, depth + 1)));
+    }
+    let (open, close) = table.braces().tokens();
+    Literal {
+        span: word(open).span.start..word(close).span.end,
+        value: if fields.is_empty() { Spelt::List(items) } else { Spelt::Table(fields) },
+    }
 }

@@ -59,6 +59,7 @@ impl Sim {
         source: Option<ThingId>,
     ) -> Result<Reply, String> {
         self.is_fresh = false;
+        self.check_command(&command, origin.as_ref());
         let acting = Acting { source: source.or(self.dispatch.acting.source), ..self.dispatch.acting };
         self.scope(|sim| {
             if !sim.count_work(|| origin.clone()) {

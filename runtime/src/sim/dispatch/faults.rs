@@ -6,6 +6,7 @@ use crate::base::{Name, Origin, Ticks, limits};
 use crate::content::Script;
 use crate::save::{Convert, current as stored};
 use crate::sim::{EventKind, Sim};
+use crate::vocabulary::Family;
 
 /// A function is halted when its strikes reach this. They stand for the time that it has wasted.
 const STRIKES_OUT: u32 = 1000;
@@ -133,6 +134,13 @@ impl Sim {
         if self.dispatch.faults.warnings.insert((origin.clone(), topic.into())) {
             self.record(EventKind::Warning { origin, message });
         }
+    }
+
+    /// Whether a label that is made at run time has yet to be judged. It is kept as a warning's topic, so that saves hold it.
+    pub(super) fn is_new_label(&mut self, family: Family, name: &Name) -> bool {
+        let warnings = &mut self.dispatch.faults.warnings;
+        let place = Origin { file: Name::default(), line: family as u32 + 1 };
+        warnings.len() < limits::JUDGED_LABELS && warnings.insert((place, name.clone()))
     }
 
     /// Lua's `print`. It fails once the chain is cut, which ends an endless loop of them.

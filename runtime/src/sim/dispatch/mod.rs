@@ -6,6 +6,7 @@ mod chain;
 mod command;
 mod faults;
 mod hooks;
+mod slips;
 
 use std::rc::Rc;
 

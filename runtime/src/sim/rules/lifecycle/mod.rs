@@ -21,6 +21,7 @@ pub(in crate::sim) fn spawn_named(
     let origin = origin.unwrap_or(&plain.origin);
     sim.allow_spawn(next_generation(sim), origin)?;
     let def = sim.world.contents()[&version].place(&plain, keys.unwrap_or(&Value::Nil), origin)?;
+    sim.check_placement(&def, origin);
     let placed = (!def.overrides.is_nil()).then(|| Provenance::Spawned(origin.clone()));
     spawn(sim, def, version, at, placed)
 }
