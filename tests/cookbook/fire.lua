@@ -6,7 +6,7 @@ end
 
 scenario("fire spreads to flammable things beside it, which burn 4 s and are destroyed", function()
   world.spawn("fire", 0, 0)
-  local near, further, apart = world.spawn("hay", 1, 0), world.spawn("hay", 2, 0), world.spawn("hay", 3.1, 0)
+  local near, further, apart = world.spawn("hay", 1, 0), world.spawn("hay", 2, 0), world.spawn("hay", 3.25, 0)
   local rock = world.spawn("rock", 0, 1)
   wait("1s")
   expect(near:status("alight").remaining):to_be(4)
@@ -48,7 +48,7 @@ end)
 
 scenario("TNT deals 24 / distance out to 6, and pushes", function()
   local near, far = world.spawn("player", 2, 0), world.spawn("player", 0, 6)
-  local safe = world.spawn("player", -6.1, 0)
+  local safe = world.spawn("player", -6.2, 0)
   world.spawn("tnt", 0, 0):trigger()
   wait("4.5s")
   expect(near.health):to_be(88)

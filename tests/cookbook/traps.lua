@@ -83,12 +83,12 @@ end)
 
 scenario("a gateway moves its 3 x 3 to one destination, and keeps it", function()
   local gateway = world.spawn("gateway", 0, 0)
-  local potion, bystander = world.spawn("speed_potion", 1.5, -1.5), world.spawn("player", 1.6, 0)
+  local potion, bystander = world.spawn("speed_potion", 1.5, -1.5), world.spawn("player", 1.7, 0)
   local first = world.spawn("player", 0, 0)
   wait("1t")
   local exit = { gateway.state.exit.x, gateway.state.exit.y }
   expect(gateway:distance_to(exit)):to_be_at_least(4)
-  expect(bystander.x):to_be(1.6)
+  expect(bystander.x):to_be(1.7)
   local second = world.spawn("player", 0, 0)
   wait("1t")
   for _, traveller in ipairs({ first, second, potion }) do

@@ -13,7 +13,7 @@ mod travel;
 
 pub(crate) use escape::nearest_free;
 pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
-pub(crate) use space::{Group, Near, Roles, Slot, Space};
+pub(crate) use space::{Filter, Group, Layer, Near, Profile, Relation, Roles, Slot, Space};
 pub(crate) use terrain::{Barrier, Terrain};
 pub(crate) use trajectory::Trajectory;
 pub(crate) use travel::{Blocker, Trip, Walls, travel};

@@ -52,6 +52,8 @@ pub(crate) struct Traits {
     pub creature: bool,
     /// It stands for every tile of one kind: those are its zone, and it has no body.
     pub surface: bool,
+    /// It blocks sight while it is solid, unless `blocks_sight` says otherwise.
+    pub screens: bool,
 }
 
 impl Traits {
@@ -59,7 +61,7 @@ impl Traits {
         match kind {
             Kind::Actor => Self { walks: true, collides: true, creature: true, ..Self::default() },
             Kind::Projectile => Self { flies: true, collides: true, ..Self::default() },
-            Kind::Trap | Kind::Obstacle | Kind::Pickup => Self::default(),
+            Kind::Trap | Kind::Obstacle | Kind::Pickup => Self { screens: true, ..Self::default() },
         }
     }
 }
@@ -77,6 +79,7 @@ pub(crate) struct ThingDef {
     pub tags: Vec<Name>,
     pub body: Shape,
     pub solid: bool,
+    pub blocks_sight: Option<bool>,
     pub health: Option<f64>,
     pub speed: Option<f64>,
     pub stats: BTreeMap<Name, f64>,

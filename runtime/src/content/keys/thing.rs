@@ -31,6 +31,8 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.body = Shape::Circle(scalar::positive(&node.value(), limits::SIZE / 2.0)?);
     "solid": Form::Flag, "Blocks actors, who slide along it, and stops projectiles.", "obstacle true; else false"
         => thing.solid = scalar::flag(&node.value())?;
+    "blocks_sight": Form::Flag, "Stops sight as a wall does, while it lives.", "actor and projectile false; else whether it is solid now"
+        => thing.blocks_sight = Some(scalar::flag(&node.value())?);
     "health": Form::Number, "Maximum health. A thing without it loses none.", "actor 100"
         => thing.health = Some(scalar::positive(&node.value(), limits::AMOUNT)?);
     "speed": Form::Number, "Units a second. A thing with a speed is a mover.", "actor 4; projectile 5"
@@ -58,9 +60,9 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "every": Form::Duration, "The period of the triggers `stay` and `timer`, which need it.", ""
         => thing.every = Some(reader.period(node)?);
     "area": Form::Either(&[Form::Shape, Form::Word(|| vec!["zone"])]),
-        "The victims of a firing: all living targets with their centre in this shape, or those in the zone.", "whoever set it off"
+        "The victims of a firing: all living targets whose bodies overlap this shape, or those in the zone.", "whoever set it off"
         => thing.area = Some(area(&node.value())?);
-    "in_sight": Form::Flag, "The `area` spares those behind a wall.", "false"
+    "in_sight": Form::Flag, "The `area` spares those behind a wall, or a thing that `blocks_sight`.", "false"
         => thing.in_sight = scalar::flag(&node.value())?;
     "charges": Form::Either(&[Form::Whole, Form::Word(|| vec!["infinite"])]), "How often it can fire.", "obstacle and actor `\"infinite\"`; else 1"
         => thing.charges = scalar::charges(&node.value())?;
@@ -146,6 +148,7 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         tags: Vec::new(),
         body,
         solid: kind == Kind::Obstacle,
+        blocks_sight: None,
         health: (kind == Kind::Actor).then_some(100.0),
         speed,
         stats: Default::default(),

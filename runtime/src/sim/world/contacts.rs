@@ -5,7 +5,7 @@ use std::mem;
 
 use super::World;
 use super::schedule::Calendar;
-use crate::base::{ThingId, Ticks};
+use crate::base::{ThingId, Ticks, Vec2};
 use crate::save::current as stored;
 
 /// A zone's thing, then its visitor.
@@ -26,6 +26,8 @@ pub(in crate::sim) struct Contacts {
     pub rearmed: BTreeSet<ThingId>,
     /// Things teleported since the contact step found its entries.
     pub jumped: BTreeSet<ThingId>,
+    /// The two whose entry is being dealt with, and where each was as they met.
+    pub meeting: Option<[(ThingId, Vec2); 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +42,7 @@ pub(in crate::sim) struct Contact {
     pub beat: Option<Ticks>,
 }
 
-stored_as!(Contacts => stored::Contacts { by_zone, landings, rearmed; by_visitor, beats, jumped });
+stored_as!(Contacts => stored::Contacts { by_zone, landings, rearmed; by_visitor, beats, jumped, meeting });
 stored_as!(Contact => stored::Contact { target, landed, passed, beat });
 
 impl Contacts {
@@ -113,6 +115,14 @@ impl World {
             self.set_contact(key, contact);
             contact.beat.is_none().then(|| self.start_stay(key));
         }
+    }
+
+    /// Where it was at the moment of the entry that is being dealt with, or else where it is.
+    pub(in crate::sim) fn where_met(&self, id: ThingId) -> Option<Vec2> {
+        let met = self.contacts.meeting.iter().flatten().find(|(own, _)| *own == id);
+        met.filter(|_| !self.contacts.jumped.contains(&id) && !self.traits(id).surface)
+            .map(|&(_, at)| at)
+            .or_else(|| self.position(id))
     }
 
     /// The targets in its zone, oldest first.

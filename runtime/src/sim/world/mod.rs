@@ -14,6 +14,7 @@ mod random;
 mod read;
 mod schedule;
 mod search;
+mod sight;
 mod space;
 mod statuses;
 mod stored;

@@ -2,7 +2,7 @@
 
 use super::space::Body;
 use super::{Identity, Life, World};
-use crate::base::{Rect, Shape, ThingId, Vec2};
+use crate::base::{Name, Rect, Shape, ThingId, Vec2};
 use crate::content::PLAYER;
 use crate::physics::{EDGE, Group, Pair};
 use crate::vocabulary::Spot;
@@ -38,7 +38,8 @@ impl World {
             let at = body.at();
             if within.iter().flatten().all(|shape| shape.meets(at - from))
                 && identity.life == Life::Alive
-                && (!search.in_sight || self.terrain.in_sight(from, at))
+                && (!search.in_sight
+                    || self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id)))
             {
                 found.push((centre.map_or(0.0, |centre| (at - centre).length()), id));
             }
@@ -67,6 +68,14 @@ impl World {
             (None, Some(tagged)) => tagged.iter().collect(),
             (None, None) => self.things.ids().into_iter().filter(|&id| !self.traits(id).surface).collect(),
         }
+    }
+
+    /// Things with any of the tags, oldest first, among them all whose bodies meet `area`.
+    pub(in crate::sim) fn tagged_near(&self, area: Rect, tags: &[Name]) -> Vec<ThingId> {
+        let mut ids: Vec<_> = tags.iter().flat_map(|tag| self.candidates(Some(area), Some(tag))).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 
     /// The living thing with the tag that is nearest to `id`, but for `except`.

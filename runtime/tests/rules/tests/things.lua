@@ -201,7 +201,7 @@ end)
 
 scenario("find gives the living by distance and then id", { level = "room" }, function()
   local me = spawn("player", 4.5, 3.5)
-  local far, hidden, near = spawn("goblin", 1.5, 3.5), spawn("goblin", 6.5, 3.5), spawn("rock", 2.5, 3.5)
+  local far, hidden, near = spawn("goblin", 1.5, 3.5), spawn("goblin", 6.5, 3.5), spawn("rock", 2.5, 3.5, { solid = false })
   spawn("goblin", 4.5, 3.5, { when_dead = "stay" }):set_health(0)
   expect(world.find()):to_equal({ me, far, hidden, near })
   expect(world.find({ near = me })):to_equal({ hidden, near, far })

@@ -50,7 +50,11 @@ pub(in crate::sim) fn knock_back(sim: &mut Sim, id: ThingId, distance: f64, from
     }
     let from = from.or(sim.acting().source.map(Spot::Thing));
     let pusher = if let Some(Spot::Thing(pusher)) = from { Some(pusher) } else { sim.acting().source };
-    let away = from.and_then(|from| (sim.world.position(id)? - sim.world.locate(from)?).unit());
+    let from = from.and_then(|from| match from {
+        Spot::Thing(pusher) => sim.world.where_met(pusher),
+        Spot::Point(point) => Some(point),
+    });
+    let away = from.and_then(|from| (sim.world.where_met(id)? - from).unit());
     let away =
         away.unwrap_or_else(|| Vec2::from_degrees(pusher.map_or(0.0, |pusher| sim.world.facing(pusher))));
     let stride = (distance / f64::from(KNOCKBACK_TICKS)).min(limits::SPEED / RATE);

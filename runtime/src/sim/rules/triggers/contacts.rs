@@ -91,6 +91,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     }
     sim.world.focus(key);
     sim.record(EventKind::Entered { thing: id, target: visitor });
+    sim.world.contacts.meeting = Some([(id, zone.trajectory.at(time)), (visitor, guest.trajectory.at(time))]);
     projectiles::hit_at(sim, id, time, |sim| {
         if !zone.def.while_inside.is_empty() {
             sim.scope(|sim| statuses::refresh_holds(sim, visitor));
@@ -102,6 +103,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
             (false, _) => {}
         }
     });
+    sim.world.contacts.meeting = None;
 }
 
 fn enter_again(sim: &mut Sim, key @ (id, visitor): Key) {

@@ -1,16 +1,17 @@
 //! From being set off to the last victim.
 
 use super::arming::{follow_readiness, start_rest};
-use super::sensing::{is_in_zone, within_zone};
+use super::sensing::is_in_zone;
 use super::signals::signal;
-use crate::base::{Shape, ThingId, Value};
-use crate::content::{Area, ThingDef};
+use super::victims::victims;
+use crate::base::{ThingId, Value};
+use crate::content::ThingDef;
 use crate::sim::dispatch::{Acting, Outcome, Step};
 use crate::sim::rules::effects::{self, Pass};
 use crate::sim::rules::lifecycle;
 use crate::sim::world::{Fuse, Look, Rest, Trigger};
-use crate::sim::{Arguments, EventKind, Owner, Search, Sim, Skip};
-use crate::vocabulary::{Hook, Spot};
+use crate::sim::{Arguments, EventKind, Owner, Sim, Skip};
+use crate::vocabulary::Hook;
 
 /// Sets it off if it is armed and does not decline, and says whether it did.
 pub(in crate::sim) fn set_off(sim: &mut Sim, id: ThingId, who: Option<ThingId>) -> bool {
@@ -143,29 +144,6 @@ fn hit_victims(
         }
     }
     !first || effects::run_entries(sim, &def.effects, Pass { victim: None, who, first, scale: 1.0 })
-}
-
-/// Nearest first.
-fn victims(sim: &mut Sim, id: ThingId, def: &ThingDef, sole: Option<ThingId>) -> Vec<ThingId> {
-    let here = sim.world.position(id).unwrap_or_default();
-    let near = Search { near: Some(Spot::Thing(id)), ..Search::default() };
-    let mut victims = match def.area {
-        None if def.traits.surface && sole.is_none() => return sim.world.occupants(id),
-        None => return sole.into_iter().collect(),
-        Some(Area::Within(Shape::Circle(radius))) => sim.world.find(&Search { radius: Some(radius), ..near }),
-        Some(Area::Within(Shape::Box(size))) => sim.world.find(&Search { size: Some(size), ..near }),
-        Some(Area::Zone) => {
-            let mut inside = within_zone(sim, id);
-            let distance = |other: &ThingId| (sim.world.position(*other).unwrap_or_default() - here).length();
-            inside.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            inside
-        }
-    };
-    let seen = |victim| {
-        !def.in_sight || sim.world.position(victim).is_some_and(|at| sim.world.terrain().in_sight(here, at))
-    };
-    victims.retain(|&victim| sim.world.why_not_target(def, victim).is_none() && seen(victim));
-    victims
 }
 
 /// What follows from a charge being spent.

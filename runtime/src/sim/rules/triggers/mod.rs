@@ -5,6 +5,7 @@ mod contacts;
 mod firing;
 mod sensing;
 mod signals;
+mod victims;
 
 pub(crate) use arming::*;
 pub(in crate::sim) use contacts::*;

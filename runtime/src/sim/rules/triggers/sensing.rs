@@ -1,6 +1,7 @@
 //! Who can sense whom, and whether they meet.
 
 use crate::base::{Shape, ThingId, Vec2};
+use crate::content::PLAYER;
 use crate::physics::{EDGE, Pair, TOUCH};
 use crate::sim::world::{Collider, Key, extent};
 use crate::sim::{Sim, World};
@@ -53,7 +54,12 @@ fn can_sense(zone: &Collider, id: ThingId, guest: &Collider, visitor: ThingId) -
 /// The two, if the first can sense the second at all.
 pub(super) fn colliders(sim: &mut Sim, (id, visitor): Key) -> Option<(Collider, Collider)> {
     let (zone, guest) = (sim.world.collider(id)?, sim.world.collider(visitor)?);
-    let matters = || guest.def.traits.creature || sim.world.why_not_target(&zone.def, visitor).is_none();
+    // A contact with one who is no target is only there to say why nothing fired. A crowd of movers would
+    // have one for each pair.
+    let explains = || zone.def.speed.is_none() || sim.world.has_tag(visitor, PLAYER);
+    let matters = || {
+        (guest.def.traits.creature && explains()) || sim.world.why_not_target(&zone.def, visitor).is_none()
+    };
     (zone.senses && can_sense(&zone, id, &guest, visitor) && matters()).then_some((zone, guest))
 }
 

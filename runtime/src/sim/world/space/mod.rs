@@ -1,5 +1,6 @@
 //! Where things are, and the index of that.
 
+mod listing;
 mod motion;
 mod sensing;
 mod stepping;
@@ -8,19 +9,21 @@ use std::collections::BTreeSet;
 
 use hecs::Entity;
 
+use listing::{Listing, Sought};
 pub(in crate::sim) use motion::{Intent, Knock, Motion};
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
 
-use super::{Def, Identity, Life, World};
+use super::{Def, World};
 use crate::base::{Rect, Shape, ThingId, Vec2};
 use crate::content::ThingDef;
-use crate::physics::{self, Blocker, Group, Roles, Slot, TOUCH, Trajectory};
+use crate::physics::{self, Blocker, Group, Relation, TOUCH, Trajectory};
 use crate::save::current as stored;
 
 #[derive(Default)]
 pub(super) struct Space {
     index: physics::Space,
+    sought: Sought,
     /// The movers that the next movement looks at.
     awake: Vec<(ThingId, Entity)>,
     awake_solids: BTreeSet<ThingId>,
@@ -61,19 +64,6 @@ impl Body {
     }
 }
 
-/// A [`Slot`] without its bounds. Those of a fixed thing follow from where it stands, and a mover's are its `room`.
-#[derive(Clone, Copy, Debug)]
-struct Listing {
-    group: Group,
-    roles: Roles,
-}
-
-impl Listing {
-    fn within(self, bounds: Rect) -> Slot {
-        Slot { bounds, group: self.group, roles: self.roles }
-    }
-}
-
 /// A box round a thing's body and zone, and whatever touches them.
 pub(in crate::sim) fn extent(def: &ThingDef) -> Shape {
     let (body, zone) = (def.body.size(), def.sensor().size());
@@ -106,71 +96,12 @@ impl World {
         }
     }
 
-    /// Brings its entry up to date after anything but movement, and has its surroundings look again.
-    pub(super) fn relist(&mut self, id: ThingId) {
-        let Some((def, identity, body, motion)) =
-            self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>)>(id)
-        else {
-            return;
-        };
-        let alive = identity.life == Life::Alive;
-        let slot = (identity.life != Life::Removed && !def.traits.surface).then(|| Slot {
-            bounds: covered(def, body, motion),
-            group: match motion {
-                None => Group::Fixed,
-                Some(_) if def.traits.flies => Group::Projectile,
-                Some(_) => Group::Moving,
-            },
-            roles: Roles { solid: alive && body.solid.unwrap_or(def.solid), sensor: alive && def.senses() },
-        });
-        self.fill_slot(id, slot);
-        let Some(slot) = slot else { return };
-        self.space.disturbed.push(id);
-        self.wake(id);
-        if slot.roles.solid {
-            self.wake_within(slot.bounds);
-        }
-    }
-
-    /// Swaps its entry for another, and tells the movers whose slots it reaches into.
-    fn fill_slot(&mut self, id: ThingId, slot: Option<Slot>) {
-        let Some((def, body, motion)) = self.things.parts::<(&Def, &mut Body, Option<&mut Motion>)>(id)
-        else {
-            return;
-        };
-        let listing = slot.map(|Slot { group, roles, .. }| Listing { group, roles });
-        if let Some(old) = std::mem::replace(&mut body.listing, listing) {
-            let room = motion.as_ref().filter(|_| old.group != Group::Fixed).map(|motion| motion.room);
-            self.space.index.remove(id, old.within(room.unwrap_or_else(|| extent(def).bounds(body.at))));
-        }
-        let Some(slot) = slot else { return };
-        if let Some(motion) = motion {
-            (motion.room, motion.near) = (slot.bounds, self.space.index.survey(slot));
-            motion.near.solids = motion.near.solids.union(self.terrain.survey(slot.bounds));
-            motion.near.sensors = motion.near.sensors.union(self.terrain.survey_surfaces(slot.bounds));
-        }
-        let passes_shots = slot.group == Group::Projectile && !slot.roles.solid;
-        let met = if passes_shots { &[Group::Moving] } else { Group::MOVERS };
-        let tell = |other| {
-            if let Some(motion) = self.things.get_mut::<Motion>(other) {
-                motion.near.add(slot.roles, slot.bounds);
-            }
-        };
-        // One that neither blocks nor senses matters only to those that sense.
-        if slot.roles == Roles::default() {
-            self.space.index.sensors(met, slot.bounds, tell);
-        } else {
-            self.space.index.things(met, slot.bounds, tell);
-        }
-        self.space.index.insert(id, slot);
-    }
-
     /// Has the movers around a tile that has changed look at it.
     pub(super) fn notice_tile(&mut self, tile: [i64; 2]) {
         let (bounds, mut ids) = (self.terrain.shape().bounds(self.terrain.centre(tile)), Vec::new());
-        self.space.index.things(Group::MOVERS, bounds, |id| ids.push(id));
+        self.space.index.things(&[Group::Moving, Group::Projectile], bounds, |id| ids.push(id));
         for id in ids {
-            self.edit_motion(id, |motion| motion.near.add(Roles { solid: true, sensor: true }, bounds));
+            self.edit_motion(id, |motion| motion.near.add(Relation::TILE, bounds));
             self.space.disturb(id);
         }
     }

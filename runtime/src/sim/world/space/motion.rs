@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Body;
 use crate::base::time::RATE;
 use crate::base::{Rect, ThingId, Vec2};
-use crate::physics::{Group, Near, Trajectory};
+use crate::physics::{Group, Near, Profile, Trajectory};
 use crate::save::current as stored;
 use crate::sim::world::World;
 
@@ -138,9 +138,11 @@ impl World {
         self.edit_motion(id, |_| {});
     }
 
-    pub(super) fn wake_within(&mut self, rect: Rect) {
+    /// Wakes the movers there, with or without the solid ones.
+    pub(super) fn wake_within(&mut self, rect: Rect, solids: bool) {
         let mut ids = Vec::new();
-        self.space.index.things(Group::MOVERS, rect, |id| ids.push(id));
+        let wakes = |profile: &Profile| profile.group != Group::Fixed && (solids || !profile.roles.solid);
+        self.space.index.having(wakes, rect, |id| ids.push(id));
         ids.into_iter().for_each(|id| self.wake(id));
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Body, Motion, covered};
 use crate::base::ThingId;
-use crate::physics::{Group, Roles, Trajectory};
+use crate::physics::{Roles, Trajectory};
 use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
 
 /// A thing, as the contact step sees it.
@@ -28,20 +28,13 @@ impl World {
             };
             let Some(listing) = body.listing else { continue };
             let (space, contacts) = (&self.space.index, &self.contacts);
-            let zones = match listing.group {
-                Group::Fixed => &[Group::Projectile],
-                Group::Moving => Group::ALL,
-                Group::Projectile => Group::GROUNDED,
-            };
             let swept = covered(def, body, motion);
             pairs.extend(contacts.zones(id).map(|zone| (zone, id)));
             if motion.is_none_or(|motion| motion.near.sensors.meets(swept)) {
-                space.sensors(zones, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
+                space.sensors(listing.layer, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
             }
             if listing.roles.sensor {
-                let visitors =
-                    if listing.group == Group::Projectile { Group::GROUNDED } else { Group::MOVERS };
-                space.things(visitors, swept, |visitor| {
+                space.visitors(listing.layer, swept, |visitor| {
                     pairs.extend((visitor != id).then_some((id, visitor)))
                 });
                 pairs.extend(contacts.of_zone(id).map(|(visitor, _)| (id, visitor)));
@@ -60,8 +53,11 @@ impl World {
         let (def, identity, body, motion, flight) =
             self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
         let lies_there = def.traits.surface && identity.life == Life::Alive;
-        let roles =
-            if lies_there { Roles { solid: false, sensor: def.senses() } } else { body.listing?.roles };
+        let roles = if lies_there {
+            Roles { solid: false, sensor: def.senses(), opaque: false }
+        } else {
+            body.listing?.roles
+        };
         Some(Collider {
             def: def.clone(),
             trajectory: motion

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Body, Intent, Motion, extent};
+use super::{Body, Intent, Listing, Motion, extent};
 use crate::base::{Rect, Shape, ThingId, Vec2, limits};
 use crate::content::Traits;
-use crate::physics::{Slot, Trajectory, Trip};
+use crate::physics::{Trajectory, Trip};
 use crate::sim::world::{Def, Flight, Identity, Life, World};
 
 /// A mover's slot reaches this many steps ahead, so that most ticks never touch the index.
@@ -60,7 +60,7 @@ impl World {
             let swept = (trajectory.from != trajectory.to).then(|| trajectory.bounds(def.body));
             self.space.awake_solids.extend((!motion.is_idle()).then_some(id));
             motion.trajectory = trajectory;
-            swept.into_iter().for_each(|swept| self.wake_within(swept));
+            swept.into_iter().for_each(|swept| self.wake_within(swept, true));
         }
     }
 
@@ -71,11 +71,10 @@ impl World {
         let mut view = self.things.view::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
         self.space.awake.retain(|&(id, entity)| {
             let Some((motion, body, def, flight)) = view.get_mut(entity) else { return false };
-            let Some(listing) = body.listing.filter(|listing| !listing.roles.solid && !motion.is_idle())
-            else {
+            if body.listing.is_none_or(|listing| listing.roles.solid) || motion.is_idle() {
                 motion.awake = false;
                 return false;
-            };
+            }
             let (step, arrives) = motion.next_step(body.at);
             let trajectory = Trajectory::straight(body.at, body.at + step);
             let swept = trajectory.bounds(extent(def));
@@ -89,7 +88,7 @@ impl World {
             });
             body.at = trajectory.to;
             motion.finish(trajectory);
-            if motion.near.may_touch(listing.roles, swept) {
+            if motion.near.may_touch(swept) {
                 self.space.disturbed.push(id);
             }
             true
@@ -100,12 +99,12 @@ impl World {
     fn move_one(&mut self, id: ThingId, resolve: Resolve) -> Option<Stop> {
         let (def, identity, body, motion) = self.things.parts::<(&Def, &Identity, &Body, &Motion)>(id)?;
         let (from, slot, traits, shape, extent) =
-            (body.at, body.listing?.within(motion.room), def.traits, def.body, extent(def));
+            (body.at, (body.listing?, motion.room), def.traits, def.body, extent(def));
         let (step, arrives) = motion.next_step(from);
         let step = back_within_world(from + step).map_or(step, |edge| edge - from);
         let stoppable = identity.life == Life::Alive
             && motion.intent != Intent::Carried
-            && (slot.roles.solid || traits.collides);
+            && (slot.0.roles.solid || traits.collides);
         let exact_end = motion.exact_end(arrives);
 
         let (mut trip, mut stuck) = (Trip::unhindered(from, from + step), false);
@@ -124,7 +123,7 @@ impl World {
         let blocked_by: SmallVec<_> =
             trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
         let (covered, slot, moved) =
-            (trip.trajectory.bounds(extent), body.listing?.within(motion.room), trip.trajectory.to - from);
+            (trip.trajectory.bounds(extent), (body.listing?, motion.room), trip.trajectory.to - from);
         body.at = trip.trajectory.to;
         motion.finish(trip.trajectory);
         motion.against = trip.hits;
@@ -133,7 +132,7 @@ impl World {
             motion.intent = Intent::Still;
         }
         let ends = flight.is_some_and(|flight| flight.advance(moved.length(), arrived, blocked));
-        if motion.near.may_touch(slot.roles, covered) || !slot.bounds.contains(covered) {
+        if motion.near.may_touch(covered) || !slot.1.contains(covered) {
             self.space.disturbed.push(id);
         }
         self.make_room(id, slot, covered, Vec2::ZERO);
@@ -141,16 +140,13 @@ impl World {
     }
 
     /// Gives it a new slot, with room ahead, unless its slot holds `needed`.
-    fn make_room(&mut self, id: ThingId, slot: Slot, needed: Rect, step: Vec2) {
-        if !slot.bounds.contains(needed) {
+    fn make_room(&mut self, id: ThingId, (listing, room): (Listing, Rect), needed: Rect, step: Vec2) {
+        if !room.contains(needed) {
             let ahead = step * STEPS_AHEAD.min(MOST_AHEAD / step.length());
             let bounds = needed.union(Rect { min: needed.min + ahead, max: needed.max + ahead }).grown(0.01);
             let world = Rect::centred(Vec2::ZERO, Vec2::splat(2.0 * limits::COORDINATE));
             // No room ahead at the world's edge, so that every step there is checked.
-            self.fill_slot(
-                id,
-                Some(Slot { bounds: if world.contains(bounds) { bounds } else { needed }, ..slot }),
-            );
+            self.fill_slot(id, Some((listing, if world.contains(bounds) { bounds } else { needed })));
         }
     }
 }

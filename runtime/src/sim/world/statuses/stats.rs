@@ -101,6 +101,7 @@ impl World {
                 let is_lent = |tag: &&Name| !own.tags.contains(tag);
                 self.things.tagged.remove(lapsed.iter().filter(is_lent), id);
                 self.things.tagged.add(granted.iter().filter(is_lent), id);
+                self.refile(id);
                 self.space.disturb(id);
             }
             self.schedule_statuses(id);
