@@ -46,7 +46,12 @@ pub(super) fn read(
             map.set(row * columns + column, symbol.and_then(|symbol| symbol.tile.as_ref()).unwrap_or(&plain));
             if let Some(def) = symbol.and_then(|symbol| symbol.thing.clone()) {
                 let at = Vec2::new(column as f64 + 0.5, row as f64 + 0.5) * level.tile_size;
-                level.placements.push(Placement { def, at, written: Written::Map { column, row } });
+                level.placements.push(Placement {
+                    def,
+                    at,
+                    written: Written::Map { column, row },
+                    tiled_id: None,
+                });
             }
         }
         if level.placements.len() > limits::THINGS {

@@ -1,27 +1,47 @@
-use super::{Barrier, Blocker, Pair, Terrain};
-use crate::base::{Shape, Vec2};
+use super::{Barrier, Blocker, Pair, SLOP, Terrain};
+use crate::base::{Rect, Shape, Vec2};
 
 const PLACES_TRIED: usize = 200;
+/// Too wide to slip between two solids that touch.
+const SEAM: Shape = Shape::Circle(SLOP);
 
-/// The nearest place to `from` where `body` overlaps no solid, wall or water, without crossing a
-/// wall to get there. `solids` gives those that may overlap a body at a place.
+/// The nearest place to `from` where `body` overlaps no solid, wall or water, without crossing a wall or
+/// a solid to get there. `solids` gives those that may meet a rectangle.
 pub(crate) fn nearest_free(
     body: Shape,
     from: Vec2,
     terrain: &Terrain,
-    mut solids: impl FnMut(Vec2) -> Vec<Blocker>,
+    solids: impl Fn(Rect) -> Vec<Blocker>,
 ) -> Option<Vec2> {
-    let distance = |at: &Vec2| (*at - from).length();
-    // None for a place that it cannot get to.
-    let mut in_the_way = |at: Vec2| {
-        if !terrain.in_sight(from, at) || (terrain.in_wall(at) && !terrain.in_wall(from)) {
-            return None;
-        }
-        let mut around = solids(at);
-        around.extend(terrain.blockers(body.bounds(at), Barrier::WallsAndWater));
-        around.retain(|blocker| Pair::new(body, blocker.shape).overlaps(at - blocker.from));
-        (!around.is_empty() || !terrain.is_beyond_map(at)).then_some(around)
+    let holds = |solid: &Blocker| Pair::of(solid.shape).meets(from - solid.from);
+    let search = |may_cross: bool| {
+        search(body, from, |at| {
+            if !terrain.in_sight(from, at) || (terrain.in_wall(at) && !terrain.in_wall(from)) {
+                return None;
+            }
+            let mut around = solids(body.bounds(at).union(body.bounds(from)));
+            let is_crossed = |solid: &Blocker| {
+                let pair = Pair::new(SEAM, solid.shape);
+                !holds(solid)
+                    && !pair.meets(at - solid.from)
+                    && pair.impact(from - solid.from, at - from).is_some()
+            };
+            if !may_cross && around.iter().any(is_crossed) {
+                return None;
+            }
+            around.extend(terrain.blockers(body.bounds(at), Barrier::WallsAndWater));
+            around.retain(|blocker| Pair::new(body, blocker.shape).overlaps(at - blocker.from));
+            (!around.is_empty() || !terrain.is_beyond_map(at)).then_some(around)
+        })
     };
+    // One who is buried in the middle of a heap is on neither side of anything.
+    let is_buried = || terrain.in_wall(from) || solids(body.bounds(from)).iter().any(holds);
+    search(false).or_else(|| is_buried().then(|| search(true))?)
+}
+
+/// `in_the_way` gives what a body overlaps at a place, or None if it cannot get there.
+fn search(body: Shape, from: Vec2, in_the_way: impl Fn(Vec2) -> Option<Vec<Blocker>>) -> Option<Vec2> {
+    let distance = |at: &Vec2| (*at - from).length();
     let mut open = vec![from];
     let mut seen = vec![from];
     for _ in 0..PLACES_TRIED {

@@ -16,4 +16,4 @@ pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
 pub(crate) use space::{Filter, Group, Layer, Near, Profile, Relation, Roles, Slot, Space};
 pub(crate) use terrain::{Barrier, Terrain};
 pub(crate) use trajectory::Trajectory;
-pub(crate) use travel::{Blocker, Trip, Walls, travel};
+pub(crate) use travel::{Blocker, SQUEEZE, Trip, Walls, travel};

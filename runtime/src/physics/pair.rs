@@ -84,6 +84,17 @@ impl Pair {
         (self.separation(offset + step * time).normal.dot(step) < -1e-12).then_some(time)
     }
 
+    /// How far the shapes have sunk into each other; negative while they are apart.
+    pub fn depth(self, offset: Vec2) -> f64 {
+        -self.separation(offset).distance
+    }
+
+    /// The shortest move that parts shapes which overlap.
+    pub fn way_out(self, offset: Vec2) -> Vec2 {
+        let apart = self.separation(offset);
+        apart.normal * -apart.distance
+    }
+
     /// Half the width and height of the box round it.
     pub(super) fn reach(self) -> Vec2 {
         self.half + Vec2::splat(self.radius)

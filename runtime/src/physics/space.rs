@@ -21,6 +21,8 @@ pub(crate) struct Roles {
     pub sensor: bool,
     /// It blocks sight.
     pub opaque: bool,
+    /// It is a living actor, which makes way for solids.
+    pub walks: bool,
 }
 
 /// Whom a sensor can notice, in sets of tags with a bit for each.
@@ -166,10 +168,6 @@ impl Space {
     /// Visits the things of these groups that may meet `rect`.
     pub fn things(&self, groups: &[Group], rect: Rect, visit: impl FnMut(ThingId)) {
         self.having(|profile| groups.contains(&profile.group), rect, visit);
-    }
-
-    pub fn solids(&self, rect: Rect, visit: impl FnMut(ThingId)) {
-        self.having(|profile| profile.roles.solid, rect, visit);
     }
 
     /// The sensors that may notice a thing of that layer.

@@ -88,6 +88,7 @@ impl Terrain {
             shape: self.shape(),
             from: self.centre(tile),
             step: Vec2::ZERO,
+            walks: false,
         })
     }
 

@@ -6,6 +6,8 @@ use super::{Barrier, Pair, SLOP, Terrain, Trajectory};
 use crate::base::{Shape, ThingId, Vec2};
 
 const SLIDES: usize = 4;
+/// A body may be squeezed out from between two surfaces this many times as fast as they move, and is else pinned.
+pub(crate) const SQUEEZE: f64 = 4.0;
 /// A long move looks at the map this many tiles at a time, and stops at the first that it hits.
 const TILES_AT_A_TIME: f64 = 4.0;
 /// Puts a corner this far behind the face next to it, so that nothing snags on the seam between two solids.
@@ -18,6 +20,15 @@ pub(crate) struct Blocker {
     pub shape: Shape,
     pub from: Vec2,
     pub step: Vec2,
+    /// It is an actor, which makes way, and no fixture.
+    pub walks: bool,
+}
+
+impl Blocker {
+    /// Standing where its step ends.
+    pub fn at_rest(self) -> Self {
+        Self { from: self.from + self.step, step: Vec2::ZERO, ..self }
+    }
 }
 
 /// How the map acts on one move.
@@ -38,6 +49,18 @@ pub(crate) struct Trip {
 impl Trip {
     pub fn unhindered(from: Vec2, to: Vec2) -> Self {
         Self { trajectory: Trajectory::straight(from, to), hits: SmallVec::new() }
+    }
+
+    /// Ends it at `time`, against a thing.
+    pub fn stop_at(&mut self, time: f64, against: ThingId) {
+        let path = &mut self.trajectory;
+        path.to = path.at(time);
+        path.bends.retain(|&(when, _)| when < time);
+        if path.bends.is_empty() {
+            self.hits.clear();
+        }
+        path.bends.push((time, path.to));
+        self.hits.push(Some(against));
     }
 }
 
@@ -66,6 +89,7 @@ pub(crate) fn travel(
         return trip;
     }
     let (mut now, mut velocity) = (0.0, step);
+    let mut last: Option<Surface> = None;
     for _ in 0..SLIDES {
         let (at, left) = (trip.trajectory.to, 1.0 - now);
         let moved_on = |solid: &Blocker| Blocker {
@@ -93,8 +117,34 @@ pub(crate) fn travel(
         if shove == Vec2::ZERO && velocity.dot(step) < 0.0 {
             velocity = Vec2::ZERO;
         }
+        let surface = Surface { normal: hit.normal, velocity: shove };
+        if let Some(other) = last.replace(surface).filter(|other| other.is_entered_at(velocity)) {
+            velocity = surface.squeeze(other).unwrap_or(velocity);
+        }
     }
     trip
+}
+
+/// What a sliding body is up against.
+#[derive(Clone, Copy)]
+struct Surface {
+    normal: Vec2,
+    velocity: Vec2,
+}
+
+impl Surface {
+    fn is_entered_at(self, velocity: Vec2) -> bool {
+        (velocity - self.velocity).dot(self.normal) < 0.0
+    }
+
+    /// The velocity that keeps a body against both, if one of them moves and leaves it a way out.
+    fn squeeze(self, other: Self) -> Option<Vec2> {
+        let (a, b) = (self.normal, other.normal);
+        let (p, q) = (self.velocity.dot(a), other.velocity.dot(b));
+        let velocity = Vec2::new(p * b.y - q * a.y, q * a.x - p * b.x) / (a.x * b.y - a.y * b.x);
+        (velocity.length() < SQUEEZE * self.velocity.length().max(other.velocity.length()))
+            .then_some(velocity)
+    }
 }
 
 impl Walls<'_> {

@@ -21,6 +21,8 @@ forms! {
     struct Level { name: Name, version: u32, placed: Vec<Option<ThingId>>, scattered: Vec<Vec<(ThingId, Vec2)>> }
     #[derive(Default)]
     struct Ground { changed: BTreeMap<(i64, i64), Name>, versions: BTreeMap<Name, u32>, surfaces: BTreeMap<Name, ThingId> }
+    /// An entry of the level, with its id in Tiled.
+    struct Placement { name: Name, at: Vec2, id: Option<u32> }
 
     struct Thing {
         name: Name,
@@ -35,12 +37,14 @@ forms! {
         #[serde(default, skip_serializing_if = "Option::is_none")] resources: Option<BTreeMap<Name, i64>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] look: Option<Box<Look>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] skip: Option<Box<Skip>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] credit: Option<Box<Credit>>,
     }
     struct Identity {
         id: ThingId, version: u32, life: Life, born: Ticks, source: Option<ThingId>, generation: u32, random: u64,
     }
     enum Life { Alive, Dead, Removed }
     struct Body { at: Vec2, facing: Option<f64>, solid: Option<bool> }
+    struct Credit { earner: Option<ThingId>, killer: Option<ThingId> }
     struct Health { now: i64, max: i64 }
     struct Look { hidden: Option<bool>, sprite: SpriteChoice, fired: Option<Ticks>, died: Option<Ticks> }
     enum SpriteChoice { AsDefined, Plain, Sprite { name: Name, since: Ticks } }
@@ -64,12 +68,18 @@ forms! {
     }
     enum Intent { Still, Along(Vec2), To(Vec2), Carried }
     struct Knock { step: Vec2, ticks_left: u8 }
-    struct Flight { mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64 }
+    struct Flight {
+        mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64,
+        #[serde(default)] hit: BTreeSet<ThingId>,
+        #[serde(default)] landed: Option<Ending>,
+    }
+    enum Ending { Arrived, Blocked }
 
     struct Status {
         id: u64, kind: StatusKind, version: u32, source: Option<ThingId>, origin: Option<Origin>,
         started: Ticks, ends: Option<Ticks>, duration: Option<Ticks>, pulse: Option<Ticks>,
         power: f64, stacks: u32, own: BTreeMap<Name, Modifier>, holders: u32,
+        #[serde(default)] earner: Option<ThingId>,
     }
     enum StatusKind {
         Named(Name),

@@ -63,6 +63,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         resources: old.resources,
         look: old.look.convert(),
         skip: old.skip.convert(),
+        credit: None,
     };
     now::World {
         tick: run.tick,
@@ -120,6 +121,7 @@ fn status(old: v1::Status) -> now::Status {
         stacks,
         own,
         holders,
+        earner: None,
     }
 }
 
@@ -176,7 +178,7 @@ convert!(v1::Contact => now::Contact { target, landed, passed, beat });
 convert!(v1::Motion => now::Motion { intent, leap, knock, velocity, leftward, against });
 convert!(enum v1::Intent => now::Intent { Still, Along(direction), To(point), Carried });
 convert!(v1::Knock => now::Knock { step, ticks_left });
-convert!(v1::Flight => now::Flight { mark, shooter, passes, in_wall, range });
+convert!(v1::Flight => now::Flight { mark, shooter, passes, in_wall, range; hit, landed });
 convert!(v1::StatusRef => now::StatusRef { owner, id });
 convert!(v1::Modifier => now::Modifier { add, mul, set });
 convert!(v1::Grip => now::ActiveHold { zone, line, hold, took, opposed, status });

@@ -20,7 +20,7 @@ pub(crate) use container::Format;
 pub(crate) use convert::Convert;
 use packing::{Packed, Packer};
 
-use crate::base::{Name, Ticks, Vec2};
+use crate::base::{Name, Ticks};
 use crate::content::Files;
 use crate::vocabulary::Action;
 
@@ -31,7 +31,7 @@ pub(crate) struct Save<F = Files> {
     pub contents: Vec<(u32, F)>,
     /// What each entry of the level's `placed` stands for, as a later loader may read the level otherwise.
     /// Version 1 went by their order alone.
-    pub placements: Option<Vec<(Name, Vec2)>>,
+    pub placements: Option<Vec<current::Placement>>,
     pub world: Arc<current::World>,
 }
 

@@ -106,7 +106,7 @@ events! {
         thing: ThingId,
         /// Who touched it.
         target: ThingId,
-        /// `not_target`, `ignored`, `unarmed`, `spent`, `declined` or `landed`.
+        /// `not_target`, `ignored`, `unarmed`, `spent`, `declined`, `landed` or `pierced`.
         reason: &'static str,
     }
     /// A thing lost health to a hit.

@@ -51,7 +51,7 @@ hooks! {
     OnSignal = "on_signal" for Thing (name, from: Thing, data);
     /// `walk_to` has ended.
     OnArrive = "on_arrive" for Thing ();
-    /// A solid stopped it; `by` is nil for a wall.
+    /// A solid stopped it, or an actor whom it would pin; `by` is nil for a wall.
     OnBlocked = "on_blocked" for Thing (by: Thing);
     /// The use key, or `interact`.
     OnInteract = "on_interact" for Thing (who: Thing);

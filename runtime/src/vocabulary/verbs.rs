@@ -30,7 +30,7 @@ calls! {
         ScaleSpeed = "scale_speed" for Toml Thing (factor: Number) { duration: Lasts, key: Key };
         /// Pushes this many units away, over 12 ticks.
         Knockback = "knockback" for Toml Thing (distance: Amount) { from: PushedFrom };
-        /// Moves the victim to a point, or to the nearest other thing with a tag, touching nothing on the way.
+        /// Moves the victim to a point, or to the nearest other thing with a name or tag, touching nothing on the way. It ends a knockback.
         Teleport = "teleport" for Toml Thing (to: Destination);
         /// Gives a resource.
         Give = "give" for Toml Thing (resource: Gift, amount: Option<Count>);

@@ -29,6 +29,8 @@ pub(crate) struct Placement {
     pub def: Arc<ThingDef>,
     pub at: Vec2,
     pub written: Written,
+    /// The id of its object in Tiled.
+    pub tiled_id: Option<u32>,
 }
 
 /// Where a placement stands in the level's table, for tools that edit it.

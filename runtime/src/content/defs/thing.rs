@@ -122,6 +122,7 @@ pub(crate) struct Triggers {
     pub stay: bool,
     pub timer: bool,
     pub death: bool,
+    pub land: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,7 +162,7 @@ impl ThingDef {
                 || self.has_hook(Hook::ApplyEffect)
                 || self.has_hook(Hook::OnTrigger);
             let enter = self.traits.flies || (!self.traits.creature && acts);
-            Triggers { enter, ..Triggers::default() }
+            Triggers { enter, land: self.traits.flies && self.area.is_some(), ..Triggers::default() }
         })
     }
 

@@ -174,7 +174,9 @@ fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize)
     let def = reader.attempt("place", node, |reader, node| placement::read(reader, things, node, &others));
     let at = placement::required(reader, node, "at", "add `at = [x, y]`")?;
     let at = reader.attempt("at", at, |_, at| Ok(scalar::point(&at.value())?));
-    def.zip(at).map(|(def, at)| Placement { def, at, written: Written::Place(nth) }).ok_or(Fault::Told)
+    def.zip(at)
+        .map(|(def, at)| Placement { def, at, written: Written::Place(nth), tiled_id: None })
+        .ok_or(Fault::Told)
 }
 
 fn scatter(reader: &mut Reader, things: &Named<ThingDef>, node: &Node) -> Read<Scatter> {

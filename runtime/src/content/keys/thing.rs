@@ -19,6 +19,7 @@ const TRIGGERS: &[(&str, SetTrigger)] = &[
     ("stay", |on| on.stay = true),
     ("timer", |on| on.timer = true),
     ("death", |on| on.death = true),
+    ("land", |on| on.land = true),
     ("none", |_| {}),
 ];
 
@@ -55,7 +56,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "zone": Form::Shape, "The sensor. Touching a solid body counts as being inside it.", "the body"
         => thing.zone = Some(scalar::shape(&node.value())?);
     "trigger": Form::List(&one_of!(TRIGGERS)), "What sets it off.",
-        "`\"enter\"` for a projectile, and for any other but an actor that has `effects`, `sends`, `apply_effect` or `on_trigger`; else `\"none\"`"
+        "`\"enter\"` for a projectile, with `\"land\"` if it has an `area`; `\"enter\"` for any other but an actor that has `effects`, `sends`, `apply_effect` or `on_trigger`; else `\"none\"`"
         => thing.trigger = Some(triggers(reader, node));
     "every": Form::Duration, "The period of the triggers `stay` and `timer`, which need it.", ""
         => thing.every = Some(reader.period(node)?);
@@ -230,10 +231,11 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
     let on = thing.triggers();
     // A script can change charges and set the thing off by itself.
     let plain = thing.script.is_none();
-    let unprompted = on.timer || on.death || !thing.listens.is_empty();
+    let unprompted = on.timer || on.death || on.land || !thing.listens.is_empty();
     let no_victim = plain && unprompted && !on.enter && !on.stay && thing.area.is_none();
     let idle = [
         ("every", !on.stay && !on.timer, "without a pulse; add `trigger = \"stay\"` or `\"timer\"`"),
+        ("trigger", on.land && !thing.traits.flies, "as `land`, which only a projectile does; use another"),
         ("in_sight", thing.in_sight && thing.area.is_none(), "without an `area`; add one"),
         (
             "cooldown",
@@ -252,7 +254,7 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
             no_victim
                 && thing.effects.iter().all(|entry| entry.verb.needs_victim())
                 && !thing.effects.is_empty(),
-            "without a victim, which a timer, a death or a signal does not give; add an `area`",
+            "without a victim, which a timer, a death, a landing or a signal does not give; add an `area`",
         ),
     ];
     reader.warn_of_idle_keys(table, &idle);

@@ -50,6 +50,7 @@ impl Objects<'_> {
                             def: placement::place(reader, &base, keys, &[])?,
                             at,
                             written: Written::Tiled,
+                            tiled_id: Some(object.id()).filter(|&id| id != 0),
                         })
                     },
                 ));

@@ -210,9 +210,7 @@ impl Sim {
             }
             Job::Signal { name, from, data } => triggers::deliver(self, &name, from, &data),
             Job::OnDamaged(owner, hit) => health::tell_damaged(self, owner, hit),
-            Job::OnDeath(mut hit) => {
-                _ = self.call(Owner::Thing(hit.target), Hook::OnDeath, Arguments::Hit(&mut hit))
-            }
+            Job::OnDeath(hit) => health::tell_of_death(self, hit),
             Job::DeathFiring(id) => triggers::fire_on_death(self, id),
             Job::OnRemove(owner, reason) => _ = self.call(owner, Hook::OnRemove, Arguments::Reason(reason)),
         }

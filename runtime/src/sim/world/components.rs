@@ -1,6 +1,6 @@
 //! The components that no index depends on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::SmallVec;
 
@@ -46,15 +46,43 @@ pub(in crate::sim) struct Flight {
     pub in_wall: bool,
     /// How much further `move` can send it.
     pub range: f64,
-    /// It goes after this tick's contacts, for this reason, unless a hook sends it on.
-    pub ending: Option<&'static str>,
+    /// Those that have set it off by entering, and will not again until it bounces.
+    pub hit: BTreeSet<ThingId>,
+    /// It ends so after this tick's contacts, unless a hook sends it on.
+    pub ending: Option<Ending>,
+    /// It has ended so, and the thing only stays for what it has begun.
+    pub landed: Option<Ending>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::sim) enum Ending {
+    Arrived,
+    Blocked,
+}
+
+impl Ending {
+    /// What `on_remove` is told.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Arrived => "arrived",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+/// Whom its kills pay, where its line of sources would not say.
+#[derive(Default)]
+pub(in crate::sim) struct Credit {
+    pub earner: Option<ThingId>,
+    /// Whom its own death paid.
+    pub killer: Option<ThingId>,
 }
 
 impl Flight {
     /// Takes note of a movement, and says whether the flight is at its end.
     pub fn advance(&mut self, distance: f64, arrived: bool, blocked: bool) -> bool {
         self.range = (self.range - distance).max(0.0);
-        self.ending = if blocked { Some("blocked") } else { arrived.then_some("arrived") };
+        self.ending = if blocked { Some(Ending::Blocked) } else { arrived.then_some(Ending::Arrived) };
         self.ending.is_some()
     }
 }
@@ -62,9 +90,12 @@ impl Flight {
 impl Plain for Health {}
 impl Plain for Resources {}
 impl Plain for Flight {}
+impl Plain for Credit {}
 
 stored_as!(Health => stored::Health { now, max });
-stored_as!(Flight => stored::Flight { mark, shooter, passes, in_wall, range; ending });
+stored_as!(Flight => stored::Flight { mark, shooter, passes, in_wall, range, hit, landed; ending });
+stored_as!(enum Ending => stored::Ending { Arrived, Blocked });
+stored_as!(Credit => stored::Credit { earner, killer });
 
 impl World {
     pub fn health(&self, id: ThingId) -> Option<f64> {
@@ -83,6 +114,11 @@ impl World {
     pub fn resources(&self, id: ThingId) -> Vec<(Name, f64)> {
         let held = self.get::<Resources>(id);
         held.iter().flat_map(|held| &held.0).map(|(name, &count)| (name.clone(), points(count))).collect()
+    }
+
+    /// How its flight ended, if it is only staying for what that began.
+    pub(in crate::sim) fn landed(&self, id: ThingId) -> Option<Ending> {
+        self.get::<Flight>(id)?.landed
     }
 
     /// What it was shot at.

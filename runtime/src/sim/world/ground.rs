@@ -22,6 +22,11 @@ pub(super) struct Ground {
 stored_as!(Ground => stored::Ground { changed, versions, surfaces });
 
 impl Ground {
+    pub fn shift(&mut self, [columns, rows]: [i64; 2]) {
+        let changed = std::mem::take(&mut self.changed).into_iter();
+        self.changed = changed.map(|((column, row), kind)| ((column + columns, row + rows), kind)).collect();
+    }
+
     pub fn provenances(&self) -> impl Iterator<Item = (ThingId, Provenance)> {
         self.surfaces.values().map(|&id| (id, Provenance::Surface))
     }

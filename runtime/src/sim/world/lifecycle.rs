@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use super::space::Body;
-use super::{Alarm, Def, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap};
+use super::{
+    Alarm, Credit, Def, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap,
+};
 use super::{Trigger, Version, World};
 use crate::base::{Name, ThingId, Vec2, limits};
 use crate::content::{Fate, Kind};
@@ -43,6 +45,10 @@ impl Leaving {
     pub fn of(remains: &BTreeMap<ThingId, stored::Remains>) -> Self {
         Self { remains: remains.convert(), ..Self::default() }
     }
+
+    pub fn shift(&mut self, by: Vec2) {
+        self.remains.values_mut().for_each(|remains| remains.at += by);
+    }
 }
 
 impl World {
@@ -79,8 +85,26 @@ impl World {
         Ok(id)
     }
 
-    pub(in crate::sim) fn set_source(&mut self, id: ThingId, source: ThingId) {
+    /// `earner` is whom its kills pay.
+    pub(in crate::sim) fn set_source(&mut self, id: ThingId, source: ThingId, earner: Option<ThingId>) {
         self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.source = Some(source));
+        let earner = earner.filter(|&earner| earner != source);
+        if earner.is_some() || self.things.has::<Credit>(id) {
+            self.things.insert(id, Credit { earner, killer: None });
+        }
+    }
+
+    pub(in crate::sim) fn set_landed(&mut self, id: ThingId, ending: Ending) {
+        self.things.get_mut::<Flight>(id).into_iter().for_each(|flight| flight.landed = Some(ending));
+        self.consider_leaving(id);
+    }
+
+    /// Whether it is dead and out of sight, and only stays for its last words.
+    pub(super) fn is_lingering(&self, id: ThingId) -> bool {
+        self.life(id) == Life::Dead
+            && self.get::<Def>(id).is_some_and(|def| def.when_dead == Fate::Remove)
+            && self.timers.wait_for(Owner::Thing(id))
+            && self.animation_ends(id) <= self.tick
     }
 
     /// Works out every index afresh. Loading, rewinding and reloading all end here.
@@ -169,12 +193,16 @@ impl World {
     fn why_leaving(&self, id: ThingId) -> Option<&'static str> {
         let (def, trigger) = (self.get::<Def>(id)?, self.get::<Trigger>(id)?);
         let spent = def.when_spent == Fate::Remove && trigger.left(&def) == Some(0);
-        match self.life(id) {
+        let reason = match self.life(id) {
             _ if trigger.fuse.is_some() => None,
             Life::Dead => (def.when_dead == Fate::Remove).then_some("died"),
-            Life::Alive => (spent && !self.timers.wait_for(Owner::Thing(id))).then_some("spent"),
+            Life::Alive if def.traits.flies => {
+                self.landed(id).map(Ending::reason).or(spent.then_some("spent"))
+            }
+            Life::Alive => spent.then_some("spent"),
             Life::Removed => None,
-        }
+        };
+        reason.filter(|_| !self.timers.wait_for(Owner::Thing(id)))
     }
 
     pub(in crate::sim) fn has_leavers(&self) -> bool {
@@ -268,6 +296,10 @@ impl Swap<'_> {
             things.take::<Flight>(id);
         }
         if let Some((def, identity)) = things.parts::<(&mut Def, &mut Identity)>(id) {
+            // The timers that it kept for a revival are no last words.
+            if dead && (def.when_dead, new.when_dead) == (Fate::Stay, Fate::Remove) {
+                self.0.timers.cancel(Owner::Thing(id), None);
+            }
             (*def, identity.version) = (new, version);
         }
     }

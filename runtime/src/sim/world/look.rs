@@ -47,6 +47,7 @@ impl World {
 
     pub fn is_hidden(&self, id: ThingId) -> bool {
         self.look(id).hidden.or_else(|| Some(self.get::<Def>(id)?.hidden)).unwrap_or(false)
+            || self.is_lingering(id)
     }
 
     pub fn set_hidden(&mut self, id: ThingId, hidden: bool) {

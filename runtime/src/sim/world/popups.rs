@@ -12,7 +12,7 @@ pub(crate) struct Popup {
     pub version: Version,
     pub started: Ticks,
     pub duration: Ticks,
-    from: Vec2,
+    pub(super) from: Vec2,
     rise: f64,
 }
 

@@ -103,7 +103,9 @@ impl World {
     /// The things whose bodies overlap `shape` at `at` by more than touching, oldest first.
     pub(in crate::sim) fn overlapping(&self, shape: Shape, at: Vec2) -> impl Iterator<Item = ThingId> {
         let overlaps = move |(body, centre): (Shape, Vec2)| Pair::new(shape, body).overlaps(at - centre);
-        self.ids_near(shape.bounds(at)).into_iter().filter(move |&id| self.outline(id).is_some_and(overlaps))
+        self.ids_near(shape.bounds(at))
+            .into_iter()
+            .filter(move |&id| self.outline(id).is_some_and(overlaps) && !self.is_lingering(id))
     }
 
     /// Whether a body there would overlap no thing, wall or water.

@@ -7,7 +7,7 @@ use super::lifecycle::Leaving;
 use super::space::Body;
 use super::statuses::Statuses;
 use super::{
-    Contents, Def, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources, Skip,
+    Contents, Credit, Def, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources, Skip,
 };
 use super::{Status, Trigger, World};
 use crate::base::ThingId;
@@ -106,6 +106,7 @@ impl World {
         thing.resources.clone().map(|resources| parts.add(Resources(resources)));
         thing.look.as_deref().map(|look| parts.add::<Look>(look.convert()));
         thing.skip.as_deref().map(|skip| parts.add::<Skip>(skip.convert()));
+        thing.credit.as_deref().map(|credit| parts.add::<Credit>(credit.convert()));
         statuses.map(|list| parts.add(Statuses::of(list)));
         placed.map(|placed| parts.add(placed));
         self.things.spawn(thing.identity.id, parts.build());
@@ -133,6 +134,7 @@ fn store_thing(entity: hecs::EntityRef) -> Option<(stored::Thing, Def)> {
         resources: entity.get::<&Resources>().map(|held| held.0.clone()),
         look: entity.get::<&Look>().map(|look| Box::new(look.convert())),
         skip: entity.get::<&Skip>().map(|skip| Box::new(skip.convert())),
+        credit: entity.get::<&Credit>().map(|credit| Box::new(credit.convert())),
     };
     Some((thing, def))
 }

@@ -52,10 +52,12 @@ impl Timers {
 
     /// Drops its timers of one function, or all.
     pub fn cancel(&mut self, owner: Owner, function: Option<&str>) {
+        self.drop_where(owner, |_, timer| function.is_none_or(|name| timer.function == name));
+    }
+
+    fn drop_where(&mut self, owner: Owner, goes: impl Fn(u64, &Timer) -> bool) {
         let Some(timers) = self.by_owner.get_mut(&owner) else { return };
-        for (number, timer) in
-            timers.extract_if(.., |_, timer| function.is_none_or(|name| timer.function == name))
-        {
+        for (number, timer) in timers.extract_if(.., |&number, timer| goes(number, timer)) {
             self.queue.remove(&(timer.due, number));
             self.weight -= timer.data.weight();
         }
@@ -116,6 +118,21 @@ impl World {
     pub fn cancel(&mut self, owner: Owner, function: &str) {
         self.timers.cancel(owner, Some(function));
         self.stop_waiting(owner);
+    }
+
+    /// A mark between the timers started so far and those to come. It does not outlast a save.
+    pub(in crate::sim) fn timers_started(&self) -> u64 {
+        self.timers.started
+    }
+
+    pub(in crate::sim) fn drop_timers_up_to(&mut self, owner: Owner, mark: u64) {
+        self.timers.drop_where(owner, |number, _| number <= mark);
+        self.stop_waiting(owner);
+    }
+
+    /// Whose timers wait for which functions, in the order in which they were started.
+    pub(in crate::sim) fn waiting_timers(&self) -> Vec<(Owner, Name)> {
+        self.timers.all().map(|timer| (timer.owner, timer.function.clone())).collect()
     }
 
     /// The next timer that is due.

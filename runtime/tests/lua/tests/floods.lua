@@ -30,7 +30,7 @@ scenario("a thing that doubles in TOML is stopped in its line", ERRORS, function
 end)
 
 scenario("things that double on each other's heads are stopped sooner", ERRORS, function()
-  define('[actor.slime]\ntrigger = ["timer", "enter"]\nevery = "2t"\neffects = [{ spawn = "slime" }]')
+  define('[actor.slime]\ntargets = "slime"\ntrigger = "timer"\narea = "zone"\nevery = "2t"\neffects = [{ spawn = "slime" }]')
   world.spawn("slime", 0, 0)
   wait("21t")
   the_error("multiply")

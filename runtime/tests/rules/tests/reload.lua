@@ -179,7 +179,7 @@ scenario("placements come and go by name and position, and the used up stay gone
   expect({ kept.alive, rock.x }):to_equal({ true, 0.75 })
   h.change('t = "thorn"', 't = { thing = "thorn", charges = 3 }')
   expect({ kept.charges, #world.find({ tag = "thorn" }) }):to_equal({ 3, 2 })
-  h.change("P.t.t.r.t", "P.t.r....")
+  h.change("P.t.t.r.t", "P.tr.....")
   expect({ kept.alive, rock.alive, h.pluck(world.find(), "name") }):to_equal({ false, false, { "player", "rock" } })
 end)
 

@@ -161,17 +161,15 @@ impl Run {
         project.reloaded(holding(&rewritten)).map_err(|problems| refused(problems.to_string()))?;
         folder.replace(&file, &rewritten)?;
 
-        // A reload knows a placement by its name and position, so it would take a thing that has
-        // left a spot for its like that stands there now. Emptying such spots first tells them apart.
+        // A reload pairs placements of one name by where they are, so it would take a thing that has left
+        // a spot for its like that has come there, or near there. Emptying the spots first tells them apart.
         let mut emptied = rewritten.clone();
-        for change in changes.iter().filter(|_| in_play) {
+        let has_left = |name| changes.iter().any(|change| change.name == name && change.from.is_some());
+        for change in changes.iter().filter(|change| in_play && has_left(change.name.clone())) {
             for spot in [change.from, change.to].into_iter().flatten() {
                 let deletion = [Change { from: Some(spot), to: None, ..change.clone() }];
-                let without = |text: &str| rewrite(text, level, tile_size, &deletion).ok();
-                if without(&text).is_some() {
-                    while let Some(less) = without(&emptied) {
-                        emptied = less;
-                    }
+                while let Ok(less) = rewrite(&emptied, level, tile_size, &deletion) {
+                    emptied = less;
                 }
             }
         }

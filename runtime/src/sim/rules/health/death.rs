@@ -1,23 +1,28 @@
+use super::credit::earner;
 use super::resources::{credit, roll_yields};
 use crate::base::ThingId;
+use crate::content::Fate;
 use crate::sim::dispatch::Job;
 use crate::sim::rules::{statuses, triggers};
-use crate::sim::world::{Health, Life};
-use crate::sim::{EventKind, Hit, Sim};
+use crate::sim::world::{Credit, Health, Life};
+use crate::sim::{Arguments, EventKind, Hit, Owner, Sim};
+use crate::vocabulary::Hook;
 
 pub(super) fn die(sim: &mut Sim, hit: Hit) {
     let (id, source) = (hit.target, hit.source);
     if !sim.world.is_alive(id) {
         return;
     }
+    let killer = earner(sim);
     sim.world.set_life(id, Life::Dead);
+    if sim.world.def(id).is_some_and(|def| def.triggers().death || def.script.is_some()) {
+        sim.world.get_or_default::<Credit>(id).into_iter().for_each(|credit| credit.killer = killer);
+    }
     sim.record(EventKind::Died { target: id, source });
     sim.world.halt(id);
     statuses::end_all(sim, id, "died");
     triggers::end_contacts(sim, id);
-    // An arrow has no use for loot; whoever shot it has.
-    let shot = source.filter(|&source| sim.world.traits(source).flies);
-    if let Some(killer) = shot.and_then(|shot| sim.world.source(shot)).or(source) {
+    if let Some(killer) = killer {
         let yields = roll_yields(sim, id);
         credit(sim, killer, &yields);
     }
@@ -27,9 +32,19 @@ pub(super) fn die(sim: &mut Sim, hit: Hit) {
     }
 }
 
+/// Runs `on_death`. A thing that is to go stays for the timers that this sets, and for no earlier ones.
+pub(in crate::sim) fn tell_of_death(sim: &mut Sim, mut hit: Hit) {
+    let (id, earlier) = (hit.target, sim.world.timers_started());
+    sim.call(Owner::Thing(id), Hook::OnDeath, Arguments::Hit(&mut hit));
+    if !sim.world.is_alive(id) && sim.world.def(id).is_some_and(|def| def.when_dead == Fate::Remove) {
+        sim.world.drop_timers_up_to(Owner::Thing(id), earlier);
+    }
+}
+
 pub(in crate::sim) fn revive(sim: &mut Sim, id: ThingId) {
     if sim.world.life(id) == Life::Dead {
         sim.world.get_mut::<Health>(id).into_iter().for_each(|health| health.now = health.max);
+        sim.world.get_mut::<Credit>(id).into_iter().for_each(|credit| credit.killer = None);
         sim.world.set_life(id, Life::Alive);
         sim.record(EventKind::Revived { target: id, source: sim.acting().source });
     }

@@ -1,15 +1,10 @@
-//! What things hold, harvesting, and the use key.
+//! What things hold, and harvesting.
 
-use crate::base::{Name, Shape, ThingId, Value, Vec2, limits};
-use crate::physics::TOUCH;
+use crate::base::{Name, ThingId, Value, limits};
 use crate::sim::dispatch::Acting;
 use crate::sim::rules::lifecycle;
 use crate::sim::world::{Def, Resources, points, thousandths};
-use crate::sim::{Arguments, EventKind, Owner, Search, Sim};
-use crate::vocabulary::{Hook, Spot};
-
-/// How far the use key reaches, between centres.
-const REACH: f64 = 1.0;
+use crate::sim::{EventKind, Sim};
 
 pub(in crate::sim) fn give(sim: &mut Sim, id: ThingId, resource: &Name, amount: f64) {
     let room = limits::AMOUNT - sim.world.count(id, resource);
@@ -52,7 +47,7 @@ pub(in crate::sim) fn credit(sim: &mut Sim, id: ThingId, yields: &[(Name, f64)])
 }
 
 /// The dead have yielded already.
-fn has_yields(sim: &Sim, id: ThingId) -> bool {
+pub(super) fn has_yields(sim: &Sim, id: ThingId) -> bool {
     sim.world.is_alive(id) && sim.world.get::<Def>(id).is_some_and(|def| !def.yields.is_empty())
 }
 
@@ -74,24 +69,4 @@ pub(in crate::sim) fn harvest_tile(sim: &mut Sim, column: i64, row: i64, by: Opt
     let found =
         sim.world.overlapping(terrain.shape(), terrain.centre([column, row])).find(|&id| has_yields(sim, id));
     found.map_or(Value::Nil, |id| harvest(sim, id, by))
-}
-
-/// The use key. A thing too large to get within reach of its centre is used by touching it.
-pub(in crate::sim) fn use_nearest(sim: &mut Sim, user: ThingId) {
-    let Some((body, at)) = sim.world.outline(user).filter(|_| sim.world.is_alive(user)) else { return };
-    let mut near =
-        sim.world.find(&Search { near: Some(Spot::Thing(user)), radius: Some(REACH), ..Search::default() });
-    let hands = Shape::Box(body.size() + Vec2::splat(2.0 * TOUCH));
-    near.extend(sim.world.overlapping(hands, at).filter(|&id| id != user && sim.world.is_alive(id)));
-    if let Some(&id) =
-        near.iter().find(|&&id| sim.world.def(id).is_some_and(|def| def.has_hook(Hook::OnInteract)))
-    {
-        interact(sim, id, Some(user));
-    } else if let Some(&id) = near.iter().find(|&&id| has_yields(sim, id)) {
-        harvest(sim, id, Some(user));
-    }
-}
-
-pub(in crate::sim) fn interact(sim: &mut Sim, thing: ThingId, who: Option<ThingId>) {
-    sim.call(Owner::Thing(thing), Hook::OnInteract, Arguments::Thing(who));
 }

@@ -4,6 +4,7 @@ mod pairing;
 mod reload;
 mod room;
 mod scatter;
+mod shift;
 
 pub(crate) use pairing::spots;
 pub(crate) use reload::reload;

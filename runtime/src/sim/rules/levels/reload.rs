@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::pairing::{pair, spots};
-use super::{Floors, announce_since, put_placement, scatter};
+use super::pairing::{NEAR_TILES, pair, rounded, spots};
+use super::{Floors, announce_since, put_placement, scatter, shift};
 use crate::base::{Name, Origin, ThingId, Vec2};
-use crate::content::{Content, Scatter};
+use crate::content::{Content, LevelDef, Scatter};
+use crate::save::current::Placement;
 use crate::sim::rules::{ground, lifecycle, projectiles, statuses, triggers};
-use crate::sim::world::{Flight, Provenance, Swap};
-use crate::sim::{Arguments, EventKind, Owner, Sim, World};
+use crate::sim::world::{Flight, Level, Provenance, Swap};
+use crate::sim::{Arguments, EventKind, Owner, Sim};
 use crate::vocabulary::Hook;
 
 /// What an edit of the level asks for, by index of its placements and its `scatter`.
@@ -23,12 +24,12 @@ struct LevelEdit {
 type Losses = Vec<(Origin, Name, String)>;
 
 /// `saved` is what the level's placements were, if a save says so.
-pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<(Name, Vec2)>>) {
+pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Placement>>) {
     let files = content.used.changed_since(&sim.world.content().used);
     let (ids, mut losses) = (sim.world.ids(), Losses::new());
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
     let edit = sim.world.swap_content(content, |swap| {
-        let edit = follow_level(swap.0, saved, &mut losses);
+        let edit = follow_level(swap, saved, &mut losses);
         losses.extend(
             swap.follow_tiles().iter().map(|old| deleted("tile", &old.surface.name, &old.surface.origin)),
         );
@@ -51,7 +52,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<(Na
         if sim.world.exists(id) && sim.world.traits(id).flies && sim.world.get::<Flight>(id).is_none() {
             projectiles::launch(sim, id);
         }
-        sim.scope(|sim| statuses::refresh_holds(sim, id));
+        sim.scope(|sim| statuses::retry_holds(sim, id));
     }
     was_unarmed.into_iter().for_each(|id| sim.scope(|sim| triggers::follow_readiness(sim, id, false)));
     for id in ids {
@@ -60,27 +61,31 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<(Na
             sim.call(owner, Hook::OnReload, Arguments::None);
         }
     }
+    // By now an `on_reload` may have cancelled them.
+    warn_of_lost_timers(sim);
     lifecycle::clear_away(sim);
     sim.world.drop_unused_contents();
 }
 
 /// Matches the level's new placements and `scatter` with its old ones.
-fn follow_level(world: &mut World, saved: Option<Vec<(Name, Vec2)>>, losses: &mut Losses) -> LevelEdit {
+fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Losses) -> LevelEdit {
     let mut edit = LevelEdit::default();
     let Some((old, mut state)) =
-        world.level().map(|(level, _)| level.clone()).zip(world.level_state().cloned())
+        swap.0.level().map(|(level, _)| level.clone()).zip(swap.0.level_state().cloned())
     else {
         return edit;
     };
-    let Some(new) = world.content().levels.get(&old.name).cloned() else {
+    let Some(new) = swap.0.content().levels.get(&old.name).cloned() else {
         losses.push(deleted("level", &old.name, &old.origin));
         return edit;
     };
+    let was = saved.unwrap_or_else(|| spots(&old).collect());
+    let partners = pair(&was, &Vec::from_iter(spots(&new)), new.tile_size);
+    follow_moves(swap, [&old, &new], &was, &partners, &mut state);
+    let world = &mut *swap.0;
     let mut was_placed = std::mem::take(&mut state.placed);
-    let matched: Vec<_> = pair(&saved.unwrap_or_else(|| spots(&old).collect()), &new)
-        .into_iter()
-        .map(|index| Some(was_placed.get_mut(index?)?.take()))
-        .collect();
+    let matched: Vec<_> =
+        partners.into_iter().map(|index| Some(was_placed.get_mut(index?)?.take())).collect();
     let mut unmatched: Vec<ThingId> = was_placed.into_iter().flatten().collect();
     unmatched.sort_unstable();
 
@@ -118,6 +123,61 @@ fn follow_level(world: &mut World, saved: Option<Vec<(Name, Vec2)>>, losses: &mu
     state.version = world.version();
     world.set_level(state);
     edit
+}
+
+/// Takes things along with the map, and with their placements.
+fn follow_moves(
+    swap: &mut Swap,
+    [old, new]: [&LevelDef; 2],
+    was: &[Placement],
+    partners: &[Option<usize>],
+    state: &mut Level,
+) {
+    let pairs = || partners.iter().zip(&new.placements).filter_map(|(&index, now)| Some((index?, now)));
+    let moves: Vec<_> = pairs().map(|(index, now)| (now.written, now.at - was[index].at)).collect();
+    let shift = shift::of_map(old, new, &moves);
+    if let Some(by) = shift {
+        swap.shift(by);
+        state.scattered.iter_mut().flatten().for_each(|(_, at)| *at += by);
+    }
+    let shift = shift.unwrap_or_default();
+    for (index, now) in pairs().filter(|(_, now)| !now.def.is_player()) {
+        let id = state.placed.get(index).copied().flatten();
+        let Some((id, at)) = id.and_then(|id| Some((id, swap.0.position(id)?))) else { continue };
+        // One that has walked off stays where it is, unless it has been put in another part of the level.
+        let (from, near) = (was[index].at, NEAR_TILES * new.tile_size + 1e-6);
+        let is_far = [from, from + shift].iter().all(|&from| (now.at - from).length() > near);
+        let has_moved = shift != Vec2::ZERO || now.at != from;
+        if has_moved && (is_far || rounded(at) == rounded(from + shift)) {
+            swap.relocate(id, now.at);
+        }
+    }
+}
+
+/// A timer goes by the name of its function, which the edit may have taken away.
+fn warn_of_lost_timers(sim: &mut Sim) {
+    for (owner, function) in sim.world.waiting_timers() {
+        let def = match owner {
+            Owner::Thing(id) => {
+                sim.world.def(id).map(|def| (def.name.clone(), def.origin.clone(), def.script.clone()))
+            }
+            Owner::Status(which) => {
+                let def = sim.world.with_status(which, |status| status.def.clone()).flatten();
+                def.map(|def| (def.name.clone(), def.origin.clone(), def.script.clone()))
+            }
+            Owner::World => None,
+        };
+        let Some((name, origin, script)) = def else { continue };
+        let lack = match script {
+            Some(script) if script.facts.functions.iter().any(|(own, _)| *own == function) => continue,
+            Some(script) => format!("{} no longer has that function", script.path),
+            None => "it no longer has a script".into(),
+        };
+        let message = format!(
+            "a timer of `{name}` waits to call `{function}`, but {lack}; keep the old name until it has run"
+        );
+        sim.warn(origin, &format!("timer {function}"), message);
+    }
 }
 
 fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {

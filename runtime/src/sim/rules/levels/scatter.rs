@@ -15,31 +15,35 @@ const MARGINS_KEPT: usize = 8;
 
 /// The tiles that one level's entries pick from, by `water_margin`, so that an entry costs what it places.
 #[derive(Default)]
-pub(super) struct Floors(BTreeMap<u32, Vec<u32>>);
+pub(super) struct Floors {
+    dry: BTreeMap<u32, Vec<u32>>,
+    /// How far entries that are alike have got. They draw the same tiles, and none of those has room for another.
+    decks: BTreeMap<(String, u32, [u32; 2]), (Deck, Stream)>,
+}
 
 impl Floors {
     fn dry(&mut self, map: &TileMap, margin: u32) -> &[u32] {
-        if self.0.len() == MARGINS_KEPT && !self.0.contains_key(&margin) {
-            self.0.pop_last();
+        if self.dry.len() == MARGINS_KEPT && !self.dry.contains_key(&margin) {
+            self.dry.pop_last();
         }
-        self.0.entry(margin).or_insert_with(|| dry_floor(map, margin as usize))
+        self.dry.entry(margin).or_insert_with(|| dry_floor(map, margin as usize))
     }
 }
 
-/// Draws each of `tiles` once, as `swap_remove` would from a copy of them.
-struct Deck<'a> {
-    tiles: &'a [u32],
+/// Draws each of a list's tiles once, as `swap_remove` would from a copy of it.
+#[derive(Default)]
+struct Deck {
+    drawn: usize,
     moved: FxHashMap<usize, u32>,
 }
 
-impl Deck<'_> {
-    fn draw(&mut self, random: &mut Stream) -> Option<u32> {
-        let (&last, rest) = self.tiles.split_last()?;
+impl Deck {
+    fn draw(&mut self, tiles: &[u32], random: &mut Stream) -> Option<u32> {
+        let (&last, rest) = tiles[..tiles.len() - self.drawn].split_last()?;
         let pick = random.between(0, rest.len() as u64) as usize;
         let last = self.moved.get(&rest.len()).copied().unwrap_or(last);
-        let tile = self.moved.insert(pick, last).unwrap_or(self.tiles[pick]);
-        self.tiles = rest;
-        Some(tile)
+        self.drawn += 1;
+        Some(self.moved.insert(pick, last).unwrap_or(tiles[pick]))
     }
 }
 
@@ -53,14 +57,15 @@ pub(super) fn scatter(
     let Some(map) = level.map.as_deref() else { return Vec::new() };
     let entry = &level.scatter[index];
     // A stream of its own, so that an edit elsewhere does not reshuffle it.
-    let name =
-        crc32fast::hash(format!("{} {} {}", level.name, entry.def.name, entry.def.overrides).as_bytes());
-    let mut random = Stream::new(sim.world.seed(), u64::from(name) << 32);
+    let name = format!("{} {} {}", level.name, entry.def.name, entry.def.overrides);
+    let mut random = Stream::new(sim.world.seed(), u64::from(crc32fast::hash(name.as_bytes())) << 32);
     let wanted = random.between(entry.count[0].into(), entry.count[1].into()) as usize;
-    let mut deck = Deck { tiles: floors.dry(map, entry.water_margin), moved: FxHashMap::default() };
+    let likeness = (name, entry.water_margin, entry.count);
+    let (mut deck, mut random) = floors.decks.remove(&likeness).unwrap_or((Deck::default(), random));
+    let tiles = floors.dry(map, entry.water_margin);
     let mut put = Vec::new();
     while put.len() < wanted
-        && let Some(tile) = deck.draw(&mut random)
+        && let Some(tile) = deck.draw(tiles, &mut random)
     {
         let (tile, columns) = (i64::from(tile), map.columns as i64);
         let at = sim.world.terrain().centre([tile % columns, tile / columns]);
@@ -73,6 +78,7 @@ pub(super) fn scatter(
             put.push((id, at));
         }
     }
+    floors.decks.insert(likeness, (deck, random));
     if put.len() < wanted {
         let (placed, name) = (put.len(), &entry.def.name);
         let message = format!(
@@ -114,13 +120,13 @@ mod tests {
     fn a_deck_draws_as_swap_remove_does() {
         for count in 0..40 {
             let tiles: Vec<u32> = (100..100 + count).collect();
-            let (mut deck, mut copy) = (Deck { tiles: &tiles, moved: FxHashMap::default() }, tiles.clone());
+            let (mut deck, mut copy) = (Deck::default(), tiles.clone());
             let mut random = Stream::new(count.into(), 0);
             while !copy.is_empty() {
                 let pick = { random }.between(0, copy.len() as u64 - 1) as usize;
-                assert_eq!(deck.draw(&mut random), Some(copy.swap_remove(pick)));
+                assert_eq!(deck.draw(&tiles, &mut random), Some(copy.swap_remove(pick)));
             }
-            assert_eq!(deck.draw(&mut random), None);
+            assert_eq!(deck.draw(&tiles, &mut random), None);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::base::{Name, Origin, ThingId, Value, Vec2, limits};
 use crate::sim::dispatch::Job;
-use crate::sim::rules::{projectiles, statuses, triggers};
+use crate::sim::rules::{health, projectiles, statuses, triggers};
 use crate::sim::world::{Def, Identity, Provenance};
 use crate::sim::{Arguments, EventKind, Owner, Phase, Sim, Version};
 use crate::vocabulary::Hook;
@@ -36,6 +36,10 @@ pub(in crate::sim) fn spawn(
     let (name, flies, parents) =
         (def.name.clone(), def.traits.flies, (sim.acting().source, next_generation(sim)));
     let id = sim.world.spawn((def, version), at, placed, parents)?;
+    if let Some(source) = parents.0 {
+        let earner = health::earner(sim);
+        sim.world.set_source(id, source, earner);
+    }
     sim.record(EventKind::Spawned { thing: id, name, at });
     if flies {
         projectiles::launch(sim, id);

@@ -1,48 +1,77 @@
-//! What stops a step, and how a walker gets out of what it is left in.
+//! What stops a step.
 
-use crate::base::{ThingId, Vec2};
+use super::{crowding, pinning};
+use crate::base::{Shape, ThingId, Vec2};
 use crate::physics::{self, Barrier, Blocker, Pair, Trajectory, Trip, Walls};
 use crate::sim::world::{Flight, Step, World};
 
 /// Its trip among solids and tiles, and whether it is left inside one.
-pub(super) fn resolve(world: &mut World, Step { id, traits, shape, from, by: step }: Step) -> (Trip, bool) {
-    let around = match traits.flies {
-        true => Trajectory::straight(from, from + step).bounds(shape),
-        // A slide can take it anywhere within the length of its step.
-        false => shape.bounds(from).grown(step.length()),
-    };
-    let mut solids = world.solids_within(around, id);
-    let shove = solids.iter().map(|solid| solid.step.length()).fold(0.0, f64::max);
-    if shove > 0.0 {
-        solids = world.solids_within(around.grown(shove), id);
+pub(super) fn resolve(world: &mut World, step: Step) -> (Trip, bool) {
+    let Step { id, traits, shape, from, by, solid, is_near_solids } = step;
+    let after = leave_wall(world, id, from, by);
+    let (mut trip, mut solids) = (Trip::unhindered(from, from + by), Vec::new());
+    if is_near_solids {
+        solids = solids_around(world, &step);
+        let barrier = if traits.walks { Barrier::WallsAndWater } else { Barrier::Walls };
+        let walls = Walls { terrain: world.terrain(), barrier, after };
+        trip = physics::travel(shape, from, by, &solids, walls, !traits.flies);
     }
-    if traits.flies {
-        solids.retain(|solid| solid.id.is_none_or(|id| !world.traits(id).flies));
+    if solid {
+        pinning::stop_short(world, &step, &mut trip);
     }
-    let barrier = if traits.walks { Barrier::WallsAndWater } else { Barrier::Walls };
-    let after = leave_wall(world, id, from, step);
-    if let Some(flight) = world.get::<Flight>(id) {
-        solids.retain(|solid| !solid.id.is_some_and(|id| flight.passes.contains(&id)));
-    }
-    let terrain = world.terrain();
-    let walls = Walls { terrain, barrier, after };
-    let mut trip = physics::travel(shape, from, step, &solids, walls, !traits.flies);
-    let to = trip.trajectory.to;
-    if shove > 0.0 {
-        // One shove after another can take it among solids that were out of its reach.
-        solids = world.solids_within(shape.bounds(to), id);
-    }
-    let inside = |solid: &Blocker| Pair::new(shape, solid.shape).overlaps(to - solid.from - solid.step);
-    if !traits.walks || (!solids.iter().any(inside) && terrain.admits(shape, to)) {
+    if !traits.walks {
         return (trip, false);
     }
-    let standing = |at: Vec2| {
-        let solids = world.solids_within(shape.bounds(at), id).into_iter();
-        solids.map(|solid| Blocker { from: solid.from + solid.step, ..solid }).collect()
+    if solids.iter().any(|solid| solid.step != Vec2::ZERO) {
+        // One shove after another can take it among solids that were out of its reach.
+        solids = world.solids_within(shape.bounds(trip.trajectory.to), id);
+        if is_inside(&solids, shape, trip.trajectory.to) {
+            // Whatever shoves it has made sure of room for it, but only from where it stood.
+            let shoved = pinning::shoved(world, &Step { by: Vec2::ZERO, ..step }, None);
+            let there = world.solids_within(shape.bounds(shoved.trajectory.to), id);
+            if !is_inside(&there, shape, shoved.trajectory.to) {
+                (trip, solids) = (shoved, there);
+            }
+        }
+    }
+    let to = trip.trajectory.to;
+    if !is_inside(&solids, shape, to) && world.terrain().admits(shape, to) {
+        return (trip, false);
+    }
+    let (to, stuck) = crowding::make_way(world, &step, to, &solids);
+    trip.trajectory.to = to;
+    (trip, stuck)
+}
+
+/// The solids that can stop or shove it in this step.
+pub(super) fn solids_around(
+    world: &World,
+    &Step { id, traits, shape, from, by, solid, .. }: &Step,
+) -> Vec<Blocker> {
+    let around = match traits.flies {
+        true => Trajectory::straight(from, from + by).bounds(shape),
+        // A slide can take it anywhere within the length of its step.
+        false => shape.bounds(from).grown(by.length()),
     };
-    let free = physics::nearest_free(shape, to, terrain, standing);
-    trip.trajectory.to = free.unwrap_or(to);
-    (trip, free.is_none())
+    let mut solids = world.solids_within(around, id);
+    if solid {
+        // Solids move one at a time, and each meets the others where they stand at that moment.
+        solids.iter_mut().for_each(|other| *other = other.at_rest());
+    }
+    let shove = solids.iter().map(|solid| solid.step.length()).fold(0.0, f64::max);
+    if shove > 0.0 {
+        solids = world.solids_within(around.grown(physics::SQUEEZE * shove), id);
+    }
+    if let Some(flight) = world.get::<Flight>(id) {
+        let passes = |other| world.traits(other).flies || flight.passes.contains(&other);
+        solids.retain(|solid| !solid.id.is_some_and(passes));
+    }
+    solids
+}
+
+/// Whether a body there overlaps one of them, once they have moved.
+fn is_inside(solids: &[Blocker], body: Shape, at: Vec2) -> bool {
+    solids.iter().any(|solid| Pair::new(body, solid.shape).overlaps(at - solid.at_rest().from))
 }
 
 /// The share of this step that a projectile spends in the wall that it started in.

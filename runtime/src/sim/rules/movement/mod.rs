@@ -1,9 +1,13 @@
 //! Who moves where, and what stops them.
 
 mod collision;
+mod crowding;
+mod pinning;
 mod steering;
+mod teleport;
 
 pub(crate) use steering::*;
+pub(in crate::sim) use teleport::teleport;
 
 use crate::sim::world::Stop;
 use crate::sim::{Arguments, Owner, Sim};

@@ -3,9 +3,9 @@
 use crate::base::time::RATE;
 use crate::base::{Origin, ThingId, Vec2, limits};
 use crate::sim::Sim;
-use crate::sim::rules::{projectiles, statuses, triggers};
+use crate::sim::rules::{projectiles, statuses};
 use crate::sim::world::{Def, Intent, Knock};
-use crate::vocabulary::{Destination, Spot};
+use crate::vocabulary::Spot;
 
 const KNOCKBACK_TICKS: u8 = 12;
 
@@ -61,19 +61,4 @@ pub(in crate::sim) fn knock_back(sim: &mut Sim, id: ThingId, distance: f64, from
     sim.world.edit_motion(id, |motion| {
         motion.knock = Some(Knock { step: away * stride, ticks_left: KNOCKBACK_TICKS })
     });
-}
-
-pub(in crate::sim) fn teleport(sim: &mut Sim, id: ThingId, to: &Destination) {
-    let source = sim.acting().source;
-    let to = match to {
-        Destination::At(spot) => sim.world.locate(*spot),
-        Destination::Tagged(tag) => {
-            sim.world.nearest(id, tag, source).and_then(|other| sim.world.position(other))
-        }
-    };
-    let Some(to) = to else { return };
-    sim.world.put(id, to);
-    sim.world.edit_motion(id, |motion| motion.leap = None);
-    let sender = source.and_then(|source| sim.world.name(source));
-    triggers::land(sim, id, sender);
 }

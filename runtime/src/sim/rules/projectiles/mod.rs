@@ -1,11 +1,14 @@
 //! From the shot to the end of the flight.
 
 use crate::base::{Name, Origin, Rect, ThingId, Value, Vec2};
+use crate::content::Fate;
 use crate::physics::Pair;
-use crate::sim::rules::{lifecycle, movement};
-use crate::sim::world::{Flight, Intent, Stop};
-use crate::sim::{Reply, Sim, World};
+use crate::sim::rules::{health, lifecycle, movement, triggers};
+use crate::sim::world::{Def, Ending, Flight, Intent, Key, Motion, Rest, Stop};
+use crate::sim::{Owner, Reply, Sim, World};
 use crate::vocabulary::{DEFAULT_RANGE, Spot};
+
+const HITS_BETWEEN_SWEEPS: usize = 1024;
 
 pub(in crate::sim) enum Aim {
     At(Spot),
@@ -34,7 +37,8 @@ pub(in crate::sim) fn shoot(
     let to =
         spot.and_then(|spot| sim.world.locate(spot)).ok_or("a shot needs a direction other than 0, 0")?;
     let id = lifecycle::spawn_named(sim, name, from, keys, origin)?;
-    sim.world.set_source(id, shooter);
+    let earner = health::earner_through(sim, shooter);
+    sim.world.set_source(id, shooter, earner);
     if let Some(flight) = sim.world.get_mut::<Flight>(id) {
         flight.shooter = Some(shooter);
         flight.passes.push(shooter);
@@ -61,6 +65,9 @@ pub(in crate::sim) fn launch(sim: &mut Sim, id: ThingId) {
 /// A projectile always flies to a point, and faces it.
 pub(in crate::sim) fn redirect(world: &mut World, id: ThingId, intent: Intent) -> Intent {
     let Some(flight) = world.get_mut::<Flight>(id) else { return intent };
+    if flight.landed.is_some() {
+        return Intent::Still;
+    }
     flight.ending = None;
     let (range, at) = (flight.range, world.position(id).unwrap_or_default());
     let to = match intent {
@@ -79,9 +86,51 @@ pub(in crate::sim) fn end_flights(sim: &mut Sim, stops: &[Stop]) {
     for id in stops.iter().map(|stop| stop.id) {
         let ending = sim.world.get_mut::<Flight>(id).and_then(|flight| flight.ending.take());
         // One that is spent stays for its fuse and its animation, like any spent thing.
-        if let Some(reason) = ending.filter(|_| sim.world.is_alive(id) && !sim.world.is_spent(id)) {
-            sim.scope(|sim| lifecycle::remove(sim, id, reason));
+        if let Some(ending) = ending.filter(|_| sim.world.is_alive(id) && !sim.world.is_spent(id)) {
+            sim.scope(|sim| land(sim, id, ending));
         }
+    }
+}
+
+fn land(sim: &mut Sim, id: ThingId, ending: Ending) {
+    let Some(def) = sim.world.def(id) else { return };
+    let earlier = sim.world.timers_started();
+    sim.world.halt(id);
+    let fired = def.triggers().land && {
+        // There is no later for it to wait for.
+        sim.world
+            .edit_trigger(id, |own| own.rest = if own.is_switched_off() { own.rest } else { Rest::None });
+        triggers::set_off(sim, id, None)
+    };
+    let is_sent_on = sim.world.get::<Motion>(id).is_some_and(|motion| matches!(motion.intent, Intent::To(_)));
+    if is_sent_on || (sim.world.is_spent(id) && def.when_spent == Fate::Stay) {
+        return;
+    }
+    if fired || sim.world.fuse(id).is_some() {
+        sim.world.drop_timers_up_to(Owner::Thing(id), earlier);
+        sim.world.set_landed(id, ending);
+    } else {
+        lifecycle::remove(sim, id, ending.reason());
+    }
+}
+
+/// Whether it has set this projectile off already, and so cannot by entering. `stay` knows no such limit.
+pub(in crate::sim) fn has_hit(sim: &Sim, (id, visitor): Key) -> bool {
+    sim.world.get::<Flight>(id).is_some_and(|flight| flight.hit.contains(&visitor))
+        && sim.world.get::<Def>(id).is_some_and(|def| !def.triggers().stay)
+}
+
+pub(in crate::sim) fn note_hit(sim: &mut Sim, id: ThingId, visitor: ThingId) {
+    let Some(mut hit) = sim.world.get_mut::<Flight>(id).map(|flight| std::mem::take(&mut flight.hit)) else {
+        return;
+    };
+    hit.insert(visitor);
+    // One that circles for ever must not remember everyone.
+    if hit.len().is_multiple_of(HITS_BETWEEN_SWEEPS) {
+        hit.retain(|&other| sim.world.exists(other));
+    }
+    if let Some(flight) = sim.world.get_mut::<Flight>(id) {
+        flight.hit = hit;
     }
 }
 

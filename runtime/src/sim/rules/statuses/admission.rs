@@ -1,6 +1,7 @@
 //! How a status comes to be on a thing.
 
 use super::ending::end_labelled;
+use super::holds::suspend_blocked;
 use crate::base::{Name, Origin, ThingId, Ticks, limits};
 use crate::content::{Stacking, StatusDef};
 use crate::sim::rules::health;
@@ -78,6 +79,9 @@ pub(in crate::sim) fn apply_status(
         status.pulse = beat.or(status.pulse);
         (status.def, status.version) = (Some(def.clone()), version);
     })?;
+    if !def.blocks.is_empty() {
+        suspend_blocked(sim, owner);
+    }
     sim.call(Owner::Status(which), Hook::OnApply, Arguments::Incoming(&mut incoming));
     Ok(Reply::Status(which))
 }
@@ -89,11 +93,9 @@ fn objection(
     incoming: &mut Incoming,
 ) -> Option<&'static str> {
     let names_it = |labels: &[Name]| labels.iter().any(|label| def.tags.contains(label));
-    let blocks =
-        |status: &Status| !status.dormant && status.def.as_ref().is_some_and(|own| names_it(&own.blocks));
     if sim.world.def(owner).is_some_and(|thing| names_it(&thing.immune)) {
         Some("immune")
-    } else if !sim.world.statuses_where(owner, blocks).is_empty() {
+    } else if sim.world.is_blocked(owner, def, None) {
         Some("blocked")
     } else {
         let agreed = health::ask(sim, owner, Hook::BeforeStatus, |sim, who, hook| {
@@ -175,8 +177,10 @@ fn admit(
 ) -> Result<StatusRef, String> {
     let (source, mut new) = (sim.acting().source, Status::new(kind, sim.world.version(), sim.world.now()));
     let (name, key) = (new.name().cloned(), new.key().cloned());
+    let earner = health::earner(sim);
     let apply = |status: &mut Status| {
         apply(status);
+        status.earner = earner.or(status.earner);
         (status.source, status.origin) = (source.or(status.source), origin.cloned());
     };
     let which = match present {

@@ -19,6 +19,13 @@ pub(in crate::sim) fn refresh_holds_of(sim: &mut Sim, zone: ThingId) {
     }
 }
 
+/// Whether `refresh_holds` has something to do.
+pub(in crate::sim) fn has_stale_holds(sim: &Sim, id: ThingId) -> bool {
+    let (wanted, holds) = (wanted_holds(sim, id), sim.world.get::<Holds>(id));
+    let active = holds.as_ref().map_or(&[][..], |holds| &holds.0);
+    wanted.len() != active.len() || !wanted.iter().all(|(own, ..)| active.iter().any(|other| other.is(own)))
+}
+
 /// Lets go of what no zone holds any more, and takes up what is new.
 pub(in crate::sim) fn refresh_holds(sim: &mut Sim, id: ThingId) {
     let wanted = wanted_holds(sim, id);
@@ -56,6 +63,34 @@ pub(in crate::sim) fn refresh_holds(sim: &mut Sim, id: ThingId) {
         });
         status.filter(|_| noted.flatten().is_none()).into_iter().for_each(|status| let_go(sim, status));
     }
+    suspend_blocked(sim, id);
+}
+
+/// Lets go of the held statuses that another now blocks. They are tried again when a status ends.
+pub(super) fn suspend_blocked(sim: &mut Sim, id: ThingId) {
+    let held =
+        sim.world.get::<Holds>(id).map(|holds| Vec::from_iter(holds.0.iter().filter_map(|own| own.status)));
+    for which in held.unwrap_or_default() {
+        let def = sim.world.with_status(which, |status| status.def.clone()).flatten();
+        if def.is_some_and(|def| sim.world.is_blocked(id, &def, Some(which.id))) {
+            let was_held = sim.world.edit_holds(id, |holds| {
+                let own = holds.iter_mut().find(|own| own.status == Some(which))?;
+                (own.opposed, own.status) = (true, None);
+                Some(())
+            });
+            was_held.flatten().inspect(|()| let_go(sim, which));
+        }
+    }
+}
+
+/// After an edit, whatever kept a status off may be gone.
+pub(in crate::sim) fn retry_holds(sim: &mut Sim, id: ThingId) {
+    let was_refused =
+        |own: &ActiveHold| own.took && own.status.is_none() && matches!(own.hold, Hold::Status { .. });
+    if sim.world.get::<Holds>(id).is_some() {
+        sim.world.edit_holds(id, |holds| holds.retain(|own| !was_refused(own)));
+    }
+    refresh_holds(sim, id);
 }
 
 /// The lines of the nearest zone of each name, with that zone.

@@ -48,7 +48,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
     held.into_iter().for_each(|id| sim.scope(|sim| statuses::refresh_holds(sim, id)));
 }
 
-/// The exits, the entries, and those who have moved within a zone that holds them.
+/// The exits, the entries, and those in a zone whose holds are out of date.
 fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
     let landings = mem::take(&mut sim.world.contacts.landings);
     let (mut exits, mut entries, mut held) = (Vec::new(), Vec::new(), Vec::new());
@@ -68,10 +68,14 @@ fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
             None => first_meeting(&sim.world, &zone, &guest),
         };
         exits.extend(known.map(|_| key));
-        let arrival =
-            || Some(Contact { target: false, passed: !inside, landed: landings.contains(&key), beat: None });
+        let landed = || landings.contains(&key) || known.is_some_and(|known| known.landed && !known.passed);
+        let arrival = || Some(Contact { target: false, passed: !inside, landed: landed(), beat: None });
         entries.extend(time.map(|time| Crossing { time, key, arrival: arrival() }));
     }
+    // Asked now, so that what follows does not depend on who else happened to be looked at.
+    held.sort_unstable();
+    held.dedup();
+    held.retain(|&id| statuses::has_stale_holds(sim, id));
     (exits, entries, held)
 }
 
@@ -99,17 +103,24 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
         sim.call(Owner::Thing(id), Hook::OnEnter, Arguments::Thing(Some(visitor)));
         match (start_stay(sim, key), contact.landed) {
             (true, true) => skip(sim, id, Some(visitor), "landed"),
-            (true, false) => _ = set_off(sim, id, Some(visitor)),
+            (true, false) if projectiles::has_hit(sim, key) => skip(sim, id, Some(visitor), "pierced"),
+            (true, false) => fire_on_entry(sim, key),
             (false, _) => {}
         }
     });
     sim.world.contacts.meeting = None;
 }
 
-fn enter_again(sim: &mut Sim, key @ (id, visitor): Key) {
+fn enter_again(sim: &mut Sim, key @ (id, _): Key) {
     let landed = sim.world.contacts.get(key).is_none_or(|contact| contact.landed);
-    if !landed && sim.world.is_armed(id) && start_stay(sim, key) {
-        set_off(sim, id, Some(visitor));
+    if !landed && sim.world.is_armed(id) && start_stay(sim, key) && !projectiles::has_hit(sim, key) {
+        fire_on_entry(sim, key);
+    }
+}
+
+fn fire_on_entry(sim: &mut Sim, (id, visitor): Key) {
+    if set_off(sim, id, Some(visitor)) {
+        projectiles::note_hit(sim, id, visitor);
     }
 }
 
@@ -150,12 +161,15 @@ pub(in crate::sim) fn end_contacts(sim: &mut Sim, id: ThingId) {
 }
 
 /// After a teleport: it leaves what it has left at once, and enters in the next contact step.
-pub(in crate::sim) fn land(sim: &mut Sim, id: ThingId, sender: Option<Name>) {
+/// It does not set off the `gate`, or any thing of the sender's name, until it has left them.
+pub(in crate::sim) fn land(sim: &mut Sim, id: ThingId, gate: Option<ThingId>, sender: Option<Name>) {
     sim.world.contacts.jumped.insert(id);
     sim.world.contacts.landings.retain(|&(_, traveller)| traveller != id);
-    if let Some(((def, at), sender)) = sim.world.def(id).zip(sim.world.whereabouts(id)).zip(sender) {
+    if let Some((def, at)) =
+        sim.world.def(id).zip(sim.world.whereabouts(id)).filter(|_| gate.is_some() || sender.is_some())
+    {
         for zone in sim.world.ids_near(extent(&def).bounds(at)) {
-            if sim.world.name(zone).as_ref() == Some(&sender) && is_in_zone(sim, zone, id) {
+            if (Some(zone) == gate || sim.world.name(zone) == sender) && is_in_zone(sim, zone, id) {
                 match sim.world.contacts.get((zone, id)) {
                     Some(contact) => sim.world.set_contact((zone, id), Contact { landed: true, ..contact }),
                     None => _ = sim.world.contacts.landings.insert((zone, id)),

@@ -16,7 +16,8 @@ use crate::vocabulary::Hook;
 /// Sets it off if it is armed and does not decline, and says whether it did.
 pub(in crate::sim) fn set_off(sim: &mut Sim, id: ThingId, who: Option<ThingId>) -> bool {
     let Some(def) = sim.world.def(id).filter(|_| sim.world.is_alive(id)) else { return false };
-    if let Some(Some(reason)) = sim.world.read_trigger(id, Trigger::why_unready) {
+    let is_over = || (def.traits.flies && sim.world.landed(id).is_some()).then_some("spent");
+    if let Some(reason) = sim.world.read_trigger(id, Trigger::why_unready).flatten().or_else(is_over) {
         skip(sim, id, who, reason);
         return false;
     }

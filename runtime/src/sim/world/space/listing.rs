@@ -99,7 +99,7 @@ impl World {
         };
         let solid = alive && body.solid.unwrap_or(def.solid);
         let opaque = alive && def.blocks_sight.unwrap_or(solid && def.traits.screens);
-        let roles = Roles { solid, sensor: alive && def.senses(), opaque };
+        let roles = Roles { solid, sensor: alive && def.senses(), opaque, walks: alive && def.traits.walks };
         let granted = statuses.map_or(0, |all| sought.bits(all.granted(), 0));
         let (targets, ignores) = match def.speed {
             Some(_) if roles.sensor => {

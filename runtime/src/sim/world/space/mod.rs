@@ -14,10 +14,10 @@ pub(in crate::sim) use motion::{Intent, Knock, Motion};
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
 
-use super::{Def, World};
+use super::{Def, Swap, World};
 use crate::base::{Rect, Shape, ThingId, Vec2};
 use crate::content::ThingDef;
-use crate::physics::{self, Blocker, Group, Relation, TOUCH, Trajectory};
+use crate::physics::{self, Blocker, Group, Profile, Relation, TOUCH, Trajectory};
 use crate::save::current as stored;
 
 #[derive(Default)]
@@ -139,11 +139,26 @@ impl World {
 
     /// The solids that may meet `rect`, oldest first, with this tick's movement.
     pub(in crate::sim) fn solids_within(&self, rect: Rect, except: ThingId) -> Vec<Blocker> {
+        self.blockers(|profile| profile.roles.solid, rect, Some(except))
+    }
+
+    /// The same without the actors, and where they stand now.
+    pub(in crate::sim) fn fixtures_within(&self, rect: Rect) -> Vec<Blocker> {
+        let solids = self.blockers(|profile| profile.roles.solid && !profile.roles.walks, rect, None);
+        solids.into_iter().map(Blocker::at_rest).collect()
+    }
+
+    fn blockers(&self, has: impl Fn(&Profile) -> bool, rect: Rect, except: Option<ThingId>) -> Vec<Blocker> {
         let mut solids = Vec::new();
-        self.space.index.solids(rect, |id| {
-            let Some((shape, at)) = self.outline(id).filter(|_| id != except) else { return };
-            let from = self.get::<Motion>(id).map_or(at, |motion| motion.trajectory.from);
-            solids.push(Blocker { id: Some(id), shape, from, step: at - from });
+        self.space.index.having(has, rect, |id| {
+            let Some((def, body)) =
+                self.get::<Def>(id).zip(self.get::<Body>(id)).filter(|_| Some(id) != except)
+            else {
+                return;
+            };
+            let from = self.get::<Motion>(id).map_or(body.at, |motion| motion.trajectory.from);
+            let (shape, walks) = (def.body, def.traits.walks);
+            solids.push(Blocker { id: Some(id), shape, from, step: body.at - from, walks });
         });
         solids.sort_unstable_by_key(|solid| solid.id);
         solids
@@ -174,5 +189,27 @@ impl World {
     /// Its body and where it is.
     pub fn outline(&self, id: ThingId) -> Option<(Shape, Vec2)> {
         Some((self.get::<Def>(id)?.body, self.get::<Body>(id)?.at))
+    }
+}
+
+impl Swap<'_> {
+    /// Stands it somewhere else, with no more ado.
+    pub fn relocate(&mut self, id: ThingId, at: Vec2) {
+        self.0.things.get_mut::<Body>(id).into_iter().for_each(|body| body.at = at);
+    }
+
+    /// Moves all that lives on the map, and wherever it is going, along with the map.
+    pub fn shift(&mut self, by: Vec2) {
+        for (body, motion) in self.0.things.query::<(&mut Body, Option<&mut Motion>)>() {
+            body.at += by;
+            let Some(motion) = motion else { continue };
+            motion.leap = motion.leap.map(|to| to + by);
+            if let Intent::To(to) = &mut motion.intent {
+                *to += by;
+            }
+        }
+        self.0.leaving.shift(by);
+        self.0.popups.iter_mut().for_each(|popup| popup.from += by);
+        self.0.ground.shift([by.x, by.y].map(|n| (n / self.0.terrain.tile_size).round() as i64));
     }
 }

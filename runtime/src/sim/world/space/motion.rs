@@ -33,6 +33,8 @@ pub(in crate::sim) struct Motion {
     pub(super) awake: bool,
     /// Something has happened to it since a movement last found it at rest.
     pub(super) restless: bool,
+    /// The last movement left it overlapping a solid.
+    pub(super) stuck: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +55,7 @@ pub(in crate::sim) struct Knock {
 }
 
 stored_as!(Motion => stored::Motion {
-    intent, leap, knock, velocity, leftward, against; speed, drift, trajectory, room, near, awake, restless
+    intent, leap, knock, velocity, leftward, against; speed, drift, trajectory, room, near, awake, restless, stuck
 });
 stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), Carried });
 stored_as!(Knock => stored::Knock { step, ticks_left });

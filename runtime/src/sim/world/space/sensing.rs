@@ -53,11 +53,8 @@ impl World {
         let (def, identity, body, motion, flight) =
             self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
         let lies_there = def.traits.surface && identity.life == Life::Alive;
-        let roles = if lies_there {
-            Roles { solid: false, sensor: def.senses(), opaque: false }
-        } else {
-            body.listing?.roles
-        };
+        let roles =
+            if lies_there { Roles { sensor: def.senses(), ..Roles::default() } } else { body.listing?.roles };
         Some(Collider {
             def: def.clone(),
             trajectory: motion

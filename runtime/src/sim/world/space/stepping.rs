@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Body, Intent, Listing, Motion, extent};
 use crate::base::{Rect, Shape, ThingId, Vec2, limits};
 use crate::content::Traits;
-use crate::physics::{Trajectory, Trip};
+use crate::physics::{Profile, Trajectory, Trip};
 use crate::sim::world::{Def, Flight, Identity, Life, World};
 
 /// A mover's slot reaches this many steps ahead, so that most ticks never touch the index.
@@ -13,12 +13,16 @@ const STEPS_AHEAD: f64 = 32.0;
 const MOST_AHEAD: f64 = 2.5;
 
 /// What one mover is about to do.
+#[derive(Clone, Copy)]
 pub(in crate::sim) struct Step {
     pub id: ThingId,
     pub traits: Traits,
     pub shape: Shape,
     pub from: Vec2,
     pub by: Vec2,
+    pub solid: bool,
+    /// Whether any solid or tile may be in its way.
+    pub is_near_solids: bool,
 }
 
 /// Gives a step's trip, and whether it ends inside a solid.
@@ -43,24 +47,51 @@ impl World {
         stops
     }
 
-    /// Oldest first, and each meets the others where they stand at that moment.
+    /// The actors there that a solid mover would shove, oldest first, each as standing still.
+    pub(in crate::sim) fn shovable_within(&self, rect: Rect) -> Vec<Step> {
+        let mut actors = Vec::new();
+        let gives_way = |profile: &Profile| profile.roles.walks && !profile.roles.solid;
+        self.space.index.having(gives_way, rect, |id| {
+            let is_free = self.get::<Motion>(id).is_some_and(|motion| motion.intent != Intent::Carried);
+            actors.extend(
+                self.outline(id).filter(|&(shape, at)| is_free && shape.bounds(at).meets(rect)).map(
+                    |(shape, from)| Step {
+                        id,
+                        traits: self.traits(id),
+                        shape,
+                        from,
+                        by: Vec2::ZERO,
+                        solid: false,
+                        is_near_solids: true,
+                    },
+                ),
+            );
+        });
+        actors.sort_unstable_by_key(|actor| actor.id);
+        actors
+    }
+
+    /// One at a time, oldest first.
     fn move_solids(&mut self, resolve: Resolve, stops: &mut Vec<Stop>) {
-        let mut solids = std::mem::take(&mut self.space.awake_solids);
-        solids.retain(|&id| self.is_solid(id));
-        solids.iter().for_each(|&id| self.stand_still(id));
-        let mut trajectories = Vec::new();
-        for id in solids {
+        let mut due = std::mem::take(&mut self.space.awake_solids);
+        due.retain(|&id| self.is_solid(id));
+        due.iter().for_each(|&id| self.stand_still(id));
+        while let Some(id) = due.pop_first() {
             stops.extend(self.move_one(id, resolve));
-            trajectories
-                .extend(self.things.get_mut::<Motion>(id).map(|motion| (id, motion.trajectory.clone())));
-            self.stand_still(id);
-        }
-        for (id, trajectory) in trajectories {
-            let Some((motion, def)) = self.things.parts::<(&mut Motion, &Def)>(id) else { continue };
-            let swept = (trajectory.from != trajectory.to).then(|| trajectory.bounds(def.body));
+            let Some((motion, def)) = self.things.parts::<(&Motion, &Def)>(id) else { continue };
             self.space.awake_solids.extend((!motion.is_idle()).then_some(id));
-            motion.trajectory = trajectory;
-            swept.into_iter().for_each(|swept| self.wake_within(swept, true));
+            if motion.trajectory.from == motion.trajectory.to {
+                continue;
+            }
+            let swept = motion.trajectory.bounds(def.body);
+            if motion.stuck || motion.intent == Intent::Carried {
+                // It may have moved into solids. Those whose turn is still to come answer in this tick.
+                let is_mover = |profile: &Profile| profile.roles.solid && profile.roles.walks;
+                self.space.index.having(is_mover, swept, |other| {
+                    _ = if other > id { due.insert(other) } else { self.space.awake_solids.insert(other) }
+                });
+            }
+            self.wake_within(swept, false);
         }
     }
 
@@ -110,8 +141,10 @@ impl World {
         let (mut trip, mut stuck) = (Trip::unhindered(from, from + step), false);
         let swept = trip.trajectory.bounds(extent);
         self.make_room(id, slot, swept, step);
-        if stoppable && self.things.get_mut::<Motion>(id)?.near.solids.meets(swept) {
-            (trip, stuck) = resolve(self, Step { id, traits, shape, from, by: step });
+        let (solid, is_near_solids) =
+            (slot.0.roles.solid, self.things.get_mut::<Motion>(id)?.near.solids.meets(swept));
+        if stoppable && (solid || is_near_solids) {
+            (trip, stuck) = resolve(self, Step { id, traits, shape, from, by: step, solid, is_near_solids });
         }
         let (blocked, arrived) = (!trip.hits.is_empty(), arrives && trip.hits.is_empty());
         if let Some(end) = exact_end.filter(|&end| !blocked && (end - trip.trajectory.to).length() < 1e-6) {
@@ -127,7 +160,7 @@ impl World {
         body.at = trip.trajectory.to;
         motion.finish(trip.trajectory);
         motion.against = trip.hits;
-        motion.restless |= stuck || blocked;
+        (motion.stuck, motion.restless) = (stuck, motion.restless || stuck || blocked);
         if arrived {
             motion.intent = Intent::Still;
         }

@@ -32,6 +32,8 @@ pub(crate) struct Status {
     pub def: Option<Arc<StatusDef>>,
     pub version: Version,
     pub source: Option<ThingId>,
+    /// Whom its kills pay.
+    pub earner: Option<ThingId>,
     /// The line that last applied it.
     pub origin: Option<Origin>,
     pub started: Ticks,
@@ -68,7 +70,7 @@ pub(crate) enum StatusKind {
 
 stored_as!(StatusRef => stored::StatusRef { owner, id });
 stored_as!(Status => stored::Status {
-    id, kind, version, source, origin, started, ends, duration, pulse, power, stacks, own, holders; def, dormant
+    id, kind, version, source, origin, started, ends, duration, pulse, power, stacks, own, holders, earner; def, dormant
 });
 stored_as!(enum StatusKind => stored::StatusKind {
     Named(name), Speed { factor, key }, OverTime { damage_type, total, paid, over, key }
@@ -101,6 +103,7 @@ impl Status {
             def,
             version,
             source,
+            earner: None,
             origin,
             started,
             ends,

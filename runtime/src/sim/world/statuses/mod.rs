@@ -61,6 +61,20 @@ impl World {
             .collect()
     }
 
+    /// Whether a status of its own, other than `itself`, `blocks` one of this definition.
+    pub(in crate::sim) fn is_blocked(&self, owner: ThingId, def: &StatusDef, itself: Option<u64>) -> bool {
+        let blocks = |status: &Status| {
+            let names_it = |own: &Arc<StatusDef>| own.blocks.iter().any(|label| def.tags.contains(label));
+            !status.dormant && Some(status.id) != itself && status.def.as_ref().is_some_and(names_it)
+        };
+        self.get::<Statuses>(owner).is_some_and(|all| all.list.iter().any(blocks))
+    }
+
+    /// Whom the kills pay of the newest status that `source` has put on it.
+    pub(in crate::sim) fn earner_of_status(&self, owner: ThingId, source: ThingId) -> Option<ThingId> {
+        self.get::<Statuses>(owner)?.list.iter().rfind(|status| status.source == Some(source))?.earner
+    }
+
     /// Reads a status. One that has ended can be read until the end of the tick.
     pub fn with_status<T>(&self, which: StatusRef, read: impl FnOnce(&Status) -> T) -> Option<T> {
         let statuses = self.get::<Statuses>(which.owner);
