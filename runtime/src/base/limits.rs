@@ -12,7 +12,7 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const MAP_SIDE: usize = 2048;
 /// Tiles in all the layers of one Tiled map.
 pub const LAYER_TILES: usize = 8 * MAP_SIDE * MAP_SIDE;
-/// Tiles in all the tilesets of one Tiled map.
+/// Tiles with a class, an image or other data of their own in all the tilesets of one Tiled map.
 pub const TILESET_TILES: usize = 250_000;
 /// Kinds of tile in one project.
 pub const TILE_KINDS: usize = 10_000;

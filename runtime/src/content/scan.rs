@@ -10,7 +10,7 @@ use super::files::check_size;
 use super::{Files, paths};
 
 /// Art sources, sounds and notes may lie beside the content; only these are read.
-const ENDINGS: [&str; 7] = ["toml", "lua", "png", "tmx", "tsx", "tx", "xml"];
+const ENDINGS: [&str; 8] = ["toml", "lua", "png", "tmx", "tsx", "tx", "xml", "tiled-project"];
 
 /// The folders of a project, without and with its scenarios.
 pub(crate) fn folders(with_tests: bool) -> &'static [&'static str] {

@@ -51,6 +51,7 @@ pub(super) fn read(
                     at,
                     written: Written::Map { column, row },
                     tiled_id: None,
+                    picture: None,
                 });
             }
         }

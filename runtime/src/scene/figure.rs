@@ -1,6 +1,6 @@
 //! How one thing is drawn.
 
-use super::{Draw, WHITE};
+use super::{Draw, WHITE, ground};
 use crate::base::Ticks;
 use crate::content::{Anchor, Layer, SpriteDef, ThingDef, Turn};
 use crate::sim::{Frame, World};
@@ -46,8 +46,11 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
         draws.push(image(frame, def.body, at, (mirrored, degrees), tint));
     } else if world.sprite_of(id).is_none() && !world.looks_spent(id) {
         let resting = world.is_alive(id) && !world.is_armed(id) && !world.is_solid(id);
-        let color = multiply(plain_color(&def), if resting { multiply(tint, UNARMED) } else { tint });
-        draws.push(Draw::Shape { shape: def.body, at, color });
+        let tint = if resting { multiply(tint, UNARMED) } else { tint };
+        draws.push(match world.picture(id) {
+            Some(stamp) => ground::stamped(stamp, at, world.tick(), tint),
+            None => Draw::Shape { shape: def.body, at, color: multiply(plain_color(&def), tint) },
+        });
     }
     for (status, started) in statuses {
         let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));
@@ -109,6 +112,6 @@ pub(super) fn plain_color(def: &ThingDef) -> Color {
     }
 }
 
-fn multiply(a: Color, b: Color) -> Color {
+pub(super) fn multiply(a: Color, b: Color) -> Color {
     std::array::from_fn(|channel| (u16::from(a[channel]) * u16::from(b[channel]) / 255) as u8)
 }

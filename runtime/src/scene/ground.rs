@@ -1,9 +1,10 @@
 //! The level's tiles and scenery.
 
-use super::{Draw, OVERHANG, WHITE, figure};
-use crate::content::{LevelDef, Scenery, Stamp, Tile, TileDef};
+use super::{Draw, WHITE, figure};
+use crate::base::Ticks;
+use crate::content::{Cut, Drawing, LevelDef, Stamp, Tile, TileDef};
 use crate::sim::{Frame, Stream, Version, World};
-use crate::{Color, Rect, Vec2};
+use crate::{Color, Rect, Shape, Vec2};
 
 const FLOOR: [Color; 2] = [[44, 42, 56, 255], [48, 46, 61, 255]];
 const WALL: Color = [92, 88, 112, 255];
@@ -15,37 +16,61 @@ pub(super) fn draw(world: &World, view: Rect, draws: &mut Vec<Draw>) {
     if level.scenery.is_empty() {
         draws.extend(terrain.tiles_under(view, 0).map(|tile| draw_tile(world, level, version, tile)));
     }
-    let columns = level.map.as_ref().map_or(0, |map| map.columns);
-    for layer in &level.scenery {
-        let in_view = |draw: &Draw| draw.may_show_in(view);
-        match layer {
-            Scenery::Loose(stamps) => {
-                draws.extend(stamps.iter().map(|stamp| stamped(stamp, Vec2::ZERO)).filter(in_view))
-            }
-            Scenery::Tiles { cells, stamps } => {
-                let tiles = terrain.tiles_under(view.grown(OVERHANG), 0).filter_map(|[column, row]| {
-                    let stamp = stamps
-                        .get(cells.get(row as usize * columns + column as usize)?.checked_sub(1)? as usize)?;
-                    Some(stamped(stamp, Vec2::new(column as f64, row as f64) * terrain.tile_size))
-                });
-                draws.extend(tiles.filter(in_view));
-            }
-        }
-    }
+    draw_scenery(world, view, false, draws);
     if !level.scenery.is_empty() {
         let changed = terrain.tiles_under(view, 0).filter(|&tile| world.is_changed(tile));
         draws.extend(changed.map(|tile| draw_tile(world, level, version, tile)));
     }
 }
 
-fn stamped(stamp: &Stamp, shift: Vec2) -> Draw {
+/// The layers of a Tiled map that lie `above` things, or else the others.
+pub(super) fn draw_scenery(world: &World, view: Rect, above: bool, draws: &mut Vec<Draw>) {
+    let Some((level, map)) = world.level().and_then(|(level, _)| Some((level, level.map.as_ref()?))) else {
+        return;
+    };
+    let (terrain, tick) = (world.terrain(), world.tick());
+    let in_view = |draw: &Draw| draw.may_show_in(view);
+    for layer in level.scenery.iter().filter(|layer| layer.is_above == above) {
+        match &layer.drawing {
+            Drawing::Fill(rect, color) => {
+                draws.push(Draw::Shape { shape: Shape::Box(rect.size()), at: rect.centre(), color: *color });
+            }
+            Drawing::Loose(stamps) => draws
+                .extend(stamps.iter().map(|stamp| stamped(stamp, Vec2::ZERO, tick, WHITE)).filter(in_view)),
+            Drawing::Tiles { cells, stamps, reach, backwards } => {
+                // A tall tile shows from a cell far below the view.
+                let (min, max) = (terrain.locate(view.min - reach.max), terrain.locate(view.max - reach.min));
+                let along = |axis: usize, count: usize| {
+                    let (first, last) = (min[axis].max(0), max[axis].min(count as i64 - 1));
+                    (first..=last)
+                        .map(move |nth| if backwards[axis] { first + last - nth } else { nth } as usize)
+                };
+                let tiles =
+                    along(1, map.rows).flat_map(|row| along(0, map.columns).map(move |column| (column, row)));
+                let tiles = tiles.filter_map(|(column, row)| {
+                    let stamp = &stamps[cells[row * map.columns + column].checked_sub(1)? as usize];
+                    Some(stamped(
+                        stamp,
+                        Vec2::new(column as f64, row as f64) * terrain.tile_size,
+                        tick,
+                        WHITE,
+                    ))
+                });
+                draws.extend(tiles.filter(in_view));
+            }
+        }
+    }
+}
+
+pub(super) fn stamped(stamp: &Stamp, shift: Vec2, tick: Ticks, tint: Color) -> Draw {
+    let Cut { image, source } = stamp.frame(tick);
     Draw::Image {
-        image: stamp.image.clone(),
-        source: stamp.source,
+        image: image.clone(),
+        source: *source,
         rect: Rect { min: stamp.rect.min + shift, max: stamp.rect.max + shift },
         mirrored: stamp.mirrored,
         degrees: stamp.degrees,
-        tint: [255, 255, 255, (stamp.opacity * 255.0) as u8],
+        tint: figure::multiply(stamp.tint, tint),
     }
 }
 

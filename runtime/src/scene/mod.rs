@@ -83,6 +83,7 @@ impl Scene {
         let first = draws.len();
         things.iter().for_each(|&(.., id)| figure::draw(world, id, &mut draws));
         things.iter().for_each(|&(.., id)| figure::draw_health(world, id, &mut draws));
+        ground::draw_scenery(world, view, true, &mut draws);
 
         for (popup, at) in world.popups().filter(|&(_, at)| around.contains(Rect { min: at, max: at })) {
             let Some(def) = world.popup_def(popup) else { continue };

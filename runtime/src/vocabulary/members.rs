@@ -43,6 +43,8 @@ calls! {
         /// The tiles within `steps` side steps of `from`, round whatever stops sight, nearest first.
         Flood = "flood" for World () { from: Spot, steps: Steps }
             -> ["{column:integer,row:integer,x:number,y:number,steps:integer}[]"];
+        /// The thing that the Tiled map's object with this id has placed, or nil if there is none or it is gone.
+        Object = "object" for World (id: Option<ObjectId>) -> ["Thing?"];
         /// Whether a thing of this name would overlap no other thing, wall or water there.
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.

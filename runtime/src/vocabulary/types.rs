@@ -104,6 +104,7 @@ types! {
     Steps: u64 = Form::Whole, |value| scalar::whole(value, limits::AMOUNT as u64);
     Only: Vec<Name> = Form::List(&Form::Label(Use::NeedsTileTag)), scalar::names,
         "It changes only the tiles with one of these names or tags.", "all";
+    ObjectId: u32 = Form::Whole, |value| scalar::whole(value, u32::MAX.into()).map(|id| id as u32);
     TileIndex: i64 = Form::Whole, scalar::tile_index;
 
     Word: Name = Form::Name, scalar::name;

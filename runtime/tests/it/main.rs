@@ -13,5 +13,6 @@ mod source;
 mod space;
 mod stored;
 mod support;
+mod tiled;
 mod timeline;
 mod watcher;

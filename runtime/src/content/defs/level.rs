@@ -1,9 +1,11 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Image, ThingDef, TileMap};
-use crate::base::{Name, Origin, Rect, Vec2};
+use crate::base::{Name, Origin, Rect, Ticks, Vec2, time};
+use crate::vocabulary::Color;
 
 pub(crate) const DEFAULT_TILE_SIZE: f64 = 0.5;
 
@@ -15,8 +17,10 @@ pub(crate) struct LevelDef {
     pub tile_size: f64,
     /// Without one the floor has no end.
     pub map: Option<Arc<TileMap>>,
-    /// In spawn order: the map row by row (or Tiled's objects), then `place`.
+    /// In spawn order: the map row by row (or Tiled's objects), then `place`, then Tiled's other things.
     pub placements: Vec<Placement>,
+    /// The index of each placement that has an id in Tiled.
+    pub objects: BTreeMap<u32, usize>,
     pub scatter: Vec<Scatter>,
     pub tiles: TileSprites,
     /// A Tiled map's visible layers, bottom first. They are drawn in place of `tiles`.
@@ -31,6 +35,8 @@ pub(crate) struct Placement {
     pub written: Written,
     /// The id of its object in Tiled.
     pub tiled_id: Option<u32>,
+    /// Its tile in Tiled, about its centre, which it looks like while it has no sprite.
+    pub picture: Option<Arc<Stamp>>,
 }
 
 /// Where a placement stands in the level's table, for tools that edit it.
@@ -48,7 +54,7 @@ pub enum Written {
     Place(usize),
     /// This entry of `scatter`, counted from 0.
     Scatter(usize),
-    /// An object of the Tiled map.
+    /// An object or a painted tile of the Tiled map.
     Tiled,
 }
 
@@ -75,23 +81,65 @@ pub(crate) struct TileSprites {
 
 /// One layer of a Tiled map.
 #[derive(Clone, Debug)]
-pub(crate) enum Scenery {
-    /// `cells` has an entry for each tile of the map, row by row: 0 for none, or 1 + an index of `stamps`.
-    /// A stamp's `rect` is where it lies for tile (0, 0).
-    Tiles { cells: Vec<u32>, stamps: Vec<Stamp> },
-    /// Objects that are only drawn, and image layers.
-    Loose(Vec<Stamp>),
+pub(crate) struct Scenery {
+    pub drawing: Drawing,
+    /// It is drawn over things.
+    pub is_above: bool,
 }
 
-/// Part of an image, laid on the map.
+#[derive(Clone, Debug)]
+pub(crate) enum Drawing {
+    Tiles {
+        /// An entry for each tile of the map, row by row: 0 for none, or 1 + an index of `stamps`.
+        cells: Vec<u32>,
+        /// Each lies where it would for tile (0, 0).
+        stamps: Vec<Stamp>,
+        /// A box round all of those.
+        reach: Rect,
+        /// Whether it is drawn from the right, and from the bottom.
+        backwards: [bool; 2],
+    },
+    /// Objects that are only drawn, and image layers.
+    Loose(Vec<Stamp>),
+    /// The map's background.
+    Fill(Rect, Color),
+}
+
+/// A tile or an image, laid on the map.
 #[derive(Clone, Debug)]
 pub(crate) struct Stamp {
-    pub image: Arc<Image>,
-    /// Left, top, width and height in pixels.
-    pub source: [u32; 4],
+    /// At least one, each with the millisecond at which it ends.
+    pub frames: Arc<[(u64, Cut)]>,
     pub rect: Rect,
     /// Mirrored left to right first, then turned about its centre, clockwise.
     pub mirrored: bool,
     pub degrees: f64,
-    pub opacity: f32,
+    pub tint: Color,
+}
+
+/// Part of an image.
+#[derive(Clone, Debug)]
+pub(crate) struct Cut {
+    pub image: Arc<Image>,
+    /// Left, top, width and height in pixels.
+    pub source: [u32; 4],
+}
+
+impl Stamp {
+    pub fn frame(&self, tick: Ticks) -> &Cut {
+        let length = self.frames[self.frames.len() - 1].0;
+        let now = tick.saturating_mul(1000) / u64::from(time::TICKS_PER_SECOND) % length;
+        &self.frames[self.frames.partition_point(|(end, _)| *end <= now)].1
+    }
+
+    /// A box round it, however it is turned.
+    pub fn bounds(&self) -> Rect {
+        let longest =
+            if self.degrees % 180.0 == 0.0 { Vec2::ZERO } else { Vec2::splat(self.rect.size().length()) };
+        self.rect.union(Rect::centred(self.rect.centre(), longest))
+    }
+
+    pub fn moved(&self, by: Vec2) -> Self {
+        Self { rect: Rect { min: self.rect.min + by, max: self.rect.max + by }, ..self.clone() }
+    }
 }

@@ -78,6 +78,8 @@ pub(crate) struct ThingDef {
     /// Its kind, its name and the names that it extends are among them.
     pub tags: Vec<Name>,
     pub body: Shape,
+    /// Whether `size` or `radius` is written.
+    pub is_sized: bool,
     pub solid: bool,
     pub blocks_sight: Option<bool>,
     pub health: Option<f64>,

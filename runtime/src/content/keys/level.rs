@@ -25,13 +25,15 @@ pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
         => scalar::text(&node.value())?;
     "tiled": Form::Path, "A Tiled map (`.tmx`), from `content/`, in place of `map`.", ""
         => scalar::name(&node.value())?;
-    "walls": Form::Names, "The Tiled map's tile layers whose tiles are wall.", ""
+    "walls": Form::Names, "The Tiled map's layers whose tiles or shapes are wall.", "its tiles' collision shapes"
         => scalar::names(&node.value())?;
-    "water": Form::Names, "The Tiled map's tile layers whose tiles are water.", ""
+    "water": Form::Names, "The Tiled map's layers whose tiles or shapes are water.", ""
+        => scalar::names(&node.value())?;
+    "above": Form::Names, "The Tiled map's layers that are drawn over things.", ""
         => scalar::names(&node.value())?;
     "tile_size": Form::Number, "World units along one tile.", "0.5"
         => level.tile_size = scalar::positive(&node.value(), (limits::COORDINATE / limits::MAP_SIDE as f64).floor())?;
-    "legend": Form::Map(&Form::Either(&[Form::Name, Form::Of("legend")])), "What each character of `map`, or class of a Tiled object, places.", ""
+    "legend": Form::Map(&Form::Either(&[Form::Name, Form::Of("legend")])), "What each character of `map`, or class or name in Tiled, places.", ""
         => table(node)?;
     "place": Form::List(&Form::Of("place")), "Things at points of their own.", ""
         => node.items();
@@ -77,7 +79,7 @@ pub(in crate::content) const SCATTER_KEYS: [About; 3] = [
 ];
 
 /// What a character of the map, or a class in Tiled, stands for. Both are absent after a mistake.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::content) struct Symbol {
     pub thing: Option<Arc<ThingDef>>,
     pub tile: Option<TileKind>,
@@ -105,6 +107,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         tile_size: keys.tile_size,
         map: None,
         placements: Vec::new(),
+        objects: BTreeMap::new(),
         scatter: Vec::new(),
         tiles: keys.tiles,
         scenery: Vec::new(),
@@ -118,13 +121,14 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         .collect();
     // A legend that could not be read may well explain every character.
     let has_legend = sound || !symbols.is_empty();
+    let mut later = None;
     if let (Some(_), Some(tiled)) = (map, tiled) {
         reader.error(&tiled.key_span, "a level has a `map` or is `tiled`, not both");
     } else if let Some(map) = map {
         let legend = has_legend.then_some(&legend);
         reader.attempt("map", &map.node, |reader, map| text_map::read(reader, map, legend, &mut level));
     } else if let Some(tiled) = tiled {
-        reader
+        later = reader
             .attempt("tiled", &tiled.node, |reader, _| tmx::read(reader, node, &legend, things, &mut level));
     }
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
@@ -133,6 +137,9 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
             .placements
             .extend(reader.attempt("place", entry, |reader, entry| place(reader, things, entry, nth)));
     }
+    level.placements.extend(later.into_iter().flatten());
+    let ids = level.placements.iter().enumerate().rev().filter_map(|(index, it)| Some((it.tiled_id?, index)));
+    level.objects = ids.collect();
     for (_, entry) in entries("scatter") {
         level
             .scatter
@@ -175,7 +182,7 @@ fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize)
     let at = placement::required(reader, node, "at", "add `at = [x, y]`")?;
     let at = reader.attempt("at", at, |_, at| Ok(scalar::point(&at.value())?));
     def.zip(at)
-        .map(|(def, at)| Placement { def, at, written: Written::Place(nth), tiled_id: None })
+        .map(|(def, at)| Placement { def, at, written: Written::Place(nth), tiled_id: None, picture: None })
         .ok_or(Fault::Told)
 }
 
@@ -213,6 +220,7 @@ fn check(reader: &mut Reader, written: &Definition, level: &LevelDef) {
         ("legend", !map && !tiled, "without a `map`; add one, or use `place`"),
         ("walls", !tiled, "without `tiled`; in a `map`, write `#`"),
         ("water", !tiled, "without `tiled`; in a `map`, write `~`"),
+        ("above", !tiled, "without `tiled`, whose layers it names"),
         ("tiles", tiled, "with `tiled`, whose own layers are drawn"),
     ];
     reader.warn_of_idle_keys(node, &idle);

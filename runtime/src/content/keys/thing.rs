@@ -27,9 +27,9 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "tags": Form::Names, "Labels. A thing also carries its kind, its name and the names that it extends.", ""
         => thing.tags = reader.labels(Use::HasTag, node)?;
     "size": Form::Size, "The body, as a box.", "`[0.5, 0.5]`"
-        => thing.body = Shape::Box(scalar::size(&node.value())?);
+        => (thing.body, thing.is_sized) = (Shape::Box(scalar::size(&node.value())?), true);
     "radius": Form::Number, "The body, as a circle. It takes the place of `size`.", "actor 0.2; projectile 0.1"
-        => thing.body = Shape::Circle(scalar::positive(&node.value(), limits::SIZE / 2.0)?);
+        => (thing.body, thing.is_sized) = (Shape::Circle(scalar::positive(&node.value(), limits::SIZE / 2.0)?), true);
     "solid": Form::Flag, "Blocks actors, who slide along it, and stops projectiles.", "obstacle true; else false"
         => thing.solid = scalar::flag(&node.value())?;
     "blocks_sight": Form::Flag, "Stops sight as a wall does, while it lives.", "actor and projectile false; else whether it is solid now"
@@ -148,6 +148,7 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         overrides: Value::Nil,
         tags: Vec::new(),
         body,
+        is_sized: false,
         solid: kind == Kind::Obstacle,
         blocks_sight: None,
         health: (kind == Kind::Actor).then_some(100.0),

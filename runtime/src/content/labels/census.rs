@@ -77,13 +77,15 @@ impl Labels {
         (label.count, label.in_toml) = (label.count + 1, label.in_toml || !in_lua);
     }
 
+    pub(super) fn fix(&mut self, how: Use, name: &str) {
+        let label = self.families[how.family() as usize].entry(name.into()).or_default();
+        label.uses.add(how);
+        label.is_fixed = true;
+    }
+
     /// Adds the labels that are there without being given.
     pub(super) fn settle(&mut self, known: &dyn Known) {
-        let mut fix = |uses: &[Use], name: &str| {
-            let label = self.families[uses[0].family() as usize].entry(name.into()).or_default();
-            uses.iter().for_each(|&how| label.uses.add(how));
-            label.is_fixed = true;
-        };
+        let mut fix = |uses: &[Use], name: &str| uses.iter().for_each(|&how| self.fix(how, name));
         OWN_STATS.iter().for_each(|stat| fix(&[Use::HasStat, Use::ReadsStat], stat));
         fix(&[Use::DealsDamage, Use::ResistsDamage], &DEFAULT_DAMAGE_TYPE);
         Kind::ALL.iter().for_each(|kind| fix(&[Use::HasTag], kind.as_str()));

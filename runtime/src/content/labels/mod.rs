@@ -47,6 +47,11 @@ impl Notes {
         self.sites.entry((how, name.clone())).or_insert(site);
     }
 
+    /// Notes a label that is no slip, however it is spelt.
+    pub fn fix(&mut self, how: Use, name: &str) {
+        self.labels.fix(how, name);
+    }
+
     /// Whether a script has this string where nothing tells what it is for.
     pub fn is_spare_string(&self, text: &str) -> bool {
         self.strings.get(text).is_some_and(|&count| count > 0)

@@ -4,7 +4,7 @@ use base64::Engine;
 
 use super::{build, meaning, project};
 use crate::base::{Origin, Rect, Shape, Vec2};
-use crate::content::{Content, Files, Scenery, Stamp, Tile};
+use crate::content::{Content, Drawing, Files, Scenery, Stamp, Tile};
 
 const TOML: &str = r#"
 [trap.t]
@@ -49,7 +49,7 @@ fn layer(attributes: &str, tiles: &str) -> String {
 }
 
 fn stamps(scenery: &Scenery) -> &[Stamp] {
-    let (Scenery::Tiles { stamps, .. } | Scenery::Loose(stamps)) = scenery;
+    let (Drawing::Tiles { stamps, .. } | Drawing::Loose(stamps)) = &scenery.drawing else { return &[] };
     stamps
 }
 
@@ -63,9 +63,11 @@ fn layers_make_walls_and_water_whether_shown_or_not() {
     let level = &content.levels["main"];
     use Tile::{Floor, Wall, Water};
     assert_eq!(level.map.as_ref().unwrap().tiles, [Water, Wall, Floor, Floor, Floor, Water]);
-    let [Scenery::Tiles { cells, stamps }] = &level.scenery[..] else { panic!("{:?}", level.scenery) };
-    assert_eq!((&cells[..], stamps[0].source), (&[1, 1, 0, 0, 0, 1][..], [8, 0, 8, 8]));
-    assert_eq!(stamps[0].image.rgba[3], 0, "the tileset's transparent colour");
+    let [Scenery { drawing: Drawing::Tiles { cells, stamps, .. }, .. }] = &level.scenery[..] else {
+        panic!("{:?}", level.scenery)
+    };
+    assert_eq!((&cells[..], stamps[0].frame(0).source), (&[1, 1, 0, 0, 0, 1][..], [8, 0, 8, 8]));
+    assert_eq!(stamps[0].frame(0).image.rgba[3], 0, "the tileset's transparent colour");
 }
 
 #[test]
@@ -78,10 +80,10 @@ fn groups_pass_on_offset_and_opacity() {
     );
     let [tile, image] = [0, 1].map(|nth| &stamps(&content.levels["main"].scenery[nth])[0]);
     assert_eq!(
-        (tile.rect, tile.opacity, tile.source),
-        (Rect::centred([8.0, 6.0], [8.0, 8.0]), 0.25, [0, 8, 8, 8])
+        (tile.rect, tile.tint[3], tile.frame(0).source),
+        (Rect::centred([8.0, 6.0], [8.0, 8.0]), 64, [0, 8, 8, 8])
     );
-    assert_eq!((image.rect, image.opacity), (Rect::centred([17.0, 8.0], [32.0, 16.0]), 0.5));
+    assert_eq!((image.rect, image.tint[3]), (Rect::centred([17.0, 8.0], [32.0, 16.0]), 128));
 }
 
 #[test]
@@ -111,8 +113,10 @@ fn packed(compression: &str, tiles: &[u32]) -> String {
 }
 
 #[test]
-fn compressed_layers_equal_plain_ones() {
+fn every_form_of_a_layer_means_the_same() {
     let plain = meaning(&load("", &layer("", "1,2,3,0,5,6")).levels);
+    let tags = "<tile gid='1'/><tile gid='2'/>\n<tile gid='3'/><tile/><tile gid='5'/><tile gid='6'/>";
+    assert_eq!(meaning(&load("", &format!("<layer><data>\n{tags}</data></layer>")).levels), plain);
     for compression in ["zlib", "gzip", "zstd"] {
         assert_eq!(
             meaning(&load("", &packed(compression, &[1, 2, 3, 0, 5, 6])).levels),
@@ -183,7 +187,6 @@ fn a_map_that_cannot_be_used_says_why_and_where() {
     for (file, old, new, line, cause) in [
         (map, "orthogonal", "isometric", 1, "is isometric"),
         (map, "orthogonal", "hexagonal", 1, "is hexagonal"),
-        (map, "<map ", "<map infinite='1' ", 1, "is infinite"),
         (map, "width=\"3\"", "width=\"9000\"", 1, "too large"),
         (map, "tilewidth=\"8\"", "tilewidth=\"0\"", 1, "`tilewidth` above 0"),
         (map, "set.tsx", "Set.tsx", 2, "did you mean `sets/set.tsx`?"),
@@ -192,14 +195,13 @@ fn a_map_that_cannot_be_used_says_why_and_where() {
         (map, "1,1,1,", "", 3, "3 of its 6 tiles"),
         (map, &tiles, &packed("zlib", &[0; 100_000]), 3, "more than its 6 tiles"),
         (map, &tiles, &"<group>".repeat(50_000), 3, "nested too deeply"),
-        (map, " encoding=\"csv\"", "", 3, "stored as XML"),
+        (map, "1,1,1,", "1,x,1,", 3, "invalid digit"),
         (map, "x='1'", "x='NaN'", 5, "finite"),
         (map, "x='1'", "x='1,5'", 5, "attribute 'x'"),
         (map, "x='1'", "x='9000000'", 5, "too large"),
         (map, "</objectgroup>", "", 6, "not valid XML"),
         (map, "</map>", "", 1, "ends inside"),
-        (set, "tilecount=\"8\"", "tilecount=\"4000000000\"", 1, "too large"),
-        (set, "columns=\"4\"", "margin=\"99\"", 2, "margin"),
+        (set, "tilewidth=\"8\"", "", 1, "tilewidth"),
         (template, "<object ", "<object template='thing.tx' ", 3, "only a map's objects"),
     ] {
         let mut files = good.clone();

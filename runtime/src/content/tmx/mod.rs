@@ -1,119 +1,206 @@
 //! A level made in the Tiled editor.
+//!
+//! `open` has the `tiled` crate read the files, once `xml` has completed them and `vet` has checked their sizes.
+//! A `Maker` then goes through the `layers`, and turns their `tiles` and `objects` into `stamps`, `terrain` and things.
 
+mod classes;
+mod figure;
+mod layers;
+mod meanings;
 mod objects;
 mod open;
+mod passed_over;
+mod properties;
 mod stamps;
+mod terrain;
+mod tiles;
 mod vet;
+mod xml;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
-use tiled::{Layer, LayerType, Map};
+use tiled::{LayerType, Map, Object, RenderOrder, Tileset};
 
+use self::classes::Classes;
+use self::layers::{Grid, Leaf};
+use self::meanings::Meanings;
 use self::open::Opened;
 use self::stamps::Stamps;
+use self::terrain::{Run, Terrain};
+use self::xml::Outline;
 use super::files::composed;
 use super::keys::level::Legend;
 use super::node::Node;
 use super::reader::{Read, Reader};
-use super::{LevelDef, Named, ThingDef, Tile, TileMap, paths};
-use crate::base::{Vec2, unknown};
+use super::{Drawing, LevelDef, Named, Placement, Scenery, ThingDef, paths};
+use crate::base::{Value, Vec2};
+use crate::vocabulary::Color;
 
-/// A layer that is no group, with what the groups around it add.
-struct Leaf<'m> {
-    layer: Layer<'m>,
-    /// Its groups' and its own.
-    names: Vec<String>,
-    /// In pixels.
-    offset: Vec2,
-    /// 0 if it is hidden.
-    opacity: f32,
+/// Makes a level of a map.
+struct Maker<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    meanings: Meanings<'r>,
+    classes: Classes,
+    grid: Grid,
+    /// Whether tile layers are drawn from the right, and from the bottom.
+    backwards: [bool; 2],
+    /// Whether tiles' collision shapes make walls.
+    uses_collision: bool,
+    stamps: Stamps,
+    terrain: Terrain,
+    /// Whether a layer so far draws each tile.
+    drawn: Vec<bool>,
+    placements: Vec<Placement>,
+    /// Those that come after the level's `place`.
+    later: Vec<Placement>,
+    /// The objects that properties name, each with the span of the one that names it.
+    links: BTreeSet<(u32, usize, usize)>,
+    /// The topics of the warnings so far.
+    told: BTreeSet<String>,
 }
 
 /// Fills in the level's tiles, things and scenery from the map that `table` names.
+///
+/// It returns the things of painted tiles and of objects without a class. They go last among the placements,
+/// as a version 1 save counts those without them.
 pub(super) fn read(
     reader: &mut Reader,
     table: &Node,
     legend: &Legend,
     things: &Named<ThingDef>,
     level: &mut LevelDef,
-) -> Read<()> {
+) -> Read<Vec<Placement>> {
     let typed = table.field("tiled").and_then(|field| field.node.as_str()).unwrap_or_default().trim();
     if typed.contains('.') && !paths::has_ending(typed, "tmx") && !paths::has_ending(typed, "xml") {
         return Err(format!("`{typed}` is not a TMX file; in Tiled, save the map as `.tmx`").into());
     }
     let path = reader.file("content", typed)?;
     let Opened { map, source, outline } = open::open(reader, &path)?;
-    let mut leaves = Vec::new();
-    flatten(map.layers(), None, &mut leaves);
-    level.map = Some(Arc::new(terrain(reader, table, &map, &leaves)));
-
+    let leaves = layers::leaves(reader, table, &map, &outline.layers);
+    let meanings = Meanings { legend, things, tiles: reader.tiles.clone() };
     let level_source = std::mem::replace(&mut reader.source, source);
-    let mut stamps = Stamps::new(&map, level.tile_size);
-    let mut objects = objects::Objects { legend, things, unknown: BTreeSet::new() };
-    let mut object_spans = outline.objects.iter();
-    for (leaf, span) in leaves.iter().zip(&outline.layers) {
-        let shown = leaf.opacity > 0.0;
-        level.scenery.extend(match leaf.layer.layer_type() {
-            LayerType::Tiles(tiles) if shown => Some(stamps.of_tiles(reader, leaf, &tiles, span)),
-            LayerType::Image(image) if shown => stamps.of_image(reader, leaf, &image, span),
-            LayerType::Objects(layer) => {
-                let spanned = layer.objects().zip(object_spans.by_ref());
-                objects.read(reader, &mut stamps, leaf, spanned, &mut level.placements)
-            }
-            _ => None,
-        });
-    }
+    let made = Maker::new(reader, meanings, (&map, &leaves), table, level.tile_size)
+        .and_then(|maker| maker.make((&map, &leaves), &outline, level))
+        .map_err(|cause| reader.error(&outline.map, cause));
     reader.source = level_source;
-    Ok(())
+    made
 }
 
-fn flatten<'m>(layers: impl Iterator<Item = Layer<'m>>, group: Option<&Leaf>, leaves: &mut Vec<Leaf<'m>>) {
-    for layer in layers {
-        let (mut names, offset, opacity) =
-            group.map_or((Vec::new(), Vec2::ZERO, 1.0), |g| (g.names.clone(), g.offset, g.opacity));
-        names.push(composed(&layer.name).into_owned());
-        let leaf = Leaf {
-            layer,
-            names,
-            offset: offset + pixels(layer.offset_x, layer.offset_y),
-            opacity: if layer.visible { opacity * layer.opacity.clamp(0.0, 1.0) } else { 0.0 },
-        };
-        match layer.as_group_layer() {
-            Some(inner) => flatten(inner.layers(), Some(&leaf), leaves),
-            None => leaves.push(leaf),
-        }
+impl<'r, 'a> Maker<'r, 'a> {
+    fn new(
+        reader: &'r mut Reader<'a>,
+        meanings: Meanings<'r>,
+        (map, leaves): (&Map, &[Leaf]),
+        table: &Node,
+        tile_size: f64,
+    ) -> Result<Self, String> {
+        let layers = leaves.iter().filter_map(|leaf| Some((leaf.offset, leaf.layer.as_object_layer()?)));
+        let objects = layers.flat_map(|(offset, layer)| layer.objects().map(move |object| (offset, object)));
+        let things =
+            objects.filter(|(_, object)| map.infinite() && meanings.of_object(object).thing.is_some());
+        let centres = things.map(|(offset, object)| {
+            let figure = figure::Figure::of(&object, None, offset);
+            let pictured = object.get_tile().map(|tile| tile.get_tileset());
+            pictured
+                .into_iter()
+                .fold(figure, |it, set| it.pictured(set, whole(set.tile_width, set.tile_height)))
+                .pose
+                .centre
+        });
+        let grid = Grid::of(map, leaves, centres, tile_size)?;
+        let path = reader.source.file.clone();
+        Ok(Self {
+            classes: Classes::read(reader, &path),
+            reader,
+            meanings,
+            grid,
+            backwards: [
+                matches!(map.render_order, RenderOrder::LeftDown | RenderOrder::LeftUp),
+                matches!(map.render_order, RenderOrder::RightUp | RenderOrder::LeftUp),
+            ],
+            uses_collision: table.field("walls").is_none(),
+            stamps: Stamps::new(grid),
+            terrain: Terrain::new(grid),
+            drawn: vec![false; grid.columns * grid.rows],
+            placements: Vec::new(),
+            later: Vec::new(),
+            links: BTreeSet::new(),
+            told: BTreeSet::new(),
+        })
     }
-}
 
-fn terrain(reader: &mut Reader, table: &Node, map: &Map, leaves: &[Leaf]) -> TileMap {
-    let (columns, rows) = (map.width as usize, map.height as usize);
-    let mut tiles = vec![Tile::Floor; columns * rows];
-    let tile_layers = || leaves.iter().filter_map(|leaf| Some((leaf, leaf.layer.as_tile_layer()?)));
-    for (key, tile) in [("water", Tile::Water), ("walls", Tile::Wall)] {
-        for item in table.field(key).map_or(&[][..], |field| field.node.items()) {
-            let Some(name) = item.as_str() else { continue };
-            let is_named = |leaf: &Leaf| leaf.names.iter().any(|own| own == name);
-            if !tile_layers().any(|(leaf, _)| is_named(leaf)) {
-                let known: BTreeSet<&str> =
-                    tile_layers().flat_map(|(leaf, _)| &leaf.names).map(String::as_str).collect();
-                reader.error(&item.span, unknown("tile layer", name, known));
-            }
-            for (leaf, layer) in tile_layers().filter(|(leaf, _)| is_named(leaf)) {
-                let across = (leaf.offset.x / f64::from(map.tile_width)).round() as i32;
-                let down = (leaf.offset.y / f64::from(map.tile_height)).round() as i32;
-                for (nth, place) in tiles.iter_mut().enumerate() {
-                    if layer
-                        .get_tile((nth % columns) as i32 - across, (nth / columns) as i32 - down)
-                        .is_some()
-                    {
-                        *place = tile;
-                    }
+    fn make(
+        mut self,
+        (map, leaves): (&Map, &[Leaf]),
+        outline: &Outline,
+        level: &mut LevelDef,
+    ) -> Result<Vec<Placement>, String> {
+        let background = map.background_color.map(|it| Drawing::Fill(self.grid.bounds(), color(it)));
+        level.scenery.extend(background.map(|drawing| Scenery { drawing, is_above: false }));
+        let mut written = outline.objects.iter();
+        for leaf in leaves {
+            let progress = |maker: &Self| (maker.placements.len(), maker.later.len(), maker.terrain.changes);
+            let before = progress(&self);
+            let drawing = match leaf.layer.layer_type() {
+                LayerType::Tiles(layer) => self.tiles(leaf, &layer),
+                LayerType::Objects(layer) => self.objects(leaf, &layer, &mut written),
+                LayerType::Image(layer) if leaf.is_shown() => {
+                    self.stamps.of_image(self.reader, leaf, &layer).map(Drawing::Loose)
                 }
-            }
+                _ => None,
+            };
+            level.scenery.extend(drawing.map(|drawing| Scenery { drawing, is_above: leaf.is_above }));
+            self.note_layer(leaf, leaf.is_wall || leaf.is_water || progress(&self) != before);
         }
+        self.note_links();
+        level.map = Some(Arc::new(self.terrain.finish()?));
+        level.placements = self.placements;
+        Ok(self.later)
     }
-    TileMap::new(columns, rows, tiles)
+
+    /// `base` with the properties of an object or a tile, and the way that it faces.
+    fn define(
+        &mut self,
+        base: &Arc<ThingDef>,
+        class: &str,
+        written: &Value,
+        facing: f64,
+        span: &Range<usize>,
+    ) -> Option<Arc<ThingDef>> {
+        let turned = Value::table([("facing", (facing != 0.0).then_some(facing))]);
+        let defaults = self.classes.defaults(class.trim()).merged(&turned);
+        let node = Node::of(&Value::Nil, span);
+        self.reader
+            .attempt(&base.name, &node, |reader, _| properties::lay(reader, base, &defaults, written, span))
+    }
+
+    /// What the outlines of one tile's collision shapes cover.
+    fn collide(&mut self, tileset: &Tileset, outlines: Vec<Vec<Vec2>>, span: &Range<usize>) -> Vec<Run> {
+        let runs: Vec<Run> = outlines.iter().flat_map(|outline| self.terrain.cover(outline)).collect();
+        if runs.is_empty() && !outlines.is_empty() {
+            let name = &tileset.name;
+            self.tell(format!("tileset {name}"), span, |_| {
+                format!("some collision shapes in the tileset `{name}` make no wall, as they cover no tile's centre; draw wider ones")
+            });
+        }
+        runs
+    }
+}
+
+/// An object's own class, or else its tile's. Empty if neither has one.
+fn class_of(object: &Object) -> String {
+    let tile = object.get_tile().and_then(|tile| tile.get_tile());
+    let mut classes = [&object.user_type].into_iter().chain(tile.as_ref().map(|tile| &tile.user_type));
+    classes
+        .find(|class| !class.trim().is_empty())
+        .map(|class| composed(class.trim()).into())
+        .unwrap_or_default()
+}
+
+fn color(tiled::Color { red, green, blue, alpha }: tiled::Color) -> Color {
+    [red, green, blue, alpha]
 }
 
 /// The number that was written, which widening alone would miss: 0.1 and not 0.10000000149.
@@ -123,4 +210,8 @@ fn decimal(number: f32) -> f64 {
 
 fn pixels(x: f32, y: f32) -> Vec2 {
     Vec2::new(decimal(x), decimal(y))
+}
+
+fn whole(x: impl Into<f64>, y: impl Into<f64>) -> Vec2 {
+    Vec2::new(x.into(), y.into())
 }

@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use tiled::{Loader, Map, ResourceReader};
 
-use super::vet::{Outline, Vetter};
+use super::vet::Vetter;
+use super::xml::{self, Outline, Rewritten};
 use crate::base::Name;
 use crate::content::paths;
 use crate::content::reader::{Fault, Read, Reader};
@@ -57,17 +59,13 @@ impl Feed<'_, '_> {
         let path = self.reader.file("content", typed)?;
         let text = self.reader.report.text_of(self.reader.assets.files, &path).ok_or(Fault::Told)?;
         let source = Source::new(path, text);
-        let outline = self.vetter.vet(&source.text).map_err(|(span, cause)| {
-            self.reader.report.error(&source.site(span), cause);
-            Fault::Told
-        })?;
-        let mut bytes = source.text.clone().into_bytes();
-        // Tiled writes a colour that is not set as empty text, which the crate takes only for other types.
-        for at in &outline.unset_colors {
-            bytes[*at..][..7].copy_from_slice(b"\"file\" ");
-        }
+        let Rewritten { text, tags, outline } =
+            xml::rewrite(&source.text, &mut self.vetter).map_err(|(span, cause)| {
+                self.reader.report.error(&source.site(span), cause);
+                Fault::Told
+            })?;
         self.first.get_or_insert((source.clone(), outline));
-        Ok(Tags { source, bytes, read: 0, at: self.at.clone() })
+        Ok(Tags { source, text, tags, next: 0, read: 0, at: self.at.clone() })
     }
 }
 
@@ -88,18 +86,21 @@ impl ResourceReader for Feed<'_, '_> {
 /// Hands a file over one tag at a time.
 struct Tags {
     source: Arc<Source>,
-    bytes: Vec<u8>,
+    text: String,
+    tags: Vec<(usize, Range<usize>)>,
+    /// The tag to hand over, and the bytes that have been.
+    next: usize,
     read: usize,
     at: Rc<RefCell<Site>>,
 }
 
 impl io::Read for Tags {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let rest = &self.bytes[self.read..self.bytes.len().min(self.read + buffer.len())];
-        let tag = rest.iter().position(|&byte| byte == b'>').map_or(rest, |end| &rest[..=end]);
-        buffer[..tag.len()].copy_from_slice(tag);
-        self.read += tag.len();
-        *self.at.borrow_mut() = self.source.site(self.read - tag.trim_ascii_start().len()..self.read);
-        Ok(tag.len())
+        let Some((end, span)) = self.tags.get(self.next) else { return Ok(0) };
+        let count = (&self.text.as_bytes()[self.read..*end]).read(buffer)?;
+        self.read += count;
+        self.next += usize::from(self.read == *end);
+        *self.at.borrow_mut() = self.source.site(span.clone());
+        Ok(count)
     }
 }

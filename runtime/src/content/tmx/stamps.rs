@@ -5,169 +5,131 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tiled::{ImageLayer, LayerTile, Map, ObjectTile, TileId, TileLayer, TileRenderSize, Tileset};
+use tiled::{ImageLayer, TileId, Tileset};
 
-use super::Leaf;
+use super::figure::Pose;
+use super::layers::{Grid, Leaf};
+use super::whole;
 use crate::base::{Rect, Vec2};
 use crate::content::reader::{Fault, Reader};
-use crate::content::{Image, Scenery, Stamp};
+use crate::content::{Cut, Image, Stamp, paths};
+
+/// Copies of a repeating image along one side of the map.
+const MOST_REPEATS: f64 = 512.0;
 
 type Rgb = [u8; 3];
 
-pub(super) struct Stamps<'m> {
-    map: &'m Map,
-    /// World units in a pixel.
-    scale: Vec2,
+pub(super) struct Stamps {
+    grid: Grid,
     /// By path and the colour that stands for transparency.
     images: BTreeMap<(PathBuf, Option<Rgb>), Option<Arc<Image>>>,
 }
 
-impl<'m> Stamps<'m> {
-    pub fn new(map: &'m Map, tile_size: f64) -> Self {
-        let scale = Vec2::new(tile_size / f64::from(map.tile_width), tile_size / f64::from(map.tile_height));
-        Self { map, scale, images: BTreeMap::new() }
+impl Stamps {
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, images: BTreeMap::new() }
     }
 
-    pub fn in_units(&self, pixels: Vec2) -> Vec2 {
-        Vec2::new(pixels.x * self.scale.x, pixels.y * self.scale.y)
+    /// A tile's size in pixels.
+    pub fn size(&mut self, reader: &mut Reader, tileset: &Tileset, id: TileId, span: &Range<usize>) -> Vec2 {
+        let own = tileset.image.is_none().then(|| self.cut(reader, tileset, id, span)).flatten();
+        let [.., width, height] =
+            own.map_or([0, 0, tileset.tile_width, tileset.tile_height], |cut| cut.source);
+        whole(width.max(1), height.max(1))
     }
 
-    pub fn of_tiles(
+    pub fn of_tile(
         &mut self,
         reader: &mut Reader,
-        leaf: &Leaf,
-        layer: &TileLayer,
+        (tileset, id): (&Tileset, TileId),
+        pose: Pose,
+        tint: [f64; 4],
         span: &Range<usize>,
-    ) -> Scenery {
-        let (mut cells, mut stamps, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for row in 0..self.map.height as i32 {
-            cells.extend((0..self.map.width as i32).map(|column| {
-                let Some(tile) = layer.get_tile(column, row) else { return 0 };
-                *seen
-                    .entry((tile.tileset_index(), tile.id(), tile.flip_h, tile.flip_v, tile.flip_d))
-                    .or_insert_with(|| {
-                        let Some(stamp) = self.of_tile(reader, leaf, &tile, span) else { return 0 };
-                        stamps.push(stamp);
-                        stamps.len() as u32
-                    })
-            }));
+    ) -> Option<Stamp> {
+        let tile = tileset.get_tile(id);
+        let animation = tile.as_ref().and_then(|tile| tile.animation.as_deref()).unwrap_or_default();
+        let (mut frames, mut end) = (Vec::new(), 0_u64);
+        for frame in animation {
+            // In Tiled an animation comes to rest at a frame of no length.
+            end = if frame.duration == 0 { u64::MAX } else { end.saturating_add(frame.duration.into()) };
+            frames.push((end, self.cut(reader, tileset, frame.tile_id, span)?));
         }
-        Scenery::Tiles { cells, stamps }
+        if frames.is_empty() {
+            frames.push((u64::MAX, self.cut(reader, tileset, id, span)?));
+        }
+        Some(self.stamp(frames.into(), pose, tint))
     }
 
-    fn of_tile(
-        &mut self,
-        reader: &mut Reader,
-        leaf: &Leaf,
-        tile: &LayerTile,
-        span: &Range<usize>,
-    ) -> Option<Stamp> {
-        let tileset = tile.get_tileset();
-        let (image, source) = self.cut(reader, tileset, tile.id(), span)?;
-        let grid = whole(self.map.tile_width, self.map.tile_height);
-        let turned = |size: Vec2| if tile.flip_d { Vec2::new(size.y, size.x) } else { size };
-        let size = match tileset.tile_render_size {
-            TileRenderSize::Tile => turned(whole(source[2], source[3])),
-            TileRenderSize::Grid => grid,
+    pub fn of_image(&mut self, reader: &mut Reader, leaf: &Leaf, layer: &ImageLayer) -> Option<Vec<Stamp>> {
+        let image = self.image(reader, layer.image.as_ref()?, &leaf.span)?;
+        let (size, corner) = (whole(image.width, image.height), leaf.offset + self.grid.shift());
+        let starts = |repeats: bool, start: f64, step: f64, end: f64| {
+            let first = if repeats { -(-start).rem_euclid(step) } else { start };
+            let count = if repeats { ((end - first) / step).ceil().min(MOST_REPEATS) } else { 1.0 };
+            (0..count as u32).map(move |nth| first + f64::from(nth) * step)
         };
-        // A tile larger than the grid stands on its cell's bottom left corner.
-        let centre = Vec2::new(size.x / 2.0, grid.y - size.y / 2.0)
-            + leaf.offset
-            + whole(tileset.offset_x, tileset.offset_y);
-        let rect = Rect::centred(self.in_units(centre), turned(self.in_units(size)));
-        let (mirrored, degrees) = orientation(tile.flip_d, tile.flip_h, tile.flip_v);
-        Some(Stamp { image, source, rect, mirrored, degrees, opacity: leaf.opacity })
+        let frames: Arc<[_]> = [(u64::MAX, Cut { source: [0, 0, image.width, image.height], image })].into();
+        let Grid { columns, rows, cell, .. } = self.grid;
+        let corners = starts(layer.repeat_y, corner.y, size.y, rows as f64 * cell.y).flat_map(|y| {
+            starts(layer.repeat_x, corner.x, size.x, columns as f64 * cell.x).map(move |x| Vec2::new(x, y))
+        });
+        let pose = |corner| Pose { centre: corner + size / 2.0, size, mirrored: false, degrees: 0.0 };
+        Some(corners.map(|corner| self.stamp(frames.clone(), pose(corner), leaf.tint)).collect())
     }
 
-    /// `frame` is the object's box in pixels, before it is turned by `degrees`.
-    pub fn of_object(
-        &mut self,
-        reader: &mut Reader,
-        tile: &ObjectTile,
-        frame: Rect,
-        degrees: f64,
-        span: &Range<usize>,
-    ) -> Option<Stamp> {
-        let tileset = tile.get_tileset();
-        let (image, source) = self.cut(reader, tileset, tile.id(), span)?;
-        let (size, shift) = (frame.size(), whole(tileset.offset_x, tileset.offset_y));
-        let shift =
-            Vec2::new(shift.x * size.x / f64::from(source[2]), shift.y * size.y / f64::from(source[3]));
-        let rect = Rect::centred(self.in_units(frame.centre() + shift.turned(degrees)), self.in_units(size));
-        let (mirrored, flipped) = orientation(false, tile.flip_h, tile.flip_v);
-        Some(Stamp {
-            image,
-            source,
-            rect,
-            mirrored,
-            degrees: (flipped + degrees).rem_euclid(360.0),
-            opacity: 1.0,
-        })
+    fn stamp(&self, frames: Arc<[(u64, Cut)]>, pose: Pose, tint: [f64; 4]) -> Stamp {
+        let Pose { centre, size, mirrored, degrees } = pose;
+        // Tiles that are not square in pixels are in the world.
+        let lying = |size: Vec2| if degrees % 180.0 == 90.0 { Vec2::new(size.y, size.x) } else { size };
+        let rect = Rect::centred(self.grid.in_units(centre), lying(self.grid.in_units(lying(size))));
+        Stamp { frames, rect, mirrored, degrees, tint: tint.map(|part| (part * 255.0).round() as u8) }
     }
 
-    pub fn of_image(
-        &mut self,
-        reader: &mut Reader,
-        leaf: &Leaf,
-        layer: &ImageLayer,
-        span: &Range<usize>,
-    ) -> Option<Scenery> {
-        let image = self.image(reader, layer.image.as_ref()?, span)?;
-        let rect = Rect {
-            min: self.in_units(leaf.offset),
-            max: self.in_units(leaf.offset + whole(image.width, image.height)),
-        };
-        let source = [0, 0, image.width, image.height];
-        Some(Scenery::Loose(vec![Stamp {
-            image,
-            source,
-            rect,
-            mirrored: false,
-            degrees: 0.0,
-            opacity: leaf.opacity,
-        }]))
-    }
-
-    /// The image that a tile is in, and where.
+    /// The image that a tile is in, and where. As in Tiled, the image's true size counts and not the stated one.
     fn cut(
         &mut self,
         reader: &mut Reader,
         tileset: &Tileset,
         id: TileId,
         span: &Range<usize>,
-    ) -> Option<(Arc<Image>, [u32; 4])> {
-        let tile = tileset.get_tile(id);
+    ) -> Option<Cut> {
+        let (tile, name) = (tileset.get_tile(id), &tileset.name);
         let own = tile.as_ref().and_then(|tile| tile.image.as_ref().zip(tile.image_rect));
-        let found = match (own, &tileset.image) {
-            (Some((image, part)), _) => {
-                Some((image, [part.x, part.y, part.width, part.height].map(i64::from)))
-            }
-            (None, Some(image)) if tile.is_some() && tileset.columns > 0 => {
-                let start = |nth: u32, side: u32| {
-                    i64::from(tileset.margin) + i64::from(nth) * i64::from(side + tileset.spacing)
-                };
-                let (width, height) = (tileset.tile_width, tileset.tile_height);
-                Some((
-                    image,
-                    [
-                        start(id % tileset.columns, width),
-                        start(id / tileset.columns, height),
-                        width.into(),
-                        height.into(),
-                    ],
-                ))
-            }
-            _ => None,
-        };
-        if let Some((image, source @ [left, top, width, height])) = found {
+        if let Some(image) = own.map(|(image, _)| image).or(tileset.image.as_ref()) {
             let image = self.image(reader, image, span)?;
-            let fits =
-                |start, length, side: u32| start >= 0 && length > 0 && start + length <= i64::from(side);
-            if fits(left, width, image.width) && fits(top, height, image.height) {
-                return Some((image, source.map(|pixels| pixels as u32)));
+            let [across, down] = [image.width, image.height].map(i64::from);
+            let source @ [left, top, width, height] = if let Some((_, part)) = own {
+                let [left, top, width, height] = [part.x, part.y, part.width, part.height].map(i64::from);
+                [
+                    left,
+                    top,
+                    if width == 0 { across - left } else { width },
+                    if height == 0 { down - top } else { height },
+                ]
+            } else {
+                let [id, margin, spacing, width, height] =
+                    [id, tileset.margin, tileset.spacing, tileset.tile_width, tileset.tile_height]
+                        .map(i64::from);
+                let columns = ((across - margin + spacing) / (width + spacing)).max(1);
+                if ![0, columns].contains(&tileset.columns.into()) {
+                    let message = format!(
+                        "the image of the tileset `{name}` has changed its width, which renumbers its tiles; \
+                         open the map in Tiled, and let it adjust them"
+                    );
+                    reader.warn(span, message);
+                }
+                [
+                    margin + id % columns * (width + spacing),
+                    margin + id / columns * (height + spacing),
+                    width,
+                    height,
+                ]
+            };
+            let fits = |start, length, side| start >= 0 && length > 0 && start + length <= side;
+            if fits(left, width, across) && fits(top, height, down) {
+                return Some(Cut { image, source: source.map(|pixels| pixels as u32) });
             }
         }
-        let name = &tileset.name;
         reader.warn(span, format!("a tile here is not drawn, as it lies outside the tileset `{name}` or its image; mend it in Tiled"));
         None
     }
@@ -179,31 +141,35 @@ impl<'m> Stamps<'m> {
         span: &Range<usize>,
     ) -> Option<Arc<Image>> {
         let clear = image.transparent_colour.map(|color| [color.red, color.green, color.blue]);
-        let load = || match reader.image(&image.source.to_string_lossy()) {
-            Ok(image) => Some(clear.map_or(image.clone(), |clear| Arc::new(without(&image, clear)))),
-            Err(Fault::Here(cause)) => {
-                reader.error(span, cause);
-                None
+        let path = image.source.to_string_lossy();
+        let load = || {
+            // Without a `source` the path is that of a folder.
+            if path.is_empty() || path.ends_with(['/', '\\']) {
+                reader.warn(
+                    span,
+                    "an image here is not drawn, as it is no file of its own; in Tiled, choose a PNG file",
+                );
+                return None;
             }
-            Err(Fault::Told) => None,
+            if !paths::has_ending(path.trim(), "png") {
+                let path = paths::tidy(&path);
+                reader.warn(
+                    span,
+                    format!("`{path}` is not drawn, as it is not a PNG file; export the image as `.png`"),
+                );
+                return None;
+            }
+            match reader.image(&path) {
+                Ok(image) => {
+                    return Some(clear.map_or(image.clone(), |clear| Arc::new(without(&image, clear))));
+                }
+                Err(Fault::Here(cause)) => _ = reader.error(span, cause),
+                Err(Fault::Told) => {}
+            }
+            None
         };
         self.images.entry((image.source.clone(), clear)).or_insert_with(load).clone()
     }
-}
-
-fn whole(x: impl Into<f64>, y: impl Into<f64>) -> Vec2 {
-    Vec2::new(x.into(), y.into())
-}
-
-/// Tiled's three flips, as a mirroring and then a turn.
-fn orientation(diagonal: bool, across: bool, down: bool) -> (bool, f64) {
-    let degrees = match (diagonal, across, down) {
-        (false, _, false) => 0.0,
-        (false, _, true) => 180.0,
-        (true, true, _) => 90.0,
-        (true, false, _) => 270.0,
-    };
-    (diagonal ^ across ^ down, degrees)
 }
 
 /// `image` with every pixel of one colour made transparent.

@@ -63,6 +63,7 @@ pub(super) fn answer(
             Answer::of(world.terrain().kind([column, row]).has_tag(&tag))
         }
         (Method::Flood { from, steps }, _) => Answer::of(ground::flood(world, from, steps)?),
+        (Method::Object { id }, _) => Answer::of(id.and_then(|id| world.object(id))),
         (Method::CanPlace { name, at }, _) => {
             let (def, _) = sim.definition("thing", &name, |content| &content.things)?;
             Answer::of(sim.world.has_room(def.body, at))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Def, Plain, Version, World};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
-use crate::content::{Content, LevelDef, Written};
+use crate::content::{Content, LevelDef, Stamp, Written};
 use crate::save::current as stored;
 
 #[derive(Clone)]
@@ -75,6 +75,18 @@ impl World {
             }
             Provenance::Spawned(_) | Provenance::Surface => None,
         }
+    }
+
+    /// What an object of the Tiled map has placed, while that is in the world.
+    pub fn object(&self, id: u32) -> Option<ThingId> {
+        let index = *self.level()?.0.objects.get(&id)?;
+        self.level.as_ref()?.placed.get(index).copied()?.filter(|&thing| self.exists(thing))
+    }
+
+    /// The tile that the Tiled map shows it as.
+    pub fn picture(&self, id: ThingId) -> Option<&Stamp> {
+        let Provenance::Level(index) = *self.get::<Provenance>(id)? else { return None };
+        self.level()?.0.placements.get(index)?.picture.as_deref()
     }
 
     /// A thing's definition in one version of the content, with its placement's keys, if it has one there.
