@@ -15,8 +15,9 @@ const FEW: usize = 32;
 
 /// Boxes by where they are: hashed square cells at a few scales, so that a box is in four cells
 /// at most, and adding or removing one costs the same however many there are.
-#[derive(Default)]
 pub(super) struct Grid {
+    /// Its cells are this many times smaller than `SIDES`.
+    zoom: f64,
     levels: [Level; SIDES.len()],
     /// Where each entry of a crowded cell is, beyond the first few, by level, cell and thing.
     crowds: FxHashMap<(usize, [u32; 2], ThingId), usize>,
@@ -103,8 +104,17 @@ impl Cells {
 }
 
 impl Grid {
+    /// A `fine` one is for small boxes that stand packed together, each of which asks for its neighbours.
+    pub fn new(fine: bool) -> Self {
+        Self { zoom: if fine { 4.0 } else { 1.0 }, levels: Default::default(), crowds: Default::default() }
+    }
+
+    fn zoomed(&self, rect: Rect) -> Rect {
+        Rect { min: rect.min * self.zoom, max: rect.max * self.zoom }
+    }
+
     pub fn insert(&mut self, id: ThingId, rect: Rect) {
-        let (cells, bounds) = (Cells::holding(rect), Bounds::around(rect));
+        let (cells, bounds) = (Cells::holding(self.zoomed(rect)), Bounds::around(rect));
         let level = &mut self.levels[cells.level];
         cells.each(|cell| {
             let entries = level.entry(cell).or_default();
@@ -117,7 +127,7 @@ impl Grid {
 
     /// `rect` is what it was inserted with.
     pub fn remove(&mut self, id: ThingId, rect: Rect) {
-        let cells = Cells::holding(rect);
+        let cells = Cells::holding(self.zoomed(rect));
         let level = &mut self.levels[cells.level];
         let mut found = 0;
         cells.each(|cell| {
@@ -167,6 +177,7 @@ impl Grid {
 
     fn levels_under(&self, rect: Rect) -> impl Iterator<Item = (Cells, &Level)> {
         let used = self.levels.iter().enumerate().filter(|(_, filled)| !filled.is_empty());
+        let rect = self.zoomed(rect);
         used.map(move |(level, filled)| (Cells::under(rect, level), filled))
     }
 }

@@ -146,7 +146,7 @@ impl Space {
     pub fn layer(&mut self, profile: Profile) -> Layer {
         *self.layers.entry(profile).or_insert_with(|| {
             self.profiles.push((profile, 0));
-            self.grids.push(Grid::default());
+            self.grids.push(Grid::new(profile.roles.solid && profile.roles.walks));
             Layer(self.grids.len() as u32 - 1)
         })
     }
@@ -186,6 +186,10 @@ impl Space {
         for (_, grid) in self.in_use().filter(|(profile, _)| has(profile)) {
             grid.visit(rect, &mut |id, _| visit(id));
         }
+    }
+
+    pub fn count(&self, has: impl Fn(&Profile) -> bool) -> usize {
+        self.profiles.iter().filter(|(profile, _)| has(profile)).map(|&(_, count)| count as usize).sum()
     }
 
     /// Whether visiting all the things in `rect` takes no more steps than `budget`.

@@ -1,6 +1,7 @@
 //! Trapline's benchmarks. Each row measures two things in one run and prints their ratio, or one
 //! thing beside its budget. `docs/performance.md` has the method and the figures.
 
+mod crowds;
 mod field;
 mod measure;
 mod reload;
@@ -20,7 +21,7 @@ struct Arguments {
     /// Runs only our side of the field, and prints a line of JSON
     #[arg(long, num_args = 2, value_names = ["TRAPS", "ACTORS"])]
     field: Option<Vec<usize>>,
-    /// Of `scaling`, only the work whose name contains this
+    /// Of `scaling` and `crowds`, only the work whose name contains this
     #[arg(long, value_name = "WORD", default_value = "")]
     only: String,
     #[arg(long, hide = true)]
@@ -40,6 +41,8 @@ enum Part {
     Statuses,
     /// Ten times the work
     Scaling,
+    /// Many things in one place
+    Crowds,
     /// From a save to its effect
     Reload,
     /// `trapline sweep` on two cores, against one
@@ -61,6 +64,7 @@ fn main() -> Result<()> {
             Part::Idle => field::idle_traps()?,
             Part::Statuses => statuses::against_lua()?,
             Part::Scaling => scaling::tenfold(&only)?,
+            Part::Crowds => crowds::run(&only)?,
             Part::Reload => reload::save_to_effect()?,
             Part::Rewind => rewind::with_memory()?,
             Part::Sweep => sweep::two_cores()?,

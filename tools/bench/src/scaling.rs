@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
-use trapline::{Game, Project, Setup};
+use trapline::{Files, Game, Project, Setup};
 
 use crate::measure::{count_events, cpu_ms, in_turn, print_ratio, project};
 
@@ -12,7 +12,7 @@ const TICKS: usize = 120;
 type Work = fn(usize) -> Result<f64>;
 
 pub fn tenfold(only: &str) -> Result<()> {
-    let works: [(&str, usize, Work); 8] = [
+    let works: [(&str, usize, Work); 10] = [
         ("projectiles in flight", 1000, projectiles),
         ("wall tiles, loaded and walked among", 20_000, walls),
         ("definitions loaded", 1000, definitions),
@@ -20,7 +20,9 @@ pub fn tenfold(only: &str) -> Result<()> {
         ("`world.find` calls a tick, among as many things", 500, finds),
         ("far-reaching finds a tick for 50 tagged things, in a crowd with granted tags", 200, far_finds),
         ("actors that part from one spot, with a moving trap elsewhere", 1000, parting),
-        ("`scatter` entries", 1000, scatter_entries),
+        ("`scatter` entries", 1000, |count| scatter_entries(count, true)),
+        ("`scatter` entries that are all alike", 1000, |count| scatter_entries(count, false)),
+        ("placements paired after a row is added to their map", 5000, shifted_map),
     ];
     for (work, few, run) in works.into_iter().filter(|(work, ..)| work.contains(only)) {
         let figures = in_turn(|| run(10 * few), || run(few))?;
@@ -131,11 +133,24 @@ fn parting(count: usize) -> Result<f64> {
     })
 }
 
-fn scatter_entries(count: usize) -> Result<f64> {
+fn scatter_entries(count: usize, differ: bool) -> Result<f64> {
     let side = (40 * count).isqrt();
     let map = format!("{}\n", ".".repeat(side)).repeat(side);
     let mut content = format!("[trap.pit]\n[level.main]\nmap = '''\n{map}'''\nscatter = [\n");
-    (1..=count).try_for_each(|nth| writeln!(content, "{{ thing = \"pit\", charges = {nth} }},"))?;
+    let mut charges = (1..=count).map(|nth| if differ { nth } else { 1 });
+    charges.try_for_each(|charges| writeln!(content, "{{ thing = \"pit\", charges = {charges} }},"))?;
     content.push(']');
     load_level(&content, count)
+}
+
+fn shifted_map(count: usize) -> Result<f64> {
+    let side = count.isqrt();
+    let map = format!("{}\n", "p".repeat(side)).repeat(side);
+    let content =
+        |top| format!("[trap.pit]\n[level.main]\nlegend = {{ p = 'pit' }}\nmap = '''\n{top}{map}'''");
+    let mut game = Game::new(&project(&content(""), "")?, Setup::new())?;
+    game.drain_events().for_each(drop);
+    let cpu = cpu_ms(|| Ok(game.reload(Files::from_iter([("content/bench.toml", content("#\n"))]))?))?;
+    ensure!(count_events(&mut game, "spawned")? == 0, "some placements found no partner");
+    Ok(cpu)
 }

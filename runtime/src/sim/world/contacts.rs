@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use super::World;
 use super::schedule::Calendar;
+use super::{Def, World};
 use crate::base::{ThingId, Ticks, Vec2};
 use crate::save::current as stored;
 
@@ -19,6 +19,10 @@ pub(in crate::sim) struct Contacts {
     by_zone: BTreeMap<Key, Contact>,
     /// The same keys, the other way round.
     by_visitor: BTreeSet<Key>,
+    /// Those of them in which a target is in a zone that has a `while_inside`.
+    holding: BTreeSet<Key>,
+    /// Things whose holds are to be refreshed at the end of this contact step.
+    pub postponed: BTreeSet<ThingId>,
     beats: Calendar<Key>,
     /// Travellers that have landed on the like of what sent them.
     pub landings: BTreeSet<Key>,
@@ -42,7 +46,7 @@ pub(in crate::sim) struct Contact {
     pub beat: Option<Ticks>,
 }
 
-stored_as!(Contacts => stored::Contacts { by_zone, landings, rearmed; by_visitor, beats, jumped, meeting });
+stored_as!(Contacts => stored::Contacts { by_zone, landings, rearmed; by_visitor, holding, postponed, beats, jumped, meeting });
 stored_as!(Contact => stored::Contact { target, landed, passed, beat });
 
 impl Contacts {
@@ -66,6 +70,11 @@ impl Contacts {
         self.by_visitor.range((visitor, FIRST)..=(visitor, LAST)).map(|&(_, zone)| zone)
     }
 
+    /// The zones with a `while_inside` in which it is a target, oldest first.
+    pub fn holding(&self, visitor: ThingId) -> impl Iterator<Item = ThingId> {
+        self.holding.range((visitor, FIRST)..=(visitor, LAST)).map(|&(_, zone)| zone)
+    }
+
     pub fn involving(&self, id: ThingId) -> Vec<Key> {
         self.zones(id)
             .map(|zone| (zone, id))
@@ -75,6 +84,7 @@ impl Contacts {
 
     pub fn remove(&mut self, key: Key) -> Option<Contact> {
         self.by_visitor.remove(&(key.1, key.0));
+        self.holding.remove(&(key.1, key.0));
         self.by_zone.remove(&key)
     }
 
@@ -90,6 +100,9 @@ impl World {
         let old = self.contacts.by_zone.insert(key, contact);
         if old.is_none() {
             self.contacts.by_visitor.insert((key.1, key.0));
+            if contact.target && self.get::<Def>(key.0).is_some_and(|def| !def.while_inside.is_empty()) {
+                self.contacts.holding.insert((key.1, key.0));
+            }
         }
         if let Some(beat) = contact.beat.filter(|_| old.is_none_or(|old| old.beat != contact.beat)) {
             self.contacts.beats.add(beat, key);
@@ -111,6 +124,7 @@ impl World {
     /// Puts the `stay` clocks back on the calendar, and starts those that a reload has added.
     pub(super) fn index_contacts(&mut self) {
         self.contacts.jumped.clear();
+        self.contacts.holding.clear();
         for (key, contact) in mem::take(&mut self.contacts.by_zone) {
             self.set_contact(key, contact);
             contact.beat.is_none().then(|| self.start_stay(key));
@@ -134,8 +148,10 @@ impl World {
         self.contacts.of_zone(id).any(|(_, contact)| contact.target)
     }
 
-    /// The zones in which it is a target, oldest first.
-    pub(in crate::sim) fn zones_around(&self, id: ThingId) -> impl Iterator<Item = ThingId> {
-        self.contacts.zones(id).filter(move |&zone| self.contacts.by_zone[&(zone, id)].target)
+    pub(in crate::sim) fn postpone_holds(&mut self, id: ThingId) {
+        if self.contacts.postponed.insert(id) {
+            // Past the contact step, the next one finds that they are out of date.
+            self.space.disturb(id);
+        }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) use random::Stream;
 pub(super) use schedule::Alarm;
 pub(crate) use search::Search;
 pub(super) use space::{Collider, Intent, Knock, Motion, Step, Stop, extent};
-pub(super) use statuses::{ActiveHold, Holds, StatusKind};
+pub(super) use statuses::{ActiveHold, Holds, StatusKind, Topic};
 pub(crate) use statuses::{Status, StatusRef};
 pub(super) use things::{Def, Identity, Life, Plain};
 pub(crate) use timers::Owner;
@@ -151,7 +151,7 @@ impl World {
         used.extend(popups.map(|(popup, _)| popup.version));
         for (identity, statuses) in self.things.query::<(&Identity, Option<&statuses::Statuses>)>() {
             used.insert(identity.version);
-            used.extend(statuses.iter().flat_map(|all| all.list()).map(|status| status.version));
+            used.extend(statuses.iter().flat_map(|all| all.iter()).map(|status| status.version));
         }
         self.contents.retain(|version, _| used.contains(version));
     }

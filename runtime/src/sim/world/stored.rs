@@ -129,7 +129,7 @@ fn store_thing(entity: hecs::EntityRef) -> Option<(stored::Thing, Def)> {
         health: entity.get::<&Health>().map(|health| health.convert()),
         motion: entity.get::<&Motion>().map(|motion| Box::new(motion.convert())),
         flight: entity.get::<&Flight>().map(|flight| Box::new(flight.convert())),
-        statuses: entity.get::<&Statuses>().map(|all| all.list().iter().map(Convert::convert).collect()),
+        statuses: entity.get::<&Statuses>().map(|all| all.iter().map(Convert::convert).collect()),
         holds: entity.get::<&Holds>().map(|holds| holds.0.convert()),
         resources: entity.get::<&Resources>().map(|held| held.0.clone()),
         look: entity.get::<&Look>().map(|look| Box::new(look.convert())),

@@ -3,7 +3,7 @@
 use super::death::die;
 use crate::base::{Name, Origin, ThingId};
 use crate::sim::dispatch::{Job, Outcome};
-use crate::sim::world::{Def, Health, POINT, points, thousandths};
+use crate::sim::world::{Def, Health, POINT, Topic, points, thousandths};
 use crate::sim::{Arguments, EventKind, Hit, Owner, Sim};
 use crate::vocabulary::{DEFAULT_DAMAGE_TYPE, Hook};
 
@@ -71,7 +71,7 @@ fn damage(sim: &mut Sim, target: ThingId, amount: f64, damage_type: &Name, origi
 
 /// Its acting statuses that have the hook, oldest first, and then itself.
 fn listeners_of(sim: &Sim, id: ThingId, hook: Hook) -> Vec<Owner> {
-    let statuses = sim.world.statuses_where(id, |status| !status.dormant && status.has_hook(hook));
+    let statuses = sim.world.statuses_about(id, (Topic::Hooks, hook.name()), usize::MAX);
     let own = sim.world.get::<Def>(id).filter(|def| def.has_hook(hook)).map(|_| Owner::Thing(id));
     statuses.into_iter().map(Owner::Status).chain(own).collect()
 }

@@ -14,7 +14,8 @@ pub(super) fn resolve(world: &mut World, step: Step) -> (Trip, bool) {
         solids = solids_around(world, &step);
         let barrier = if traits.walks { Barrier::WallsAndWater } else { Barrier::Walls };
         let walls = Walls { terrain: world.terrain(), barrier, after };
-        trip = physics::travel(shape, from, by, &solids, walls, !traits.flies);
+        let jam = crowding::jam(&step, &solids);
+        trip = jam.unwrap_or_else(|| physics::travel(shape, from, by, &solids, walls, !traits.flies));
     }
     if solid {
         pinning::stop_short(world, &step, &mut trip);

@@ -1,7 +1,7 @@
 //! How a walker gets out of what it is left in.
 
 use crate::base::Vec2;
-use crate::physics::{self, Barrier, Blocker, Pair, Walls};
+use crate::physics::{self, Barrier, Blocker, Pair, Trip, Walls};
 use crate::sim::world::{Step, World};
 
 /// So many solid actors around it are a crowd.
@@ -10,6 +10,18 @@ const CROWD: usize = 3;
 const GIVE: f64 = 0.5;
 /// Turns that never repeat, for parting those who stand on one spot.
 const GOLDEN_ANGLE: f64 = 137.507_764;
+
+/// The trip of a solid actor who is wedged in a crowd, and so cannot walk.
+pub(super) fn jam(step: &Step, solids: &[Blocker]) -> Option<Trip> {
+    if !step.solid || !step.traits.walks || solids.len() < CROWD {
+        return None;
+    }
+    let is_on_it =
+        |other: &&Blocker| other.walks && Pair::new(step.shape, other.shape).overlaps(step.from - other.from);
+    solids.iter().filter(is_on_it).nth(CROWD - 1)?;
+    let ahead = solids.iter().filter(is_on_it).find(|other| (other.from - step.from).dot(step.by) > 0.0)?;
+    Some(Trip { hits: [ahead.id].into(), ..Trip::unhindered(step.from, step.from) })
+}
 
 /// Where it ends up from `at`, and whether it still overlaps something there. `solids` are those around it.
 pub(super) fn make_way(world: &World, step: &Step, at: Vec2, solids: &[Blocker]) -> (Vec2, bool) {

@@ -15,6 +15,7 @@ use crate::vocabulary::Hook;
 
 /// Moves everything, and tells those who were stopped or have arrived.
 pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
+    sim.world.settle_paces();
     let stops = sim.world.move_everything(collision::resolve);
     for stop in &stops {
         for &by in &stop.blocked_by {

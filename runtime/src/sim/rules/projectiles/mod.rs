@@ -77,7 +77,8 @@ pub(in crate::sim) fn redirect(world: &mut World, id: ThingId, intent: Intent) -
     };
     if let Some(direction) = (to - at).unit() {
         world.set_facing(id, direction.degrees());
-        world.edit_motion(id, |motion| motion.velocity = direction * motion.speed());
+        let speed = world.stat(id, "speed");
+        world.edit_motion(id, |motion| motion.velocity = direction * speed);
     }
     Intent::To(to)
 }

@@ -5,7 +5,7 @@ use super::holds::suspend_blocked;
 use crate::base::{Name, Origin, ThingId, Ticks, limits};
 use crate::content::{Stacking, StatusDef};
 use crate::sim::rules::health;
-use crate::sim::world::{StatusKind, thousandths};
+use crate::sim::world::{StatusKind, Topic, thousandths};
 use crate::sim::{Arguments, EventKind, Incoming, Owner, Reply, Sim, Status, StatusRef};
 use crate::vocabulary::Hook;
 
@@ -62,9 +62,10 @@ pub(in crate::sim) fn apply_status(
         return Ok(Reply::Refused("instant"));
     }
 
-    let present = sim.world.statuses_where(owner, |status| status.name() == Some(name));
+    let present = sim.world.statuses_about(owner, (Topic::Named, name), 1);
     let separate = matches!(def.stacking, Stacking::Independent | Stacking::Strongest);
-    let full = separate && def.max_stacks.is_some_and(|most| present.len() >= most as usize);
+    let full =
+        separate && def.max_stacks.is_some_and(|most| sim.world.count_statuses(owner, name) >= most as usize);
     if full || (def.stacking == Stacking::Ignore && !present.is_empty() && term != Term::Held) {
         return Ok(refuse(sim, owner, name, "ignored"));
     }
@@ -153,7 +154,12 @@ fn apply_nameless(
         ) => a.is_some() && a == b && x.is_some() == y.is_some(),
         _ => false,
     };
-    let (onto, now) = (sim.world.statuses_where(owner, replaced).first().copied(), sim.world.now());
+    let keyed = kind
+        .key()
+        .into_iter()
+        .flat_map(|key| sim.world.statuses_about(owner, (Topic::Labelled, key), usize::MAX));
+    let onto = keyed.into_iter().find(|&which| sim.world.with_status(which, replaced) == Some(true));
+    let now = sim.world.now();
     let which = admit(sim, (owner, onto), kind.clone(), origin, |status| {
         status.pulse = matches!(kind, StatusKind::OverTime { .. }).then_some(now + 1);
         (status.kind, status.started) = (kind, now);

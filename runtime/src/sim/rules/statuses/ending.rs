@@ -1,7 +1,10 @@
 //! The ways in which a status ends.
 
+use std::collections::BTreeSet;
+
 use crate::base::{Name, ThingId, Ticks};
 use crate::sim::dispatch::Job;
+use crate::sim::world::Topic;
 use crate::sim::{EventKind, Owner, Sim, Status, StatusRef};
 use crate::vocabulary::Hook;
 
@@ -26,10 +29,13 @@ pub(crate) fn set_stacks(sim: &mut Sim, which: StatusRef, stacks: u32) {
 
 /// Ends every status that answers to one of `labels`, but for those named `spared`.
 pub(in crate::sim) fn end_labelled(sim: &mut Sim, owner: ThingId, labels: &[Name], spared: Option<&Name>) {
-    let goes = |status: &Status| {
-        labels.iter().any(|label| status.answers_to(label)) && (spared.is_none() || status.name() != spared)
+    let labelled =
+        labels.iter().flat_map(|label| sim.world.statuses_about(owner, (Topic::Labelled, label), usize::MAX));
+    let is_spared = |&which: &StatusRef| {
+        spared.is_some() && sim.world.with_status(which, |own| own.name() == spared) == Some(true)
     };
-    sim.world.statuses_where(owner, goes).into_iter().for_each(|which| end(sim, which, "removed"));
+    let going: BTreeSet<StatusRef> = labelled.filter(|which| !is_spared(which)).collect();
+    going.into_iter().for_each(|which| end(sim, which, "removed"));
 }
 
 pub(in crate::sim) fn end_all(sim: &mut Sim, owner: ThingId, reason: &'static str) {

@@ -12,10 +12,23 @@ use crate::sim::world::{ActiveHold, Def, Holds};
 use crate::sim::{Reply, Sim, StatusRef};
 use crate::vocabulary::Hold;
 
+/// More holding zones than this round one thing are a heap.
+const HEAP: usize = 16;
+
 /// After a change to a zone.
 pub(in crate::sim) fn refresh_holds_of(sim: &mut Sim, zone: ThingId) {
     if sim.world.get::<Def>(zone).is_some_and(|def| !def.while_inside.is_empty()) {
-        sim.scope(|sim| sim.world.occupants(zone).into_iter().for_each(|id| refresh_holds(sim, id)));
+        sim.scope(|sim| sim.world.occupants(zone).into_iter().for_each(|id| note_change_of_zone(sim, id)));
+    }
+}
+
+/// One of the zones that hold something on it has come, gone or changed. In a heap of them the holds are
+/// left to the end of the contact step, as each refresh looks at all.
+pub(in crate::sim) fn note_change_of_zone(sim: &mut Sim, id: ThingId) {
+    if sim.world.contacts.holding(id).nth(HEAP).is_some() {
+        sim.world.postpone_holds(id);
+    } else {
+        refresh_holds(sim, id);
     }
 }
 
@@ -97,7 +110,7 @@ pub(in crate::sim) fn retry_holds(sim: &mut Sim, id: ThingId) {
 fn wanted_holds(sim: &Sim, id: ThingId) -> Vec<(ActiveHold, Held, ThingId)> {
     let here = sim.world.position(id).unwrap_or_default();
     let mut nearest: BTreeMap<Name, (f64, ThingId, Def)> = BTreeMap::new();
-    for zone in sim.world.zones_around(id) {
+    for zone in sim.world.contacts.holding(id) {
         let holding =
             |def: &Def| !def.while_inside.is_empty() && sim.world.is_alive(zone) && sim.world.is_alive(id);
         let Some(def) = sim.world.def(zone).filter(holding) else { continue };

@@ -1,7 +1,6 @@
 //! Statuses pulse, then expire. A thing is only looked at on a tick when one of its own is due.
 
 use super::ending::end;
-use crate::base::ThingId;
 use crate::sim::dispatch::Acting;
 use crate::sim::rules::effects::{self, Pass};
 use crate::sim::rules::health;
@@ -12,21 +11,25 @@ use crate::vocabulary::Hook;
 pub(in crate::sim) fn pulse_and_expire(sim: &mut Sim) {
     let owners = sim.world.take_status_owners();
     for &owner in &owners {
-        while sim.scope(|sim| pulse_next(sim, owner)).is_some() {}
+        let mut last = StatusRef { owner, id: 0 };
+        while sim.scope(|sim| pulse_next(sim, &mut last)).is_some() {}
     }
     for owner in owners {
-        while let Some(&mut Status { id, .. }) = sim.world.first_due(owner, Status::deadline) {
-            sim.scope(|sim| end(sim, StatusRef { owner, id }, "expired"));
+        let mut last = StatusRef { owner, id: 0 };
+        while let Some(&mut Status { id, .. }) = sim.world.next_due(last, Status::deadline) {
+            last.id = id;
+            sim.scope(|sim| end(sim, last, "expired"));
         }
         sim.world.reschedule(owner);
     }
 }
 
-/// `None` if no pulse is due.
-fn pulse_next(sim: &mut Sim, owner: ThingId) -> Option<()> {
+/// Pulses the next that is due after the `last`, if there is one.
+fn pulse_next(sim: &mut Sim, last: &mut StatusRef) -> Option<()> {
     let tick = sim.world.tick();
-    let status = sim.world.first_due(owner, |status| status.pulse)?;
-    let which = StatusRef { owner, id: status.id };
+    let status = sim.world.next_due(*last, |status| status.pulse)?;
+    last.id = status.id;
+    let which @ StatusRef { owner, .. } = *last;
     let acting = Acting {
         thing: Some(owner),
         source: status.source,

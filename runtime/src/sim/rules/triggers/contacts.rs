@@ -8,7 +8,7 @@ use super::firing::{set_off, skip};
 use super::sensing::{colliders, first_meeting, is_in_zone, is_inside};
 use crate::base::{Name, ThingId};
 use crate::sim::rules::{projectiles, statuses};
-use crate::sim::world::{Collider, Contact, Key, extent};
+use crate::sim::world::{Collider, Contact, Def, Key, extent};
 use crate::sim::{Arguments, EventKind, Owner, Sim};
 use crate::vocabulary::Hook;
 
@@ -22,6 +22,7 @@ struct Crossing {
 pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
     let (exits, mut entries, mut held) = find_changes(sim);
     sim.world.contacts.jumped.clear();
+    sim.world.contacts.postponed.clear();
     // Going from one zone straight into its like must not let go of what both hold.
     let entering: BTreeSet<ThingId> = entries.iter().map(|entry| entry.key.1).collect();
     for key in exits {
@@ -43,6 +44,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
             None => enter_again(sim, key),
         }
     }
+    held.extend(mem::take(&mut sim.world.contacts.postponed));
     held.sort_unstable();
     held.dedup();
     held.into_iter().for_each(|id| sim.scope(|sim| statuses::refresh_holds(sim, id)));
@@ -98,7 +100,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     sim.world.contacts.meeting = Some([(id, zone.trajectory.at(time)), (visitor, guest.trajectory.at(time))]);
     projectiles::hit_at(sim, id, time, |sim| {
         if !zone.def.while_inside.is_empty() {
-            sim.scope(|sim| statuses::refresh_holds(sim, visitor));
+            sim.scope(|sim| statuses::note_change_of_zone(sim, visitor));
         }
         sim.call(Owner::Thing(id), Hook::OnEnter, Arguments::Thing(Some(visitor)));
         match (start_stay(sim, key), contact.landed) {
@@ -146,8 +148,8 @@ fn exit(sim: &mut Sim, key @ (id, visitor): Key, let_go: bool) {
     let Some(contact) = sim.world.contacts.remove(key) else { return };
     if contact.target {
         sim.record(EventKind::Exited { thing: id, target: visitor });
-        if let_go {
-            statuses::refresh_holds(sim, visitor);
+        if let_go && sim.world.get::<Def>(id).is_some_and(|def| !def.while_inside.is_empty()) {
+            statuses::note_change_of_zone(sim, visitor);
         }
         rearm_if_clear(sim, id);
         sim.world.focus(key);

@@ -72,10 +72,10 @@ pub(super) fn is_in_zone(sim: &mut Sim, id: ThingId, visitor: ThingId) -> bool {
     is_inside(&sim.world, (&zone, at(id)), (&guest, at(visitor)))
 }
 
-/// Its occupants, and whoever has come since the last contact step; also once it is dead. Oldest first.
+/// Its occupants, and the targets that have come since the last contact step; also once it is dead. Oldest first.
 pub(super) fn within_zone(sim: &mut Sim, id: ThingId) -> Vec<ThingId> {
     let Some((zone, at)) = sim.world.collider(id).zip(sim.world.position(id)) else { return Vec::new() };
-    let mut inside = sim.world.ids_near(extent(&zone.def).bounds(at));
+    let mut inside = sim.world.tagged_near(extent(&zone.def).bounds(at), &zone.def.targets);
     inside.retain(|&other| {
         sim.world.collider(other).is_some_and(|guest| can_sense(&zone, id, &guest, other))
             && is_in_zone(sim, id, other)

@@ -151,12 +151,9 @@ impl World {
     fn blockers(&self, has: impl Fn(&Profile) -> bool, rect: Rect, except: Option<ThingId>) -> Vec<Blocker> {
         let mut solids = Vec::new();
         self.space.index.having(has, rect, |id| {
-            let Some((def, body)) =
-                self.get::<Def>(id).zip(self.get::<Body>(id)).filter(|_| Some(id) != except)
-            else {
-                return;
-            };
-            let from = self.get::<Motion>(id).map_or(body.at, |motion| motion.trajectory.from);
+            let Some(thing) = self.things.all_of(id).filter(|_| Some(id) != except) else { return };
+            let Some((def, body)) = thing.get::<&Def>().zip(thing.get::<&Body>()) else { return };
+            let from = thing.get::<&Motion>().map_or(body.at, |motion| motion.trajectory.from);
             let (shape, walks) = (def.body, def.traits.walks);
             solids.push(Blocker { id: Some(id), shape, from, step: body.at - from, walks });
         });

@@ -61,10 +61,6 @@ stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), C
 stored_as!(Knock => stored::Knock { step, ticks_left });
 
 impl Motion {
-    pub fn speed(&self) -> f64 {
-        self.speed
-    }
-
     /// Whether movement can leave it alone until something wakes it.
     pub(super) fn is_idle(&self) -> bool {
         let wants_to_move = matches!(self.intent, Intent::Along(_) | Intent::To(_)) || self.leap.is_some();
@@ -157,9 +153,9 @@ impl World {
     }
 
     /// Takes over what its statuses and the zones around it come to.
-    pub(in crate::sim::world) fn set_pace(&mut self, id: ThingId, speed: f64, drift: Vec2) {
+    pub(in crate::sim::world) fn set_pace(&mut self, id: ThingId, speed: Option<f64>, drift: Vec2) {
         let Some(motion) = self.things.get_mut::<Motion>(id) else { return };
-        motion.speed = speed;
+        motion.speed = speed.unwrap_or(motion.speed);
         if std::mem::replace(&mut motion.drift, drift) != drift {
             self.wake(id);
         }

@@ -11,6 +11,9 @@ use crate::sim::world::{Def, Flight, Identity, Life, World};
 /// A mover's slot reaches this many steps ahead, so that most ticks never touch the index.
 const STEPS_AHEAD: f64 = 32.0;
 const MOST_AHEAD: f64 = 2.5;
+/// Solid actors crowd, and each searches the others' slots on every step. So theirs are short, with room to be jostled.
+const STEPS_AHEAD_IN_A_CROWD: f64 = 4.0;
+const ELBOW_ROOM: f64 = 0.04;
 
 /// What one mover is about to do.
 #[derive(Clone, Copy)]
@@ -76,18 +79,21 @@ impl World {
         let mut due = std::mem::take(&mut self.space.awake_solids);
         due.retain(|&id| self.is_solid(id));
         due.iter().for_each(|&id| self.stand_still(id));
+        let is_solid_actor = |profile: &Profile| profile.roles.solid && profile.roles.walks;
+        let mut some_rest =
+            due.iter().filter(|&&id| self.traits(id).walks).count() < self.space.index.count(is_solid_actor);
         while let Some(id) = due.pop_first() {
             stops.extend(self.move_one(id, resolve));
             let Some((motion, def)) = self.things.parts::<(&Motion, &Def)>(id) else { continue };
             self.space.awake_solids.extend((!motion.is_idle()).then_some(id));
+            some_rest |= motion.is_idle();
             if motion.trajectory.from == motion.trajectory.to {
                 continue;
             }
             let swept = motion.trajectory.bounds(def.body);
-            if motion.stuck || motion.intent == Intent::Carried {
+            if some_rest && (motion.stuck || motion.intent == Intent::Carried) {
                 // It may have moved into solids. Those whose turn is still to come answer in this tick.
-                let is_mover = |profile: &Profile| profile.roles.solid && profile.roles.walks;
-                self.space.index.having(is_mover, swept, |other| {
+                self.space.index.having(is_solid_actor, swept, |other| {
                     _ = if other > id { due.insert(other) } else { self.space.awake_solids.insert(other) }
                 });
             }
@@ -175,8 +181,12 @@ impl World {
     /// Gives it a new slot, with room ahead, unless its slot holds `needed`.
     fn make_room(&mut self, id: ThingId, (listing, room): (Listing, Rect), needed: Rect, step: Vec2) {
         if !room.contains(needed) {
-            let ahead = step * STEPS_AHEAD.min(MOST_AHEAD / step.length());
-            let bounds = needed.union(Rect { min: needed.min + ahead, max: needed.max + ahead }).grown(0.01);
+            let crowds = listing.roles.solid && listing.roles.walks;
+            let (steps, margin) =
+                if crowds { (STEPS_AHEAD_IN_A_CROWD, ELBOW_ROOM) } else { (STEPS_AHEAD, 0.01) };
+            let ahead = step * steps.min(MOST_AHEAD / step.length());
+            let bounds =
+                needed.union(Rect { min: needed.min + ahead, max: needed.max + ahead }).grown(margin);
             let world = Rect::centred(Vec2::ZERO, Vec2::splat(2.0 * limits::COORDINATE));
             // No room ahead at the world's edge, so that every step there is checked.
             self.fill_slot(id, Some((listing, if world.contains(bounds) { bounds } else { needed })));

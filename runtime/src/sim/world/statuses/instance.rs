@@ -1,4 +1,4 @@
-//! One instance of a status, and the list of them on a thing.
+//! One instance of a status.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,15 +14,6 @@ pub(crate) struct StatusRef {
     pub owner: ThingId,
     /// Counts up through the run, so the lower is the older.
     pub id: u64,
-}
-
-#[derive(Default)]
-pub(in crate::sim::world) struct Statuses {
-    /// Oldest first.
-    pub(super) list: Vec<Status>,
-    pub(super) granted: Vec<Name>,
-    /// The tick for which it is on the calendar.
-    pub(super) due: Option<Ticks>,
 }
 
 pub(crate) struct Status {
@@ -77,18 +68,12 @@ stored_as!(enum StatusKind => stored::StatusKind {
 });
 stored_as!(Modifier => stored::Modifier { add, mul, set });
 
-impl Statuses {
-    pub fn of(list: Vec<Status>) -> Self {
-        Self { list, ..Self::default() }
-    }
-
-    pub fn list(&self) -> &[Status] {
-        &self.list
-    }
-
-    /// The tags that they give their owner.
-    pub fn granted(&self) -> &[Name] {
-        &self.granted
+impl StatusKind {
+    pub fn key(&self) -> Option<&Name> {
+        match self {
+            Self::Named(_) => None,
+            Self::Speed { key, .. } | Self::OverTime { key, .. } => key.as_ref(),
+        }
     }
 }
 
@@ -122,10 +107,7 @@ impl Status {
     }
 
     pub fn key(&self) -> Option<&Name> {
-        match &self.kind {
-            StatusKind::Named(_) => None,
-            StatusKind::Speed { key, .. } | StatusKind::OverTime { key, .. } => key.as_ref(),
-        }
+        self.kind.key()
     }
 
     /// Its name or key, or else the verb that made it.
@@ -138,14 +120,13 @@ impl Status {
         self.name().or(self.key()).cloned().unwrap_or_else(verb)
     }
 
-    /// Whether `label` is its name, its key or one of its tags.
-    pub fn answers_to(&self, label: &str) -> bool {
-        self.key().is_some_and(|key| key == label)
-            || self.def.iter().flat_map(|def| &def.tags).any(|tag| tag == label)
-    }
-
     pub fn has_hook(&self, hook: Hook) -> bool {
         self.def.as_ref().is_some_and(|def| def.has_hook(hook))
+    }
+
+    /// The tick of its next pulse or of its end.
+    pub(super) fn next_due(&self) -> Option<Ticks> {
+        self.pulse.into_iter().chain(self.deadline()).min()
     }
 
     /// The tick on which it expires, unless it has no end or a zone holds it.

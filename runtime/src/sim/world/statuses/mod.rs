@@ -2,14 +2,17 @@
 
 mod holds;
 mod instance;
+mod list;
 mod stats;
+mod topic;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(in crate::sim) use holds::{ActiveHold, Holds};
-pub(super) use instance::Statuses;
 pub(crate) use instance::{Status, StatusKind, StatusRef};
+pub(super) use list::Statuses;
+pub(in crate::sim) use topic::Topic;
 
 use super::{Owner, Swap, World};
 use crate::base::{ThingId, Ticks, limits};
@@ -21,6 +24,8 @@ pub(super) struct History {
     pub last_id: u64,
     /// Those that have ended in this tick, with why.
     ended: BTreeMap<StatusRef, (Status, &'static str)>,
+    /// Things with so many statuses that their speed is left until it is needed.
+    unpaced: Vec<ThingId>,
 }
 
 impl History {
@@ -36,54 +41,47 @@ impl History {
 impl World {
     /// Its statuses, oldest first.
     pub fn statuses(&self, owner: ThingId) -> Vec<StatusRef> {
-        self.statuses_where(owner, |_| true)
+        let all = self.get::<Statuses>(owner);
+        all.iter().flat_map(|all| all.iter()).map(|status| StatusRef { owner, id: status.id }).collect()
     }
 
-    /// Its oldest status of that name or key, or else with that tag.
+    /// Its oldest status of that name, or else with that key or tag.
     pub fn status(&self, owner: ThingId, label: &str) -> Option<StatusRef> {
-        let statuses = self.get::<Statuses>(owner)?;
-        let named = statuses.list.iter().find(|status| status.name().is_some_and(|name| name == label));
-        let status = named.or_else(|| statuses.list.iter().find(|status| status.answers_to(label)))?;
-        Some(StatusRef { owner, id: status.id })
+        let first = |topic| self.statuses_about(owner, (topic, label), 1).pop();
+        first(Topic::Named).or_else(|| first(Topic::Labelled))
     }
 
-    pub(in crate::sim) fn statuses_where(
+    /// Its oldest statuses that have a word under a topic, up to the `most` that are of use.
+    pub(in crate::sim) fn statuses_about(
         &self,
         owner: ThingId,
-        wanted: impl Fn(&Status) -> bool,
+        (topic, word): (Topic, &str),
+        most: usize,
     ) -> Vec<StatusRef> {
-        let Some(statuses) = self.get::<Statuses>(owner) else { return Vec::new() };
-        statuses
-            .list
-            .iter()
-            .filter(|status| wanted(status))
-            .map(|status| StatusRef { owner, id: status.id })
-            .collect()
+        let Some(all) = self.get::<Statuses>(owner) else { return Vec::new() };
+        all.about(topic, word).take(most).map(|status| StatusRef { owner, id: status.id }).collect()
+    }
+
+    pub(in crate::sim) fn count_statuses(&self, owner: ThingId, name: &str) -> usize {
+        self.get::<Statuses>(owner).map_or(0, |all| all.count(name))
     }
 
     /// Whether a status of its own, other than `itself`, `blocks` one of this definition.
     pub(in crate::sim) fn is_blocked(&self, owner: ThingId, def: &StatusDef, itself: Option<u64>) -> bool {
-        let blocks = |status: &Status| {
-            let names_it = |own: &Arc<StatusDef>| own.blocks.iter().any(|label| def.tags.contains(label));
-            !status.dormant && Some(status.id) != itself && status.def.as_ref().is_some_and(names_it)
-        };
-        self.get::<Statuses>(owner).is_some_and(|all| all.list.iter().any(blocks))
+        let Some(all) = self.get::<Statuses>(owner) else { return false };
+        def.tags.iter().flat_map(|tag| all.about(Topic::Blocks, tag)).any(|status| Some(status.id) != itself)
     }
 
     /// Whom the kills pay of the newest status that `source` has put on it.
     pub(in crate::sim) fn earner_of_status(&self, owner: ThingId, source: ThingId) -> Option<ThingId> {
-        self.get::<Statuses>(owner)?.list.iter().rfind(|status| status.source == Some(source))?.earner
+        self.get::<Statuses>(owner)?.iter().rfind(|status| status.source == Some(source))?.earner
     }
 
     /// Reads a status. One that has ended can be read until the end of the tick.
     pub fn with_status<T>(&self, which: StatusRef, read: impl FnOnce(&Status) -> T) -> Option<T> {
         let statuses = self.get::<Statuses>(which.owner);
-        let live = statuses.as_ref().and_then(|all| all.list.iter().find(|status| status.id == which.id));
+        let live = statuses.as_ref().and_then(|all| all.get(which.id));
         live.or_else(|| Some(&self.statuses.ended.get(&which)?.0)).map(read)
-    }
-
-    fn status_mut(&mut self, which: StatusRef) -> Option<&mut Status> {
-        self.things.get_mut::<Statuses>(which.owner)?.list.iter_mut().find(|status| status.id == which.id)
     }
 
     pub fn status_lasts(&self, which: StatusRef) -> bool {
@@ -91,7 +89,10 @@ impl World {
     }
 
     pub(in crate::sim) fn status_acts(&mut self, which: StatusRef) -> bool {
-        self.status_mut(which).is_some_and(|status| !status.dormant)
+        self.things
+            .get_mut::<Statuses>(which.owner)
+            .and_then(|all| all.get(which.id))
+            .is_some_and(|status| !status.dormant)
     }
 
     /// None if it has no end; 0 once it has ended.
@@ -109,7 +110,7 @@ impl World {
     pub(in crate::sim) fn add_status(&mut self, owner: ThingId, status: Status) -> Result<StatusRef, String> {
         let which = StatusRef { owner, id: self.statuses.last_id + 1 };
         let statuses = self.things.get_or_default::<Statuses>(owner).ok_or("the thing is gone")?;
-        if statuses.list.len() >= limits::STATUSES {
+        if statuses.iter().len() >= limits::STATUSES {
             return Err(format!(
                 "a thing can hold {} statuses at most; give this one a `duration`, or a `key` or `stacking` that merges it",
                 limits::STATUSES
@@ -117,29 +118,32 @@ impl World {
         }
         self.statuses.last_id = which.id;
         self.schedule.tickers.extend(status.has_hook(Hook::OnTick).then_some(Owner::Status(which)));
-        statuses.list.reserve_exact(usize::from(statuses.list.len() < 4));
-        statuses.list.push(Status { id: which.id, ..status });
-        self.refresh_stats(owner);
+        let (def, due) = (status.def.clone(), status.next_due());
+        statuses.push(Status { id: which.id, ..status });
+        self.remind(owner, due);
+        self.refresh_stats(owner, def.iter().flat_map(|def| &def.grants));
         Ok(which)
     }
 
     pub fn edit_status<T>(&mut self, which: StatusRef, edit: impl FnOnce(&mut Status) -> T) -> Option<T> {
-        let status = self.status_mut(which)?;
-        let (result, ticks) = (edit(status), status.has_hook(Hook::OnTick));
+        let all = self.things.get_mut::<Statuses>(which.owner)?;
+        let (result, due, ticks) =
+            all.edit(which.id, |status| (edit(status), status.next_due(), status.has_hook(Hook::OnTick)))?;
         self.schedule.tickers.extend(ticks.then_some(Owner::Status(which)));
-        self.refresh_stats(which.owner);
+        self.remind(which.owner, due);
+        self.refresh_stats(which.owner, []);
         Some(result)
     }
 
     /// Says whether it was there. It can be read until the end of the tick.
     pub(in crate::sim) fn end_status(&mut self, which: StatusRef, reason: &'static str) -> bool {
-        let Some(statuses) = self.things.get_mut::<Statuses>(which.owner) else { return false };
-        let Some(at) = statuses.list.iter().position(|status| status.id == which.id) else { return false };
-        self.statuses.ended.insert(which, (statuses.list.remove(at), reason));
+        let all = self.things.get_mut::<Statuses>(which.owner);
+        let Some(status) = all.and_then(|all| all.remove(which.id)) else { return false };
+        self.statuses.ended.insert(which, (status, reason));
         self.schedule.tickers.remove(&Owner::Status(which));
         self.timers.cancel(Owner::Status(which), None);
         self.loosen_holds(which);
-        self.refresh_stats(which.owner);
+        self.refresh_stats(which.owner, []);
         true
     }
 
@@ -148,36 +152,45 @@ impl World {
         self.schedule.pulses.take(self.tick)
     }
 
-    /// Its oldest status whose clock `when` is due. It is for winding that clock, which no stat depends on.
-    pub(in crate::sim) fn first_due(
+    /// Its next status `after` that id whose clock `when` is due. It is for winding that clock, which no stat depends on.
+    pub(in crate::sim) fn next_due(
         &mut self,
-        owner: ThingId,
+        StatusRef { owner, id: after }: StatusRef,
         when: fn(&Status) -> Option<Ticks>,
     ) -> Option<&mut Status> {
-        let list = &mut self.things.get_mut::<Statuses>(owner)?.list;
-        list.iter_mut().find(|status| when(status).is_some_and(|due| due <= self.tick))
+        let mut newer = self.things.get_mut::<Statuses>(owner)?.after(after);
+        newer.find(|status| when(status).is_some_and(|due| due <= self.tick))
     }
 
     pub(in crate::sim) fn reschedule(&mut self, owner: ThingId) {
         if let Some(statuses) = self.things.get_mut::<Statuses>(owner) {
             statuses.due = statuses.due.filter(|&due| due > self.tick);
-            self.schedule_statuses(owner);
+            let next = statuses.iter().filter_map(Status::next_due).min();
+            self.remind(owner, next);
         }
     }
 
-    fn schedule_statuses(&mut self, id: ThingId) {
-        let Some(statuses) = self.things.get_mut::<Statuses>(id) else { return };
-        let next = statuses.list.iter().flat_map(|status| [status.pulse, status.deadline()]).flatten().min();
-        if let Some(next) = next.filter(|&next| statuses.due.is_none_or(|due| next < due)) {
+    /// Has its statuses looked at by that tick.
+    fn remind(&mut self, id: ThingId, next: Option<Ticks>) {
+        let Some((statuses, next)) = self.things.get_mut::<Statuses>(id).zip(next) else { return };
+        if statuses.due.is_none_or(|due| next < due) {
             statuses.due = Some(next);
             self.schedule.pulses.add(next, id);
         }
     }
 
     pub(super) fn index_statuses(&mut self, id: ThingId) {
-        let ticking = self.statuses_where(id, |status| status.has_hook(Hook::OnTick));
-        self.schedule.tickers.extend(ticking.into_iter().map(Owner::Status));
-        self.refresh_stats(id);
+        let mut grants = Vec::new();
+        if let Some(all) = self.things.get_mut::<Statuses>(id) {
+            all.reindex();
+            let ticking = all.iter().filter(|status| status.has_hook(Hook::OnTick));
+            self.schedule
+                .tickers
+                .extend(ticking.map(|status| Owner::Status(StatusRef { owner: id, id: status.id })));
+            grants.extend(all.iter().flat_map(|status| &status.def).flat_map(|def| &def.grants).cloned());
+            self.reschedule(id);
+        }
+        self.refresh_stats(id, &grants);
     }
 
     pub(super) fn unindex_statuses(&mut self) {
@@ -192,7 +205,7 @@ impl Swap<'_> {
     pub fn redefine_statuses(&mut self, id: ThingId) -> Vec<Arc<StatusDef>> {
         let (content, version, now) = (self.0.content().clone(), self.0.version(), self.0.now());
         let mut deleted = Vec::new();
-        for status in self.0.things.get_mut::<Statuses>(id).into_iter().flat_map(|all| &mut all.list) {
+        for status in self.0.things.get_mut::<Statuses>(id).into_iter().flat_map(|all| all.after(0)) {
             match status.def.as_ref().map(|old| content.statuses.get(&old.name).ok_or(old)) {
                 Some(Err(old)) => deleted.push(old.clone()),
                 Some(Ok(new)) => {
