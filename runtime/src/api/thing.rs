@@ -139,6 +139,12 @@ impl<'a> Thing<'a> {
         self.sim.world.push(self.id)
     }
 
+    /// The corners that `go_to` has planned for it, and then its goal if they lead that far. Empty unless it is on its way.
+    #[doc(alias = "route")]
+    pub fn path(&self) -> Vec<Vec2> {
+        self.sim.world.route(self.id)
+    }
+
     /// Its `speed` after modifiers.
     pub fn speed(&self) -> f64 {
         self.stat("speed")

@@ -20,6 +20,10 @@ pub const TILE_KINDS: usize = 10_000;
 pub const PATH_COST: f64 = 1e4;
 /// Tiles that one `world.flood` gives.
 pub const FLOOD_TILES: usize = 300_000;
+/// Tiles across a body for which a way is found.
+pub const WALKER_TILES: usize = 32;
+/// Points in one `world.path` over an endless floor.
+pub const PATH_POINTS: usize = 100_000;
 /// Definitions in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 100;
 /// Frames in one step of an animation.

@@ -6,6 +6,7 @@
 mod escape;
 mod grid;
 mod pair;
+mod paths;
 mod space;
 mod terrain;
 mod trajectory;
@@ -13,6 +14,7 @@ mod travel;
 
 pub(crate) use escape::nearest_free;
 pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
+pub(crate) use paths::{Goal, Obstacle, Paths, Request, Surroundings, Traveller, Way};
 pub(crate) use space::{Filter, Group, Layer, Near, Profile, Relation, Roles, Slot, Space};
 pub(crate) use terrain::{Barrier, Terrain};
 pub(crate) use trajectory::Trajectory;

@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use super::Terrain;
 use super::grid::Grid;
 use crate::base::{Rect, ThingId};
 
@@ -23,6 +24,8 @@ pub(crate) struct Roles {
     pub opaque: bool,
     /// It is a living actor, which makes way for solids.
     pub walks: bool,
+    /// Paths go round it.
+    pub bars_ways: bool,
 }
 
 /// Whom a sensor can notice, in sets of tags with a bit for each.
@@ -99,6 +102,8 @@ impl Relation {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Near {
     pub solids: Rect,
+    /// Walls and water.
+    pub walls: Rect,
     /// Those that can sense it.
     pub sensors: Rect,
     /// Those that it can sense.
@@ -107,11 +112,16 @@ pub(crate) struct Near {
 
 impl Default for Near {
     fn default() -> Self {
-        Self { solids: Rect::NOWHERE, sensors: Rect::NOWHERE, visitors: Rect::NOWHERE }
+        Self { solids: Rect::NOWHERE, walls: Rect::NOWHERE, sensors: Rect::NOWHERE, visitors: Rect::NOWHERE }
     }
 }
 
 impl Near {
+    /// Whether anything may stop a step that covers `swept`.
+    pub fn may_block(&self, swept: Rect, terrain: &Terrain) -> bool {
+        self.solids.meets(swept) || (self.walls.meets(swept) && !terrain.is_all_floor(swept))
+    }
+
     /// Whether the mover may meet or leave anyone on a step that covers `swept`.
     pub fn may_touch(&self, swept: Rect) -> bool {
         self.sensors.meets(swept) || self.visitors.meets(swept)

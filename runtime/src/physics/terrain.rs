@@ -114,6 +114,17 @@ impl Terrain {
         acting.fold(Rect::NOWHERE, |all, tile| all.union(self.shape().bounds(self.centre(tile))))
     }
 
+    /// Whether only floor lies under a small `rect`. For a large one it is false, unseen.
+    pub fn is_all_floor(&self, rect: Rect) -> bool {
+        // Left of the map and above it all is wall, so a cast rounds the right way wherever that matters.
+        let [left, top, right, bottom] =
+            [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(|n| (n / self.tile_size) as i64);
+        rect.min.x.min(rect.min.y) >= 0.0
+            && (right - left).max(bottom - top) < 4
+            && (top..bottom + 1)
+                .all(|row| (left..right + 1).all(|column| self.tile([column, row]) == Tile::Floor))
+    }
+
     fn is_large(&self, rect: Rect) -> bool {
         rect.size().x * rect.size().y > 256.0 * self.tile_size * self.tile_size
     }

@@ -179,7 +179,7 @@ fn earliest(hits: impl Iterator<Item = Collision>) -> Option<Collision> {
     hits.min_by(|a, b| a.rank.total_cmp(&b.rank).then(a.by.id.cmp(&b.by.id)))
 }
 
-fn collide(body: Shape, from: Vec2, step: Vec2, by: Blocker) -> Option<Collision> {
+pub(super) fn collide(body: Shape, from: Vec2, step: Vec2, by: Blocker) -> Option<Collision> {
     let pair = Pair::new(body, by.shape);
     let (offset, step) = (from - by.from, step - by.step);
     let sunk = pair.grown(-SLOP).impact(offset, step)?;

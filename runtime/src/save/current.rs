@@ -20,7 +20,10 @@ forms! {
     }
     struct Level { name: Name, version: u32, placed: Vec<Option<ThingId>>, scattered: Vec<Vec<(ThingId, Vec2)>> }
     #[derive(Default)]
-    struct Ground { changed: BTreeMap<(i64, i64), Name>, versions: BTreeMap<Name, u32>, surfaces: BTreeMap<Name, ThingId> }
+    struct Ground {
+        changed: BTreeMap<(i64, i64), Name>, versions: BTreeMap<Name, u32>, surfaces: BTreeMap<Name, ThingId>,
+        #[serde(default)] revision: u64, #[serde(default)] stirred: bool,
+    }
     /// An entry of the level, with its id in Tiled.
     struct Placement { name: Name, at: Vec2, id: Option<u32> }
 
@@ -32,6 +35,7 @@ forms! {
         #[serde(default, skip_serializing_if = "Option::is_none")] health: Option<Health>,
         #[serde(default, skip_serializing_if = "Option::is_none")] motion: Option<Box<Motion>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] flight: Option<Box<Flight>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] route: Option<Box<Route>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] statuses: Option<Vec<Status>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] holds: Option<Vec<ActiveHold>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] resources: Option<BTreeMap<Name, i64>>,
@@ -67,6 +71,12 @@ forms! {
         against: Vec<Option<ThingId>>,
     }
     enum Intent { Still, Along(Vec2), To(Vec2), Carried }
+    struct Route { errand: Errand, plan: Plan, settled: bool }
+    struct Errand { to: Spot, within: f64, follow: bool, avoid: Vec<Name> }
+    enum Spot { Point(Vec2), Thing(ThingId) }
+    struct Plan {
+        points: Vec<Vec2>, beyond: f64, aimed: Vec2, made: Ticks, revision: u64, touches: bool, lost: bool, astray: bool,
+    }
     struct Knock { step: Vec2, ticks_left: u8 }
     struct Flight {
         mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64,

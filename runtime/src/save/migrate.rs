@@ -57,6 +57,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         trigger: old.trigger.convert(),
         health: old.health.convert(),
         motion: old.motion.convert(),
+        route: None,
         flight: old.flight.convert(),
         statuses: old.statuses.map(|statuses| statuses.list.into_iter().map(status).collect()),
         holds: old.holds.convert(),

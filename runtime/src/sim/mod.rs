@@ -19,7 +19,7 @@ use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};
 pub(crate) use snapshot::Snapshot;
 use world::Phase;
 pub use world::Skip;
-pub(crate) use world::{Contents, Frame, Owner, Search, Status, StatusRef, Stream, Version, World};
+pub(crate) use world::{Contents, Errand, Frame, Owner, Search, Status, StatusRef, Stream, Version, World};
 
 use crate::content::Content;
 

@@ -49,8 +49,10 @@ hooks! {
     OnExit = "on_exit" for Thing (who: Thing);
     /// A signal that it `listens` for came; `false` keeps that from setting it off.
     OnSignal = "on_signal" for Thing (name, from: Thing, data);
-    /// `walk_to` has ended.
+    /// `walk_to` or `go_to` has got there.
     OnArrive = "on_arrive" for Thing ();
+    /// `go_to` has ended, as there is no way or its thing has gone.
+    OnNoPath = "on_no_path" for Thing ();
     /// A solid stopped it, or an actor whom it would pin; `by` is nil for a wall.
     OnBlocked = "on_blocked" for Thing (by: Thing);
     /// The use key, or `interact`.

@@ -45,6 +45,8 @@ calls! {
             -> ["{column:integer,row:integer,x:number,y:number,steps:integer}[]"];
         /// The thing that the Tiled map's object with this id has placed, or nil if there is none or it is gone.
         Object = "object" for World (id: Option<ObjectId>) -> ["Thing?"];
+        /// The way that `go_to` would take, as its corners and then its end; or nil. From a point, it is for a radius of 0.2.
+        Path = "path" for World (from: Spot, to: Spot) { within: Reach, follow: Flag, avoid: Tags } -> ["{x:number,y:number}[]?"];
         /// Whether a thing of this name would overlap no other thing, wall or water there.
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.

@@ -107,6 +107,7 @@ types! {
     ObjectId: u32 = Form::Whole, |value| scalar::whole(value, u32::MAX.into()).map(|id| id as u32);
     TileIndex: i64 = Form::Whole, scalar::tile_index;
 
+    Tags: Vec<Name> = Form::Names, scalar::names;
     Word: Name = Form::Name, scalar::name;
     Function: Name = Form::Function, scalar::name;
     ThingName: Name = Form::Reference(Section::Thing), scalar::name;

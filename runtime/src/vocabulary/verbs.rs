@@ -58,6 +58,9 @@ calls! {
         Move = "move" for Thing (direction: Heading);
         /// Walks straight there and stops. `on_arrive` follows.
         WalkTo = "walk_to" for Thing (to: Position);
+        /// Walks to a point or a thing by the cheapest way. `on_arrive` or `on_no_path` follows.
+        GoTo = "go_to" for Thing (target: Spot) { within: Reach, follow: Flag, avoid: Tags }
+            -> ["boolean found Whether there is a way."];
         /// Is there after the next movement, whatever its speed, touching what lies on the way.
         MoveTo = "move_to" for Thing (to: Position);
         /// Sets its health outside the damage path, clamped; 0 kills.

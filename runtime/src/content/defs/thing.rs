@@ -84,6 +84,7 @@ pub(crate) struct ThingDef {
     pub blocks_sight: Option<bool>,
     pub health: Option<f64>,
     pub speed: Option<f64>,
+    pub separation: Option<f64>,
     pub stats: BTreeMap<Name, f64>,
     /// Degrees clockwise from right, from 0 up to 360.
     pub facing: f64,

@@ -36,13 +36,17 @@ impl Tile {
 #[derive(Debug)]
 pub(crate) struct TileDef {
     pub base: Tile,
-    #[expect(dead_code, reason = "paths are to read it")]
     pub path_cost: f64,
     /// Its name, tags and sprite, and the one trap that all tiles of the kind are together.
     pub surface: Arc<ThingDef>,
 }
 
 impl TileDef {
+    /// Its name and the names that it extends count.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.base.as_str() == tag || self.surface.tags.iter().any(|own| own == tag)
+    }
+
     /// Whether it needs its surface in the world.
     pub fn acts(&self) -> bool {
         self.surface.senses() || self.surface.script.is_some()
@@ -72,10 +76,8 @@ impl TileKind {
         self.own().map_or(self.base().as_str(), |def| &def.surface.name)
     }
 
-    /// Its name and the names that it extends count.
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.base().as_str() == tag
-            || self.own().is_some_and(|def| def.surface.tags.iter().any(|own| own == tag))
+        self.own().map_or(self.base().as_str() == tag, |def| def.has_tag(tag))
     }
 
     pub fn has_any_tag(&self, tags: &[Name]) -> bool {

@@ -38,6 +38,8 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.health = Some(scalar::positive(&node.value(), limits::AMOUNT)?);
     "speed": Form::Number, "Units a second. A thing with a speed is a mover.", "actor 4; projectile 5"
         => thing.speed = Some(scalar::up_to(&node.value(), limits::SPEED)?);
+    "separation": Form::Number, "It keeps about this far, between centres, from other movers with this key. 0 turns that off.", ""
+        => thing.separation = scalar::up_to(&node.value(), limits::SIZE).map(|far| (far > 0.0).then(|| far.max(0.001)))?;
     "stats": Form::Map(&Form::Number), "Other numbers that statuses can modify, such as `{ attack = 10 }`.", ""
         => stats(reader, thing, node)?;
     "facing": Form::Either(&[one_of!(scalar::FACINGS), Form::Degrees]),
@@ -153,6 +155,7 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         blocks_sight: None,
         health: (kind == Kind::Actor).then_some(100.0),
         speed,
+        separation: None,
         stats: Default::default(),
         facing: 0.0,
         resist: Default::default(),
@@ -244,6 +247,7 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
             "with one charge; add `charges = \"infinite\"` or a number",
         ),
         ("when_spent", plain && thing.charges.is_none(), "with infinite charges; set `charges` to a number"),
+        ("separation", thing.speed.is_none(), "without `speed`; add it"),
         ("resist", plain && thing.health.is_none(), "without `health`; add it"),
         (
             "effects",

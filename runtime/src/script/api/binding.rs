@@ -14,6 +14,8 @@ use crate::vocabulary::{Call, Class, Fields, METHODS, Method, Signature, VERBS, 
 
 /// What a search counts as, in instructions, before the things that it finds.
 const SEARCH_COST: usize = 100;
+/// The same for each cell that the search for a way may have looked at.
+const CELL_COST: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {
@@ -44,19 +46,27 @@ impl Callee {
                     return Err(given.refuse(cause));
                 }
                 let target = if let Owner::Thing(id) = this.owner() { Some(id) } else { None };
-                return given.perform(Command::Verb { verb, target }, source);
+                let searches = matches!(verb, Verb::GoTo { .. });
+                let results = given.perform(Command::Verb { verb, target }, source)?;
+                return if searches { charge_for_paths(sandbox).and(Ok(results)) } else { Ok(results) };
             }
         };
         if matches!(method, Method::Find { .. } | Method::FreeSpot { .. }) {
             sandbox.guard.charge(SEARCH_COST)?;
         }
-        sandbox.results(match methods::answer_alone(&method) {
+        let searches = matches!(method, Method::Path { .. });
+        let results = sandbox.results(match methods::answer_alone(&method) {
             Some(answer) => answer,
             None => {
                 sandbox.with_sim(|sim| Ok(methods::answer(sim, this, method, || sandbox.guard.line())?))?
             }
-        })
+        })?;
+        if searches { charge_for_paths(sandbox).and(Ok(results)) } else { Ok(results) }
     }
+}
+
+fn charge_for_paths(sandbox: &Sandbox) -> Result<()> {
+    sandbox.guard.charge(CELL_COST * sandbox.with_sim(|sim| Ok(sim.world.take_effort()))? as usize)
 }
 
 impl Sandbox {

@@ -2,9 +2,9 @@
 
 use super::fields::Object;
 use super::{Answer, unknown_timer};
-use crate::base::Origin;
+use crate::base::{Origin, Value, Vec2};
 use crate::sim::rules::{ground, levels};
-use crate::sim::{Command, Owner, Search, Sim, World};
+use crate::sim::{Command, Errand, Owner, Search, Sim, World};
 use crate::vocabulary::Method;
 
 /// `line` says where the call stands.
@@ -64,6 +64,12 @@ pub(super) fn answer(
         }
         (Method::Flood { from, steps }, _) => Answer::of(ground::flood(world, from, steps)?),
         (Method::Object { id }, _) => Answer::of(id.and_then(|id| world.object(id))),
+        (Method::Path { from, to, within, avoid, .. }, _) => {
+            let errand =
+                Errand { to, within: within.unwrap_or(0.0), follow: false, avoid: avoid.unwrap_or_default() };
+            let point = |at: Vec2| Value::table([("x", at.x), ("y", at.y)]);
+            Answer::of(world.path(from, &errand)?.map(|points| Value::list(points.into_iter().map(point))))
+        }
         (Method::CanPlace { name, at }, _) => {
             let (def, _) = sim.definition("thing", &name, |content| &content.things)?;
             Answer::of(sim.world.has_room(def.body, at))

@@ -17,9 +17,13 @@ pub(super) struct Ground {
     pub versions: BTreeMap<Name, Version>,
     /// By the name of the kind.
     surfaces: BTreeMap<Name, ThingId>,
+    /// Counts the changes that may open a way or shut one.
+    pub revision: u64,
+    /// A solid has moved since that was last counted.
+    pub stirred: bool,
 }
 
-stored_as!(Ground => stored::Ground { changed, versions, surfaces });
+stored_as!(Ground => stored::Ground { changed, versions, surfaces, revision, stirred });
 
 impl Ground {
     pub fn shift(&mut self, [columns, rows]: [i64; 2]) {
@@ -143,6 +147,7 @@ impl Swap<'_> {
         let own = || kinds.iter().filter_map(|(kind, version)| Some((kind.own()?, *version)));
         world.ground.versions = own().map(|(def, version)| (def.surface.name.clone(), version)).collect();
         world.ground.changed = changed;
+        world.ground.revision += 1;
         own().filter(|&(_, version)| version != world.version()).map(|(def, _)| def.clone()).collect()
     }
 }

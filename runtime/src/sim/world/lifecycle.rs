@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use super::space::Body;
+use super::space::{Body, Route, Spaced};
 use super::{
     Alarm, Credit, Def, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap,
 };
@@ -109,6 +109,7 @@ impl World {
 
     /// Works out every index afresh. Loading, rewinding and reloading all end here.
     pub(super) fn reindex(&mut self) {
+        let revision = self.ground.revision;
         self.clear_indexes();
         self.index_terrain();
         for id in self.things.ids() {
@@ -116,6 +117,7 @@ impl World {
             self.consider_leaving(id);
         }
         self.index_contacts();
+        self.ground.revision = revision;
     }
 
     fn clear_indexes(&mut self) {
@@ -131,6 +133,9 @@ impl World {
         self.things.tagged.add(def.tags.iter().filter(|_| !def.traits.surface), id);
         self.things.listeners.add(&def.listens, id);
         self.schedule.tickers.extend(def.has_hook(Hook::OnTick).then_some(Owner::Thing(id)));
+        if def.separation.is_some() != self.things.has::<Spaced>(id) {
+            self.things.take::<Spaced>(id).is_none().then(|| self.things.insert(id, Spaced));
+        }
         self.index_body(id);
         self.index_statuses(id);
         self.index_trigger(id);
@@ -291,6 +296,9 @@ impl Swap<'_> {
         }
         if new.speed.is_some() {
             things.get_or_default::<Motion>(id);
+        }
+        if new.speed.is_none() || new.traits.flies {
+            things.take::<Route>(id);
         }
         if !new.traits.flies {
             things.take::<Flight>(id);

@@ -33,6 +33,7 @@ pub(super) use look::Look;
 pub(crate) use random::Stream;
 pub(super) use schedule::Alarm;
 pub(crate) use search::Search;
+pub(crate) use space::Errand;
 pub(super) use space::{Collider, Intent, Knock, Motion, Step, Stop, extent};
 pub(super) use statuses::{ActiveHold, Holds, StatusKind, Topic};
 pub(crate) use statuses::{Status, StatusRef};

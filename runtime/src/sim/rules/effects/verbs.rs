@@ -5,7 +5,7 @@ use crate::base::{Name, Origin, ThingId, Value};
 use crate::sim::rules::projectiles::{self, Aim};
 use crate::sim::rules::{ground, health, levels, lifecycle, movement, statuses, triggers};
 use crate::sim::world::Intent;
-use crate::sim::{EventKind, Reply, Sim};
+use crate::sim::{Errand, EventKind, Reply, Sim};
 use crate::vocabulary::{Amount, DEFAULT_DAMAGE_TYPE, Span, Verb};
 
 const ONE: Amount = Amount::Exact(1.0);
@@ -81,6 +81,11 @@ pub(in crate::sim) fn run_verb(
             movement::steer(sim, it()?, direction.unit().map_or(Intent::Still, Intent::Along), origin)
         }
         Verb::WalkTo { to } => movement::steer(sim, it()?, Intent::To(*to), origin),
+        Verb::GoTo { target, within, follow, avoid } => {
+            let (within, follow) = (within.unwrap_or(0.0), *follow == Some(true));
+            let errand = Errand { to: *target, within, follow, avoid: avoid.clone().unwrap_or_default() };
+            return movement::go_to(sim, it()?, errand, origin).map(Reply::of);
+        }
         Verb::MoveTo { to } => movement::leap(sim, it()?, *to),
         Verb::Carry { to } => movement::carry(sim, it()?, *to),
         Verb::SetHealth { health } => health::set_health(sim, it()?, *health, origin),
@@ -112,7 +117,7 @@ pub(in crate::sim) fn run_verb(
 pub(in crate::sim) fn idle_reply(verb: &Verb) -> Reply {
     match verb {
         Verb::Damage { .. } | Verb::Heal { .. } => Reply::of(0),
-        Verb::Take { .. } | Verb::Trigger { .. } => Reply::of(false),
+        Verb::GoTo { .. } | Verb::Take { .. } | Verb::Trigger { .. } => Reply::of(false),
         Verb::ApplyStatus { .. } => Reply::Refused("dead"),
         _ => Reply::Nil,
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Rect, ThingId, Value, Vec2, limits};
+use crate::base::{ThingId, Value, Vec2, limits};
 use crate::content::Tile;
 use crate::physics::{EDGE, Pair};
 use crate::sim::World;
@@ -52,13 +52,7 @@ pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Re
 
 /// Whether a thing that stops sight is in the way of one step. One that the step starts in is not.
 fn is_screened(world: &World, from: Vec2, to: Vec2, except: Option<ThingId>) -> bool {
-    let line = Rect { min: from, max: from }.union(Rect { min: to, max: to });
-    let screens = world
-        .ids_near(line)
-        .into_iter()
-        .filter(|&id| Some(id) != except && world.is_solid(id) && !world.traits(id).collides);
-    screens.filter_map(|id| world.outline(id)).any(|(body, at)| {
-        let body = Pair::of(body).grown(EDGE);
-        !body.meets(from - at) && body.impact(from - at, to - from).is_some()
-    })
+    let holds_start =
+        |id| world.outline(id).is_some_and(|(body, at)| Pair::of(body).grown(EDGE).meets(from - at));
+    world.first_screen(from, to, |id| Some(id) == except || holds_start(id)).is_some()
 }

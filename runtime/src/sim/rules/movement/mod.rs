@@ -3,9 +3,11 @@
 mod collision;
 mod crowding;
 mod pinning;
+mod routes;
 mod steering;
 mod teleport;
 
+pub(in crate::sim) use routes::go_to;
 pub(crate) use steering::*;
 pub(in crate::sim) use teleport::teleport;
 
@@ -16,7 +18,10 @@ use crate::vocabulary::Hook;
 /// Moves everything, and tells those who were stopped or have arrived.
 pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
     sim.world.settle_paces();
+    let lost = sim.world.lead_walkers();
+    sim.world.part_crowds();
     let stops = sim.world.move_everything(collision::resolve);
+    stops.iter().filter(|stop| stop.arrived).for_each(|stop| sim.world.end_route(stop.id));
     for stop in &stops {
         for &by in &stop.blocked_by {
             if sim.world.is_alive(stop.id) {
@@ -26,6 +31,9 @@ pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
         if stop.arrived && sim.world.is_alive(stop.id) {
             sim.call(Owner::Thing(stop.id), Hook::OnArrive, Arguments::None);
         }
+    }
+    for id in lost {
+        sim.world.is_alive(id).then(|| sim.call(Owner::Thing(id), Hook::OnNoPath, Arguments::None));
     }
     stops
 }

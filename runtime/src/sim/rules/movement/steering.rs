@@ -18,6 +18,7 @@ pub(in crate::sim) fn steer(sim: &mut Sim, id: ThingId, intent: Intent, origin: 
             format!("`{}` cannot walk, as it has no `speed`; give it one, or use `move_to`", def.name);
         return sim.warn(origin.unwrap_or(&def.origin).clone(), &format!("speed {}", def.name), message);
     }
+    sim.world.end_route(id);
     let intent = projectiles::redirect(&mut sim.world, id, intent);
     sim.world.edit_motion(id, |motion| (motion.intent, motion.leap) = (intent, None));
 }
@@ -31,12 +32,14 @@ pub(crate) fn turn(sim: &mut Sim, id: ThingId, degrees: f64) {
 pub(in crate::sim) fn leap(sim: &mut Sim, id: ThingId, to: Vec2) {
     if sim.world.is_alive(id) {
         sim.world.unfix(id);
+        sim.world.reroute(id);
         sim.world.edit_motion(id, |motion| motion.leap = Some(to));
     }
 }
 
 pub(in crate::sim) fn carry(sim: &mut Sim, id: ThingId, to: Vec2) {
     leap(sim, id, to);
+    sim.world.end_route(id);
     sim.world.edit_motion(id, |motion| motion.intent = Intent::Carried);
 }
 

@@ -55,6 +55,9 @@ impl World {
             let (def, body, motion) = self.things.parts::<(&Def, &Body, Option<&Motion>)>(id)?;
             Some((listing, covered(def, body, motion)))
         });
+        let old = self.things.get_mut::<Body>(id).and_then(|body| body.listing);
+        let bars_ways = old.iter().chain(entry.iter().map(|(new, _)| new)).any(|it| it.roles.bars_ways);
+        self.ground.revision += u64::from(bars_ways);
         self.fill_slot(id, entry);
         let Some((listing, bounds)) = entry else { return };
         self.space.disturbed.push(id);
@@ -99,7 +102,7 @@ impl World {
         };
         let solid = alive && body.solid.unwrap_or(def.solid);
         let opaque = alive && def.blocks_sight.unwrap_or(solid && def.traits.screens);
-        let roles = Roles { solid, sensor: alive && def.senses(), opaque, walks: alive && def.traits.walks };
+        let roles = Roles { solid, sensor: alive && def.senses(), opaque, walks: alive && def.traits.walks, bars_ways: solid && !def.traits.collides };
         let granted = statuses.map_or(0, |all| sought.bits(all.granted(), 0));
         let (targets, ignores) = match def.speed {
             Some(_) if roles.sensor => {
@@ -120,12 +123,14 @@ impl World {
         if let Some(old) = std::mem::replace(&mut body.listing, entry.map(|(listing, _)| listing)) {
             let bounds = old.bounds(def, body, motion.as_deref());
             self.space.index.remove(id, Slot { bounds, layer: old.layer });
+            old.roles.bars_ways.then(|| self.space.paths.disturb(bounds));
         }
-        let Some((Listing { layer, .. }, bounds)) = entry else { return };
+        let Some((Listing { layer, roles, .. }, bounds)) = entry else { return };
+        roles.bars_ways.then(|| self.space.paths.disturb(bounds));
         let slot = Slot { bounds, layer };
         if let Some(motion) = motion {
             (motion.room, motion.near) = (bounds, self.space.index.survey(slot));
-            motion.near.solids = motion.near.solids.union(self.terrain.survey(bounds));
+            motion.near.walls = self.terrain.survey(bounds);
             motion.near.sensors = motion.near.sensors.union(self.terrain.survey_surfaces(bounds));
         }
         self.space.index.concerned(slot, |other, relation| {

@@ -1,29 +1,38 @@
 //! Where things are, and the index of that.
 
+mod crowd;
 mod listing;
 mod motion;
+mod routes;
 mod sensing;
 mod stepping;
+mod walking;
 
 use std::collections::BTreeSet;
 
 use hecs::Entity;
 
+pub(super) use crowd::Spaced;
 use listing::{Listing, Sought};
 pub(in crate::sim) use motion::{Intent, Knock, Motion};
+pub(crate) use routes::Errand;
+pub(super) use routes::Route;
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
 
 use super::{Def, Swap, World};
-use crate::base::{Rect, Shape, ThingId, Vec2};
+use crate::base::{Rect, Shape, ThingId, Ticks, Vec2};
 use crate::content::ThingDef;
-use crate::physics::{self, Blocker, Group, Profile, Relation, TOUCH, Trajectory};
+use crate::physics::{self, Blocker, Group, Paths, Profile, Relation, TOUCH, Trajectory};
 use crate::save::current as stored;
 
 #[derive(Default)]
 pub(super) struct Space {
     index: physics::Space,
     sought: Sought,
+    paths: Paths,
+    /// The tick, whether it was over, and the revision of the ground, when `paths` began to count.
+    counted_in: (Ticks, bool, u64),
     /// The movers that the next movement looks at.
     awake: Vec<(ThingId, Entity)>,
     awake_solids: BTreeSet<ThingId>,
@@ -100,6 +109,8 @@ impl World {
     pub(super) fn notice_tile(&mut self, tile: [i64; 2]) {
         let (bounds, mut ids) = (self.terrain.shape().bounds(self.terrain.centre(tile)), Vec::new());
         self.space.index.things(&[Group::Moving, Group::Projectile], bounds, |id| ids.push(id));
+        self.space.paths.disturb(bounds);
+        self.ground.revision += 1;
         for id in ids {
             self.edit_motion(id, |motion| motion.near.add(Relation::TILE, bounds));
             self.space.disturb(id);
@@ -167,6 +178,7 @@ impl World {
         if let Some(body) = self.things.get_mut::<Body>(id) {
             body.at = at;
             self.index_body(id);
+            self.reroute(id);
         }
     }
 
@@ -205,6 +217,7 @@ impl Swap<'_> {
                 *to += by;
             }
         }
+        self.0.things.query::<&mut Route>().into_iter().for_each(|route| route.shift(by));
         self.0.leaving.shift(by);
         self.0.popups.iter_mut().for_each(|popup| popup.from += by);
         self.0.ground.shift([by.x, by.y].map(|n| (n / self.0.terrain.tile_size).round() as i64));

@@ -24,6 +24,8 @@ pub(in crate::sim) struct Motion {
     /// Its stats, kept here for the movement loop.
     pub(super) speed: f64,
     pub(super) drift: Vec2,
+    /// What the crowd adds to its heading in this tick, as a share of its speed.
+    pub(super) sway: Vec2,
     /// This tick's movement; a point while it rests.
     pub(super) trajectory: Trajectory,
     /// The bounds of its slot, and what reaches into them.
@@ -41,7 +43,7 @@ pub(in crate::sim) struct Motion {
 pub(in crate::sim) enum Intent {
     #[default]
     Still,
-    /// A direction of length 1.
+    /// A direction, of length 1 for full speed.
     Along(Vec2),
     To(Vec2),
     /// The host moves it, and nothing else does.
@@ -55,7 +57,7 @@ pub(in crate::sim) struct Knock {
 }
 
 stored_as!(Motion => stored::Motion {
-    intent, leap, knock, velocity, leftward, against; speed, drift, trajectory, room, near, awake, restless, stuck
+    intent, leap, knock, velocity, leftward, against; speed, drift, sway, trajectory, room, near, awake, restless, stuck
 });
 stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), Carried });
 stored_as!(Knock => stored::Knock { step, ticks_left });
@@ -64,11 +66,15 @@ impl Motion {
     /// Whether movement can leave it alone until something wakes it.
     pub(super) fn is_idle(&self) -> bool {
         let wants_to_move = matches!(self.intent, Intent::Along(_) | Intent::To(_)) || self.leap.is_some();
-        !(self.restless || wants_to_move || self.knock.is_some() || self.drift != Vec2::ZERO)
+        !(self.restless
+            || wants_to_move
+            || self.knock.is_some()
+            || self.drift != Vec2::ZERO
+            || self.sway != Vec2::ZERO)
     }
 
     /// What knockback and drift add to its next step.
-    fn push(&self) -> Vec2 {
+    pub(super) fn push(&self) -> Vec2 {
         self.drift * (1.0 / RATE) + self.knock.map_or(Vec2::ZERO, |knock| knock.step)
     }
 
@@ -78,14 +84,26 @@ impl Motion {
         match (self.leap, self.intent) {
             (Some(to), _) => (to - at, false),
             (None, Intent::Carried) => (Vec2::ZERO, false),
-            (None, Intent::Still) => (self.push(), false),
-            (None, Intent::Along(direction)) => (direction * stride + self.push(), false),
+            (None, Intent::Still) => (self.swayed(Vec2::ZERO) * stride + self.push(), false),
+            (None, Intent::Along(direction)) => (self.swayed(direction) * stride + self.push(), false),
             (None, Intent::To(to)) => {
                 let distance = (to - at).length();
+                // The last steps are its own, or a crowd would keep it circling.
+                if self.sway != Vec2::ZERO && distance > 3.0 * stride {
+                    return (self.swayed((to - at) / distance) * stride + self.push(), false);
+                }
                 // Rounding gathers over a walk, and must not cost it one more tick.
                 let arrives = distance <= stride + 1e-9;
                 (if arrives { to - at } else { (to - at) * (stride / distance) } + self.push(), arrives)
             }
+        }
+    }
+
+    fn swayed(&self, heading: Vec2) -> Vec2 {
+        if self.sway == Vec2::ZERO {
+            heading
+        } else {
+            (heading + self.sway) / (heading + self.sway).length().max(1.0)
         }
     }
 
@@ -105,7 +123,7 @@ impl Motion {
         }
         self.restless = self.velocity != Vec2::ZERO;
         self.trajectory = trajectory;
-        self.leap = None;
+        (self.leap, self.sway) = (None, Vec2::ZERO);
         self.knock = self
             .knock
             .filter(|knock| knock.ticks_left > 1)
@@ -162,6 +180,7 @@ impl World {
     }
 
     pub(in crate::sim) fn halt(&mut self, id: ThingId) {
+        self.end_route(id);
         if let Some(motion) = self.things.get_mut::<Motion>(id) {
             (motion.leap, motion.knock, motion.velocity) = (None, None, Vec2::ZERO);
             if motion.intent != Intent::Carried {

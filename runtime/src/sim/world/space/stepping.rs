@@ -92,6 +92,11 @@ impl World {
             }
             let swept = motion.trajectory.bounds(def.body);
             if some_rest && (motion.stuck || motion.intent == Intent::Carried) {
+            if !def.traits.collides {
+                self.space.paths.disturb(swept);
+                self.ground.stirred = true;
+            }
+            if motion.stuck || motion.intent == Intent::Carried {
                 // It may have moved into solids. Those whose turn is still to come answer in this tick.
                 self.space.index.having(is_solid_actor, swept, |other| {
                     _ = if other > id { due.insert(other) } else { self.space.awake_solids.insert(other) }
@@ -116,7 +121,7 @@ impl World {
             let trajectory = Trajectory::straight(body.at, body.at + step);
             let swept = trajectory.bounds(extent(def));
             let simple = !arrives && motion.against.is_empty() && motion.leap.is_none();
-            if !simple || motion.near.solids.meets(swept) || !motion.room.contains(swept) {
+            if !simple || motion.near.may_block(swept, &self.terrain) || !motion.room.contains(swept) {
                 others.push(id);
                 return true;
             }
@@ -148,7 +153,7 @@ impl World {
         let swept = trip.trajectory.bounds(extent);
         self.make_room(id, slot, swept, step);
         let (solid, is_near_solids) =
-            (slot.0.roles.solid, self.things.get_mut::<Motion>(id)?.near.solids.meets(swept));
+            (slot.0.roles.solid, self.things.get_mut::<Motion>(id)?.near.may_block(swept, &self.terrain));
         if stoppable && (solid || is_near_solids) {
             (trip, stuck) = resolve(self, Step { id, traits, shape, from, by: step, solid, is_near_solids });
         }
