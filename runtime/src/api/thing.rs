@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::base::time::seconds;
-use crate::content::{Area, ThingDef};
+use crate::content::ThingDef;
 use crate::sim::{Owner, Sim, StatusRef};
 use crate::vocabulary::Modifier;
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
@@ -215,15 +215,34 @@ impl<'a> Thing<'a> {
         self.def().body
     }
 
-    /// Its sensor, where that is not its body.
+    /// Its sensor, where that is not its body. For one that turns, this is the circle that it stays within.
     pub fn zone(&self) -> Option<Shape> {
-        self.def().zone
+        self.def().zone.as_ref().map(|zone| zone.bounds)
     }
 
-    /// Where the victims of a firing are, unless that is only whoever set it off.
+    /// Where the victims of a firing are, unless that is only whoever set it off; as for [`zone`](Self::zone).
     pub fn area(&self) -> Option<Shape> {
-        let def = self.def();
-        def.area.map(|area| if let Area::Within(shape) = area { shape } else { def.sensor() })
+        self.def().region().map(|area| area.bounds)
+    }
+
+    /// The outline of a zone that turns, as it lies in the world now.
+    pub fn zone_outline(&self) -> Option<Vec<Vec2>> {
+        self.def().figure().map(|figure| self.sim.world.outline_of(self.id, figure))
+    }
+
+    /// The same for its area.
+    pub fn area_outline(&self) -> Option<Vec<Vec2>> {
+        self.def().region()?.figure.map(|figure| self.sim.world.outline_of(self.id, &figure))
+    }
+
+    /// The length of its beam now, if it has one.
+    pub fn reach(&self) -> Option<f64> {
+        self.sim.world.reach(self.id)
+    }
+
+    /// Degrees a second by which its [`facing`](Self::facing) turns.
+    pub fn spin(&self) -> f64 {
+        self.sim.world.spin(self.id)
     }
 
     /// The signals that it sends on firing.

@@ -24,6 +24,12 @@ pub const FLOOD_TILES: usize = 300_000;
 pub const WALKER_TILES: usize = 32;
 /// Points in one `world.path` over an endless floor.
 pub const PATH_POINTS: usize = 100_000;
+/// Corners of a polygon.
+pub const POLYGON_POINTS: usize = 256;
+/// Degrees a second: under half a turn in a tick.
+pub const SPIN: f64 = 1e4;
+/// Shots in one fan.
+pub const SHOTS: usize = 10_000;
 /// Definitions in one chain of `extends`.
 pub const EXTENDS_DEPTH: usize = 100;
 /// Frames in one step of an animation.

@@ -52,8 +52,9 @@ impl Vec2 {
         }
     }
 
+    /// From 0 up to 360, which the remainder of a tiny negative angle would round to.
     pub(crate) fn degrees(self) -> f64 {
-        libm::atan2(self.y, self.x).to_degrees().rem_euclid(360.0)
+        libm::atan2(self.y, self.x).to_degrees().rem_euclid(360.0) % 360.0
     }
 
     pub(crate) fn turned(self, degrees: f64) -> Self {

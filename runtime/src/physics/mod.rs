@@ -4,6 +4,7 @@
 //! `f32` is as precise a million units out as at the origin.
 
 mod escape;
+mod figures;
 mod grid;
 mod pair;
 mod paths;
@@ -13,6 +14,7 @@ mod trajectory;
 mod travel;
 
 pub(crate) use escape::nearest_free;
+pub(crate) use figures::{Posed, first_closing, triangles};
 pub(crate) use pair::{EDGE, Pair, SLOP, TOUCH};
 pub(crate) use paths::{Goal, Obstacle, Paths, Request, Surroundings, Traveller, Way};
 pub(crate) use space::{Filter, Group, Layer, Near, Profile, Relation, Roles, Slot, Space};

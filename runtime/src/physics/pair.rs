@@ -84,6 +84,14 @@ impl Pair {
         (self.separation(offset + step * time).normal.dot(step) < -1e-12).then_some(time)
     }
 
+    /// Where a line that has been found to graze or hit it at `share` does so exactly, and the normal there.
+    pub fn surface(self, offset: Vec2, line: Vec2, share: f64) -> (f64, Vec2) {
+        let apart = self.separation(offset + line * share);
+        let closing = -apart.normal.dot(line);
+        let rest = if closing > 0.05 * line.length() { apart.distance.max(0.0) / closing } else { 0.0 };
+        ((share + rest).min(1.0), apart.normal)
+    }
+
     /// How far the shapes have sunk into each other; negative while they are apart.
     pub fn depth(self, offset: Vec2) -> f64 {
         -self.separation(offset).distance
@@ -118,6 +126,6 @@ impl Pair {
     }
 }
 
-fn single(v: Vec2) -> Vector {
+pub(super) fn single(v: Vec2) -> Vector {
     Vector::new(v.x as f32, v.y as f32)
 }

@@ -26,6 +26,9 @@ pub(crate) struct Roles {
     pub walks: bool,
     /// Paths go round it.
     pub bars_ways: bool,
+    /// It is a sensor that goes by sight.
+    pub looks: bool,
+    pub pushable: bool,
 }
 
 /// Whom a sensor can notice, in sets of tags with a bit for each.
@@ -200,6 +203,8 @@ impl Space {
 
     pub fn count(&self, has: impl Fn(&Profile) -> bool) -> usize {
         self.profiles.iter().filter(|(profile, _)| has(profile)).map(|&(_, count)| count as usize).sum()
+    pub fn has_any(&self, has: impl Fn(&Profile) -> bool) -> bool {
+        self.in_use().any(|(profile, _)| has(profile))
     }
 
     /// Whether visiting all the things in `rect` takes no more steps than `budget`.

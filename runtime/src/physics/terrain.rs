@@ -174,6 +174,16 @@ impl Terrain {
         shares.find(|&share| !self.in_wall(from + step * share)).unwrap_or(1.0)
     }
 
+    /// The share of a line that comes before a wall, and the way that the wall faces. One that it starts in does not count.
+    pub fn first_wall(&self, from: Vec2, to: Vec2) -> Option<(f64, Vec2)> {
+        let out = self.map.as_ref().map(|_| self.emergence(from, to - from))?;
+        let start = from + (to - from) * out;
+        let hit =
+            super::travel::first_tile(self, Barrier::Walls, Shape::Circle(4.0 * SLOP), start, to - start)?;
+        let (share, normal) = Pair::of(hit.by.shape).surface(start - hit.by.from, to - start, hit.share);
+        Some((out + share * (1.0 - out), normal))
+    }
+
     /// Whether no wall lies between two points. The wall that either stands in does not count.
     pub fn in_sight(&self, a: Vec2, b: Vec2) -> bool {
         if self.map.is_none() {

@@ -32,6 +32,12 @@ impl Trajectory {
         starts.zip(self.bends.iter().copied().chain([(1.0, self.to)])).map(Into::into)
     }
 
+    /// Units a tick, on its fastest leg. A jump out of a solid is no leg.
+    pub fn top_speed(&self) -> f64 {
+        let legs = self.legs().filter(|[(start, _), (end, _)]| end > start);
+        legs.map(|[(start, from), (end, to)]| (to - from).length() / (end - start)).fold(0.0, f64::max)
+    }
+
     /// All that `shape` covers on the way.
     pub fn bounds(&self, shape: Shape) -> Rect {
         let ends = shape.bounds(self.from).union(shape.bounds(self.to));

@@ -44,11 +44,13 @@ pub(crate) struct Trip {
     pub trajectory: Trajectory,
     /// What it ran into; `None` is the map.
     pub hits: SmallVec<[Option<ThingId>; 1]>,
+    /// The way that the last of those faces.
+    pub normal: Vec2,
 }
 
 impl Trip {
     pub fn unhindered(from: Vec2, to: Vec2) -> Self {
-        Self { trajectory: Trajectory::straight(from, to), hits: SmallVec::new() }
+        Self { trajectory: Trajectory::straight(from, to), hits: SmallVec::new(), normal: Vec2::ZERO }
     }
 
     /// Ends it at `time`, against a thing.
@@ -68,9 +70,9 @@ pub(super) struct Collision {
     /// Which of several comes first.
     rank: f64,
     /// The share of the step at which the bodies touch.
-    share: f64,
+    pub share: f64,
     normal: Vec2,
-    by: Blocker,
+    pub by: Blocker,
 }
 
 /// Moves `body` by `step` until it hits something; then slides it along, or leaves it there.
@@ -105,6 +107,7 @@ pub(crate) fn travel(
         trip.trajectory.to = at + velocity * (left * hit.share);
         now += left * hit.share;
         trip.trajectory.bends.push((now, trip.trajectory.to));
+        trip.normal = hit.normal;
         if !trip.hits.contains(&hit.by.id) {
             trip.hits.push(hit.by.id);
         }

@@ -36,6 +36,7 @@ forms! {
         #[serde(default, skip_serializing_if = "Option::is_none")] motion: Option<Box<Motion>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] flight: Option<Box<Flight>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] route: Option<Box<Route>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] spin: Option<f64>,
         #[serde(default, skip_serializing_if = "Option::is_none")] statuses: Option<Vec<Status>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] holds: Option<Vec<ActiveHold>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] resources: Option<BTreeMap<Name, i64>>,
@@ -82,6 +83,7 @@ forms! {
         mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64,
         #[serde(default)] hit: BTreeSet<ThingId>,
         #[serde(default)] landed: Option<Ending>,
+        #[serde(default)] bounced: u32,
     }
     enum Ending { Arrived, Blocked }
 

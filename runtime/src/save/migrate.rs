@@ -58,6 +58,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         health: old.health.convert(),
         motion: old.motion.convert(),
         route: None,
+        spin: None,
         flight: old.flight.convert(),
         statuses: old.statuses.map(|statuses| statuses.list.into_iter().map(status).collect()),
         holds: old.holds.convert(),
@@ -179,7 +180,7 @@ convert!(v1::Contact => now::Contact { target, landed, passed, beat });
 convert!(v1::Motion => now::Motion { intent, leap, knock, velocity, leftward, against });
 convert!(enum v1::Intent => now::Intent { Still, Along(direction), To(point), Carried });
 convert!(v1::Knock => now::Knock { step, ticks_left });
-convert!(v1::Flight => now::Flight { mark, shooter, passes, in_wall, range; hit, landed });
+convert!(v1::Flight => now::Flight { mark, shooter, passes, in_wall, range; hit, landed, bounced });
 convert!(v1::StatusRef => now::StatusRef { owner, id });
 convert!(v1::Modifier => now::Modifier { add, mul, set });
 convert!(v1::Grip => now::ActiveHold { zone, line, hold, took, opposed, status });

@@ -3,13 +3,16 @@
 use super::{Draw, WHITE, ground};
 use crate::base::Ticks;
 use crate::content::{Anchor, Layer, SpriteDef, ThingDef, Turn};
-use crate::sim::{Frame, World};
+use crate::sim::{Frame, World, triangles};
 use crate::{Color, Kind, Rect, Shape, ThingId, Vec2};
 
 const BAR: Vec2 = Vec2::new(0.5, 0.0625);
 const BAR_BACK: Color = [20, 16, 24, 220];
 const BAR_FILL: Color = [222, 72, 72, 255];
 const DEAD: Color = [120, 110, 120, 200];
+const SEE_THROUGH: Color = [255, 255, 255, 90];
+/// A longer beam stretches its sprite.
+const MOST_REPEATS: f64 = 256.0;
 const UNARMED: Color = [255, 255, 255, 110];
 
 pub(super) fn layer(world: &World, id: ThingId) -> Option<Layer> {
@@ -40,7 +43,15 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
         .filter_map(|(status, _)| status.tint)
         .fold(if greyed { DEAD } else { WHITE }, multiply);
 
-    if let Some(frame) = world.frame(id) {
+    if let Some((frame, beam)) = world.frame(id).zip(def.beam()) {
+        let start = at + beam.offset.turned(world.facing(id));
+        draws.extend(along_beam(
+            frame,
+            def.body,
+            (start, world.facing(id), world.reach(id).unwrap_or(0.0)),
+            tint,
+        ));
+    } else if let Some(frame) = world.frame(id) {
         let mirrored = frame.sprite.turn == Turn::Flip && world.looks_left(id);
         let degrees = if frame.sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
         draws.push(image(frame, def.body, at, (mirrored, degrees), tint));
@@ -51,6 +62,14 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
             Some(stamp) => ground::stamped(stamp, at, world.tick(), tint),
             None => Draw::Shape { shape: def.body, at, color: multiply(plain_color(&def), tint) },
         });
+        let color = multiply(plain_color(&def), if resting { multiply(tint, UNARMED) } else { tint });
+        let area = def.region().and_then(|area| area.figure).filter(|area| Some(&**area) != def.figure());
+        for figure in area.as_deref().into_iter().chain(def.figure()).filter(|_| world.is_alive(id)) {
+            let points = world.outline_of(id, figure);
+            let color = if figure.beam().is_some() { color } else { multiply(color, SEE_THROUGH) };
+            draws.push(Draw::Polygon { triangles: triangles(&points), points, color });
+        }
+        draws.push(Draw::Shape { shape: def.body, at, color });
     }
     for (status, started) in statuses {
         let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));
@@ -93,6 +112,26 @@ fn image(frame: Frame, body: Shape, at: Vec2, (mirrored, degrees): (bool, f64), 
     }
     let rect = Rect::centred(at + shift.turned(degrees), size);
     Draw::Image { image: frame.image.clone(), source: source(frame), rect, mirrored, degrees, tint }
+}
+
+/// The frame again and again along a beam, the last one cut short.
+fn along_beam(
+    frame: Frame,
+    body: Shape,
+    (start, degrees, reach): (Vec2, f64, f64),
+    tint: Color,
+) -> impl Iterator<Item = Draw> {
+    let [left, top, width, height] = source(frame);
+    let size =
+        frame.sprite.size.unwrap_or(Vec2::new(1.0, f64::from(height) / f64::from(width)) * body.size().x);
+    let each = size.x.max(reach / MOST_REPEATS);
+    (0..(reach / each).ceil() as u32).map(move |nth| {
+        let (before, ahead) = (f64::from(nth) * each, Vec2::from_degrees(degrees));
+        let length = each.min(reach - before);
+        let source = [left, top, (f64::from(width) * length / each).round().max(1.0) as u32, height];
+        let rect = Rect::centred(start + ahead * (before + length / 2.0), [length, size.y]);
+        Draw::Image { image: frame.image.clone(), source, rect, mirrored: false, degrees, tint }
+    })
 }
 
 pub(super) fn source(Frame { sprite, image, index }: Frame) -> [u32; 4] {

@@ -52,6 +52,16 @@ pub enum Draw {
         /// Its fill.
         color: Color,
     },
+    /// A filled polygon: a beam, a cone or another shape that turns, of a thing without a sprite.
+    #[non_exhaustive]
+    Polygon {
+        /// Its corners, in order. It need not be convex.
+        points: Vec<Vec2>,
+        /// The same shape, as indexes of `points`.
+        triangles: Vec<[u32; 3]>,
+        /// Its fill.
+        color: Color,
+    },
     /// A popup's words.
     #[non_exhaustive]
     Text {
@@ -138,6 +148,9 @@ impl Draw {
             Self::Image { rect, degrees, .. } if *degrees == 0.0 => rect.meets(view),
             Self::Image { rect, .. } => rect.grown(rect.size().length() / 2.0).meets(view),
             Self::Shape { shape, at, .. } => shape.bounds(*at).meets(view),
+            Self::Polygon { points, .. } => {
+                points.iter().fold(Rect::NOWHERE, |all, &at| all.union(Rect { min: at, max: at })).meets(view)
+            }
             Self::Text { .. } => true,
         }
     }

@@ -22,6 +22,7 @@ pub use world::Skip;
 pub(crate) use world::{Contents, Errand, Frame, Owner, Search, Status, StatusRef, Stream, Version, World};
 
 use crate::content::Content;
+pub(crate) use crate::physics::triangles;
 
 pub(crate) struct Sim {
     pub world: World,

@@ -22,6 +22,10 @@ calls! {
         Occupants = "occupants" for Thing () -> ["Thing[]"];
         /// How far a point is from its centre.
         DistanceTo = "distance_to" for Thing (point: Spot) -> ["number"];
+        /// Degrees clockwise from right to a point, from 0 to under 360.
+        AngleTo = "angle_to" for Thing (point: Spot) -> ["number"];
+        /// Sets `facing` to that.
+        Face = "face" for Thing (point: Spot);
         /// Ends it.
         EndStatus = "remove" for Status ();
         /// Replaces its own modifier of a stat. A number multiplies, and nil restores the definition's.
@@ -47,6 +51,10 @@ calls! {
         Object = "object" for World (id: Option<ObjectId>) -> ["Thing?"];
         /// The way that `go_to` would take, as its corners and then its end; or nil. From a point, it is for a radius of 0.2.
         Path = "path" for World (from: Spot, to: Spot) { within: Reach, follow: Flag, avoid: Tags } -> ["{x:number,y:number}[]?"];
+        /// The first wall, thing that blocks sight or thing with the `tag`, on a line `to` a point, or of an `angle` and
+        /// a `range` (20); or nil. It is never the `from` thing.
+        Raycast = "raycast" for World () { from: Spot, to: Spot, angle: Facing, range: Range, tag: Word }
+            -> ["{thing:Thing?,x:number,y:number,distance:number,normal:{x:number,y:number}}?"];
         /// Whether a thing of this name would overlap no other thing, wall or water there.
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.
@@ -100,6 +108,10 @@ fields! {
         Sprite = "sprite": "string?" <- Option<SpriteName>;
         /// Degrees clockwise from right.
         Facing = "facing": "number" <- Facing;
+        /// Degrees a second by which `facing` turns.
+        Spin = "spin": "number" <- Spin;
+        /// The length of its beam now; nil if it has none.
+        Reach = "reach": "number";
         /// Firings left; nil if infinite.
         Charges = "charges": "integer?" <- Option<Charges>;
         /// Seconds left; nil unless lit.

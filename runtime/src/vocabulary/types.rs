@@ -94,6 +94,11 @@ types! {
     Facing: f64 = Form::Degrees, scalar::facing;
     Direction: Vec2 = Form::Either(&[Form::Point, FACING]), scalar::direction,
         "Where it flies, as if the shooter faced right.";
+    Angle: f64 = Form::Degrees, scalar::facing, "In place of `direction`. In a line it counts from the shooter's `facing`.";
+    Shots: u64 = Form::Whole, |value| scalar::whole(value, limits::SHOTS as u64), "How many shots, fanned evenly about the aim.", "1";
+    Spread: f64 = Form::Number, |value| scalar::up_to(value, 360.0),
+        "The degrees from the first shot of a fan to the last. With 360 they go all round.", "0";
+    Spin: f64 = Form::Signed, |value| scalar::signed(value, limits::SPIN);
     Range: f64 = Form::Number, |value| scalar::up_to(value, limits::COORDINATE),
         "How far it flies in a `direction`.", "20";
     Reach: f64 = Form::Number, scalar::reach;

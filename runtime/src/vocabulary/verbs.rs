@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::signature::{Call, Class, Parameter, Signature, read};
 use super::types::*;
-use crate::base::Name;
+use crate::base::{Name, Vec2};
 
 pub(crate) static DEFAULT_DAMAGE_TYPE: LazyLock<Name> = LazyLock::new(|| "physical".into());
 /// How far a projectile flies in a `direction`.
@@ -39,9 +39,10 @@ calls! {
             -> ["boolean taken Whether it had enough."];
         /// Shows a `[popup.NAME]` at the victim.
         Popup = "popup" for Toml Thing (name: PopupName);
-        /// Shoots a projectile `at` a point, or in a `direction`.
+        /// Shoots a projectile `at` a point, or in a `direction` or at an `angle`; or a fan of `count` of them.
         Shoot = "shoot" for Toml Thing (name: ThingName)
-            { at: Mark, direction: Direction, range: Range, keys: Placement } -> ["Thing projectile The projectile."];
+            { at: Mark, direction: Direction, angle: Angle, range: Range, count: Shots, spread: Spread, keys: Placement }
+            -> ["Thing|Thing[] projectile The projectile, or with `count` a list."];
         /// Makes a thing.
         Spawn = "spawn" for Toml World (name: ThingName, at: Option<Position>) { keys: Placement }
             -> ["Thing thing The thing."];
@@ -115,21 +116,41 @@ impl Verb {
     /// Whether a line of it runs once a victim, rather than once a firing.
     pub fn needs_victim(&self) -> bool {
         match self {
-            Self::Shoot { at, direction, .. } => at.is_none() && direction.is_none(),
+            Self::Shoot { at, spread, .. } => {
+                at.is_none() && self.course().is_none() && *spread != Some(360.0)
+            }
             Self::SetTiles { .. } => false,
             _ => !self.is_for(Class::World),
         }
     }
 
+    /// The `direction` or the `angle` of a shot, at length 1.
+    pub fn course(&self) -> Option<Vec2> {
+        let Self::Shoot { direction, angle, .. } = self else { return None };
+        direction.or(angle.map(Vec2::from_degrees))
+    }
+
     /// An option that cannot stand beside the others, and why.
     pub fn conflict(&self) -> Option<(&'static str, &'static str)> {
-        matches!(self, Self::Shoot { at: Some(_), direction: Some(_), .. })
-            .then_some(("direction", "a shot has `at` or `direction`, not both"))
+        let Self::Shoot { at, direction, angle, .. } = self else { return None };
+        match (at, direction, angle) {
+            (Some(_), Some(_), _) => Some(("direction", "a shot has `at` or `direction`, not both")),
+            (Some(_), _, Some(_)) => Some(("angle", "a shot has `at` or `angle`, not both")),
+            (_, Some(_), Some(_)) => Some(("angle", "a shot has `direction` or `angle`, not both")),
+            _ => None,
+        }
     }
 
     /// An option that does nothing, and why.
     pub fn idle_option(&self) -> Option<(&'static str, &'static str)> {
-        matches!(self, Self::Shoot { range: Some(_), direction: None, .. })
-            .then_some(("range", "without a `direction`: an aimed shot ends at its mark"))
+        match self {
+            Self::Shoot { spread: Some(_), count: None, .. } => {
+                Some(("spread", "without a `count`; add one"))
+            }
+            Self::Shoot { range: Some(_), at, .. } if at.is_some() || self.needs_victim() => {
+                Some(("range", "without a `direction`: an aimed shot ends at its mark"))
+            }
+            _ => None,
+        }
     }
 }

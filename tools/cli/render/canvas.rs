@@ -54,6 +54,7 @@ impl Canvas {
                     self.image(image, source, tint, rect, mirrored, degrees)
                 }
                 Draw::Shape { shape, at, color, .. } => self.shape(shape, at, color),
+                Draw::Polygon { ref points, color, .. } => self.polygon(points, color),
                 Draw::Text { ref text, at, height, color, .. } => self.text(text, at, height, color),
                 _ => None,
             };
@@ -94,6 +95,22 @@ impl Canvas {
             _ => PathBuilder::from_rect(bounds),
         };
         self.pixmap.fill_path(&path, &solid(color, false), FillRule::Winding, Transform::identity(), None);
+        Some(())
+    }
+
+    fn polygon(&mut self, points: &[Vec2], color: Color) -> Option<()> {
+        let mut path = PathBuilder::new();
+        for (nth, &point) in points.iter().enumerate() {
+            let [x, y] = <[f64; 2]>::from((point - self.corner) * self.scale).map(|part| part as f32);
+            if nth == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+        }
+        self.pixmap.fill_path(
+            &path.finish()?,
+            &solid(color, false),
+            FillRule::Winding,
+            Transform::identity(),
+            None,
+        );
         Some(())
     }
 

@@ -47,6 +47,13 @@ impl Renderer {
                     let (corner, size) = corner_and_size(shape.bounds(at));
                     draw_rectangle(corner.x, corner.y, size.x, size.y, color.into());
                 }
+                Draw::Polygon { points, triangles, color, .. } => {
+                    for [a, b, c] in
+                        triangles.iter().map(|corners| corners.map(|nth| on_screen(points[nth as usize])))
+                    {
+                        draw_triangle(a, b, c, color.into());
+                    }
+                }
                 Draw::Text { text, at, height, color, .. } => {
                     let font_size = (height * PIXELS_A_UNIT) as u16;
                     let start = on_screen(at) - get_text_center(&text, None, font_size, 1.0, 0.0);

@@ -2,6 +2,7 @@
 
 mod entry;
 mod level;
+mod region;
 mod script;
 mod sprite;
 mod status;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub(crate) use entry::*;
 pub use level::Written;
 pub(crate) use level::*;
+pub(crate) use region::*;
 pub(crate) use script::*;
 pub use sprite::Image;
 pub(crate) use sprite::*;

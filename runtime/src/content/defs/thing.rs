@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Held, Script};
+use super::{Entry, Figure, Held, Region, Script};
 use crate::base::{Name, Origin, Shape, Ticks, Value};
 use crate::vocabulary::{Amount, Hook};
 
@@ -88,11 +88,16 @@ pub(crate) struct ThingDef {
     pub stats: BTreeMap<Name, f64>,
     /// Degrees clockwise from right, from 0 up to 360.
     pub facing: f64,
+    /// Degrees a second.
+    pub spin: f64,
+    pub pushable: bool,
+    /// `None` is infinite.
+    pub bounces: Option<u32>,
     pub resist: BTreeMap<Name, f64>,
     pub immune: Vec<Name>,
     pub targets: Vec<Name>,
     pub ignores: Vec<Name>,
-    pub zone: Option<Shape>,
+    pub zone: Option<Region>,
     /// As written; `triggers()` supplies the default.
     pub trigger: Option<Triggers>,
     /// At least one tick, and present with a `stay` or `timer` trigger.
@@ -128,9 +133,9 @@ pub(crate) struct Triggers {
     pub land: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Area {
-    Within(Shape),
+    Within(Region),
     Zone,
 }
 
@@ -181,7 +186,32 @@ impl ThingDef {
             || self.has_hook(Hook::OnExit)
     }
 
+    /// Its zone, or else its body. For a zone that turns, it is the circle that holds that.
     pub fn sensor(&self) -> Shape {
-        self.zone.unwrap_or(self.body)
+        self.zone.as_ref().map_or(self.body, |zone| zone.bounds)
+    }
+
+    /// Its zone, if that turns.
+    pub fn figure(&self) -> Option<&Figure> {
+        self.zone.as_ref()?.figure.as_deref()
+    }
+
+    /// What its `area` comes to.
+    pub fn region(&self) -> Option<Region> {
+        Some(match self.area.as_ref()? {
+            Area::Within(region) => region.clone(),
+            Area::Zone => self.zone.clone().unwrap_or(Region::upright(self.body)),
+        })
+    }
+
+    /// The beam that is its zone, or else its area.
+    pub fn beam(&self) -> Option<&Figure> {
+        let area = if let Some(Area::Within(region)) = &self.area { region.figure.as_deref() } else { None };
+        self.figure().into_iter().chain(area).find(|figure| figure.beam().is_some())
+    }
+
+    /// Whether what it senses depends on what can be seen.
+    pub fn looks(&self) -> bool {
+        self.in_sight || self.figure().is_some_and(|figure| figure.beam().is_some())
     }
 }

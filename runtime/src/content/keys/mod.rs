@@ -31,6 +31,7 @@ pub(super) mod entry;
 pub(super) mod level;
 pub(super) mod placement;
 pub(super) mod popup;
+pub(super) mod region;
 pub(super) mod sprite;
 pub(super) mod status;
 pub(super) mod thing;

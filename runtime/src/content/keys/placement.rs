@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{About, thing};
+use super::{About, region, thing};
 use crate::base::Value;
 use crate::content::node::Node;
 use crate::content::reader::{Fault, Pending, Read, Reader, table};
@@ -60,7 +60,13 @@ fn joined(first: &Value, second: Value) -> Value {
     }
     let is_body = |key: &Value| matches!(key.as_str(), Some("size" | "radius"));
     let new_body = second.entries().iter().any(|(key, _)| is_body(key));
-    let kept = Value::table(first.entries().iter().filter(|(key, _)| !(new_body && is_body(key))).cloned());
+    let is_replaced = |key: &Value| match key.as_str() {
+        Some(name @ ("zone" | "area")) => {
+            !second.get(name).is_nil() && region::names_a_shape(second.get(name))
+        }
+        _ => new_body && is_body(key),
+    };
+    let kept = Value::table(first.entries().iter().filter(|(key, _)| !is_replaced(key)).cloned());
     let tags = [first, &second]
         .map(|keys| crate::vocabulary::scalar::names(keys.get("tags")).unwrap_or_default())
         .concat();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{About, Form, Key, entry};
+use super::{About, Form, Key, entry, region};
 use crate::base::{Name, Shape, Value, Vec2, did_you_mean, limits};
 use crate::content::extends::read_section;
 use crate::content::index::{Definition, Index};
@@ -43,8 +43,17 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "stats": Form::Map(&Form::Number), "Other numbers that statuses can modify, such as `{ attack = 10 }`.", ""
         => stats(reader, thing, node)?;
     "facing": Form::Either(&[one_of!(scalar::FACINGS), Form::Degrees]),
-        "Where it points. This turns `drift` and `direction`, which are written as if facing right.", "`\"right\"`"
+        "Where it points. This turns `drift`, a shot and a table's shape, which are written as if facing right.", "`\"right\"`"
         => thing.facing = scalar::facing(&node.value())?;
+    "spin": Form::Signed, "Degrees a second by which `facing` turns, clockwise.", "0"
+        => thing.spin = scalar::signed(&node.value(), limits::SPIN)?;
+    "pushable": Form::Flag, "An actor who walks into it moves it, if nothing is in its way. That makes it a mover.", "false" => {
+        thing.pushable = scalar::flag(&node.value())?;
+        thing.speed = thing.speed.or(thing.pushable.then_some(0.0));
+    };
+    "bounces": Form::Either(&[Form::Whole, Form::Word(|| vec!["infinite"])]),
+        "How often a projectile is reflected by walls and solids before one stops it.", "0"
+        => thing.bounces = scalar::charges(&node.value())?;
     "resist": Form::Map(&Form::Share), "The share of damage removed, by type: `{ fire = 0.5 }`.", "" => {
         reader.merge(&mut thing.resist, node, scalar::share)?;
         reader.note_keys(Use::ResistsDamage, node);
@@ -55,17 +64,17 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.targets = reader.labels(Use::NeedsTag, node)?;
     "ignores": Form::Names, "It spares whatever has one of these tags.", ""
         => thing.ignores = reader.labels(Use::SparesTag, node)?;
-    "zone": Form::Shape, "The sensor. Touching a solid body counts as being inside it.", "the body"
-        => thing.zone = Some(scalar::shape(&node.value())?);
+    "zone": Form::Either(&[Form::Shape, Form::Of("shape")]), "The sensor. Touching a solid body counts as being inside it.", "the body"
+        => thing.zone = Some(region::read(reader, node, thing.zone.as_ref())?);
     "trigger": Form::List(&one_of!(TRIGGERS)), "What sets it off.",
         "`\"enter\"` for a projectile, with `\"land\"` if it has an `area`; `\"enter\"` for any other but an actor that has `effects`, `sends`, `apply_effect` or `on_trigger`; else `\"none\"`"
         => thing.trigger = Some(triggers(reader, node));
     "every": Form::Duration, "The period of the triggers `stay` and `timer`, which need it.", ""
         => thing.every = Some(reader.period(node)?);
-    "area": Form::Either(&[Form::Shape, Form::Word(|| vec!["zone"])]),
+    "area": Form::Either(&[Form::Shape, Form::Of("shape"), Form::Word(|| vec!["zone"])]),
         "The victims of a firing: all living targets whose bodies overlap this shape, or those in the zone.", "whoever set it off"
-        => thing.area = Some(area(&node.value())?);
-    "in_sight": Form::Flag, "The `area` spares those behind a wall, or a thing that `blocks_sight`.", "false"
+        => thing.area = Some(area(reader, node, thing.area.as_ref())?);
+    "in_sight": Form::Flag, "The `zone` and the `area` take only those whom it can see.", "false"
         => thing.in_sight = scalar::flag(&node.value())?;
     "charges": Form::Either(&[Form::Whole, Form::Word(|| vec!["infinite"])]), "How often it can fire.", "obstacle and actor `\"infinite\"`; else 1"
         => thing.charges = scalar::charges(&node.value())?;
@@ -158,6 +167,9 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         separation: None,
         stats: Default::default(),
         facing: 0.0,
+        spin: 0.0,
+        pushable: false,
+        bounces: Some(0),
         resist: Default::default(),
         immune: Vec::new(),
         targets: vec![if kind == Kind::Obstacle { actor } else { player }.clone()],
@@ -201,11 +213,14 @@ pub(super) fn triggers(reader: &mut Reader, node: &Node) -> Triggers {
     triggers
 }
 
-fn area(value: &Value) -> Result<Area, String> {
-    match value.as_str() {
-        Some(text) if did_you_mean(text, ["zone"]).is_some() => scalar::word(value, &[("zone", Area::Zone)]),
-        Some(_) => Err(scalar::expected("a radius, a width and a height, or \"zone\"", value)),
-        None => scalar::shape(value).map(Area::Within),
+pub(super) fn area(reader: &mut Reader, node: &Node, inherited: Option<&Area>) -> Read<Area> {
+    let inherited = if let Some(Area::Within(region)) = inherited { Some(region) } else { None };
+    match node.as_str() {
+        Some(text) if did_you_mean(text, ["zone"]).is_some() => {
+            Ok(scalar::word(&node.value(), &[("zone", ())]).map(|()| Area::Zone)?)
+        }
+        Some(_) => Err(scalar::expected("a radius, a width and a height, or \"zone\"", &node.value()).into()),
+        None => region::read(reader, node, inherited).map(Area::Within),
     }
 }
 
@@ -240,7 +255,11 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
     let idle = [
         ("every", !on.stay && !on.timer, "without a pulse; add `trigger = \"stay\"` or `\"timer\"`"),
         ("trigger", on.land && !thing.traits.flies, "as `land`, which only a projectile does; use another"),
-        ("in_sight", thing.in_sight && thing.area.is_none(), "without an `area`; add one"),
+        (
+            "in_sight",
+            thing.in_sight && thing.area.is_none() && thing.zone.is_none(),
+            "without an `area` or a `zone`; add one",
+        ),
         (
             "cooldown",
             plain && thing.charges == Some(1),
@@ -248,6 +267,8 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
         ),
         ("when_spent", plain && thing.charges.is_none(), "with infinite charges; set `charges` to a number"),
         ("separation", thing.speed.is_none(), "without `speed`; add it"),
+        ("pushable", plain && thing.pushable && !thing.solid, "unless it is `solid`; add `solid = true`"),
+        ("bounces", !thing.traits.flies, "on anything but a projectile"),
         ("resist", plain && thing.health.is_none(), "without `health`; add it"),
         (
             "effects",

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::index::headings;
 use super::keys::entry::{CONDITIONS, in_toml};
-use super::keys::{Key, clip, effect, level, placement, popup, sprite, status, thing, tile};
+use super::keys::{Key, clip, effect, level, placement, popup, region, sprite, status, thing, tile};
 use crate::vocabulary::{About, Call, Form, HOLDS, Section, VERBS};
 
 const EXTENDS: About = About {
@@ -58,7 +58,7 @@ fn abouts<T>(keys: &[Key<T>]) -> Vec<About> {
 }
 
 /// The tables that take only keys of their own, by the name that `Form::Of` gives.
-fn tables() -> [(&'static str, Vec<About>); 9] {
+fn tables() -> [(&'static str, Vec<About>); 10] {
     let extendable = |keys: Vec<About>| [vec![EXTENDS], keys].concat();
     [
         ("thing", extendable(abouts(thing::KEYS))),
@@ -67,6 +67,7 @@ fn tables() -> [(&'static str, Vec<About>); 9] {
         ("sprite", extendable(abouts(sprite::KEYS))),
         ("popup", extendable(abouts(popup::KEYS))),
         ("tile", [vec![tile::EXTENDS], abouts(tile::KEYS)].concat()),
+        ("shape", abouts(region::KEYS)),
         ("step", abouts(clip::KEYS)),
         ("level", abouts(level::KEYS)),
         ("tiles", abouts(level::TILE_KEYS)),

@@ -199,7 +199,8 @@ impl Field {
     #[inline]
     fn improves(&mut self, link: Link) -> bool {
         let known = self.costs.of(link.to);
-        let is_better = link.cost < *known && self.window.is_none_or(|window| Mesh::is_within(link.grains, window));
+        let is_better =
+            link.cost < *known && self.window.is_none_or(|window| Mesh::is_within(link.grains, window));
         *known = if is_better { link.cost } else { *known };
         is_better
     }

@@ -51,7 +51,7 @@ impl Callee {
                 return if searches { charge_for_paths(sandbox).and(Ok(results)) } else { Ok(results) };
             }
         };
-        if matches!(method, Method::Find { .. } | Method::FreeSpot { .. }) {
+        if matches!(method, Method::Find { .. } | Method::Raycast { .. } | Method::FreeSpot { .. }) {
             sandbox.guard.charge(SEARCH_COST)?;
         }
         let searches = matches!(method, Method::Path { .. });

@@ -60,6 +60,8 @@ impl Object for ThingId {
             Hidden => Answer::of(world.is_hidden(id)),
             Sprite => Answer::of(world.sprite(id)),
             Facing => Answer::number(world.facing(id)),
+            Spin => Answer::number(world.spin(id)),
+            Reach => Answer::number(world.reach(id)),
             Charges => Answer::number(world.charges(id).map(f64::from)),
             Fuse => Answer::seconds(world.fuse(id)),
         }
@@ -77,6 +79,7 @@ impl Object for ThingId {
                 sim.world.set_sprite(*self, name);
             }
             ThingChange::Facing(degrees) => movement::turn(sim, *self, degrees),
+            ThingChange::Spin(rate) => sim.world.set_spin(*self, rate),
             ThingChange::Charges(left) => triggers::set_charges(sim, *self, left.flatten()),
             ThingChange::Fuse(left) => triggers::set_fuse(sim, *self, left),
         }

@@ -3,7 +3,7 @@
 use super::fields::Object;
 use super::{Answer, unknown_timer};
 use crate::base::{Origin, Value, Vec2};
-use crate::sim::rules::{ground, levels};
+use crate::sim::rules::{ground, levels, movement};
 use crate::sim::{Command, Errand, Owner, Search, Sim, World};
 use crate::vocabulary::Method;
 
@@ -30,6 +30,15 @@ pub(super) fn answer(
         (Method::Occupants {}, Owner::Thing(id)) => Answer::Things(world.occupants(id)),
         (Method::DistanceTo { point }, Owner::Thing(id)) => {
             Answer::of(world.position(id).zip(world.locate(point)).map(|(a, b)| (a - b).length()))
+        }
+        (Method::AngleTo { point }, Owner::Thing(id)) => Answer::number(movement::angle_to(world, id, point)),
+        (Method::Face { point }, Owner::Thing(id)) => {
+            let degrees = movement::angle_to(world, id, point);
+            movement::turn(sim, id, degrees);
+            Answer::NIL
+        }
+        (Method::Raycast { from, to, angle, range, tag }, _) => {
+            Answer::of(ground::raycast(world, from, (to, angle, range), tag.as_ref())?)
         }
         (Method::EndStatus {}, Owner::Status(status)) => {
             sim.perform(Command::EndStatus(status), line(), None)?.into()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 
 use super::{Plain, World};
-use crate::base::{Name, ThingId, limits};
+use crate::base::{Name, ThingId, Vec2, limits};
 use crate::save::current as stored;
 
 /// Thousandths in a point. Health and resources count in them, so that their sums are exact.
@@ -48,6 +48,9 @@ pub(in crate::sim) struct Flight {
     pub range: f64,
     /// Those that have set it off by entering, and will not again until it bounces.
     pub hit: BTreeSet<ThingId>,
+    pub bounced: u32,
+    /// What it struck in this tick and can bounce off: the way that faces, and how far it had yet to go.
+    pub struck: Option<(Vec2, f64)>,
     /// It ends so after this tick's contacts, unless a hook sends it on.
     pub ending: Option<Ending>,
     /// It has ended so, and the thing only stays for what it has begun.
@@ -93,7 +96,7 @@ impl Plain for Flight {}
 impl Plain for Credit {}
 
 stored_as!(Health => stored::Health { now, max });
-stored_as!(Flight => stored::Flight { mark, shooter, passes, in_wall, range, hit, landed; ending });
+stored_as!(Flight => stored::Flight { mark, shooter, passes, in_wall, range, hit, landed, bounced; ending, struck });
 stored_as!(enum Ending => stored::Ending { Arrived, Blocked });
 stored_as!(Credit => stored::Credit { earner, killer });
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use super::space::{Body, Route, Spaced};
+use super::space::{Body, Route, Spaced, Spin};
 use super::{
     Alarm, Credit, Def, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap,
 };
@@ -136,6 +136,7 @@ impl World {
         if def.separation.is_some() != self.things.has::<Spaced>(id) {
             self.things.take::<Spaced>(id).is_none().then(|| self.things.insert(id, Spaced));
         }
+        (def.spin != 0.0).then(|| self.things.get_or_default::<Spin>(id));
         self.index_body(id);
         self.index_statuses(id);
         self.index_trigger(id);

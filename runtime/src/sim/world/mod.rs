@@ -12,6 +12,7 @@ mod look;
 mod popups;
 mod random;
 mod read;
+mod regions;
 mod schedule;
 mod search;
 mod sight;

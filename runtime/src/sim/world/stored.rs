@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
 use super::lifecycle::Leaving;
-use super::space::{Body, Route};
+use super::space::{Body, Route, Spin};
 use super::statuses::Statuses;
 use super::{
     Contents, Credit, Def, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources, Skip,
@@ -101,6 +101,7 @@ impl World {
         parts.add::<Body>(thing.body.convert()).add::<Trigger>(thing.trigger.convert());
         thing.health.as_ref().map(|health| parts.add::<Health>(health.convert()));
         thing.motion.as_deref().map(|motion| parts.add::<Motion>(motion.convert()));
+        thing.spin.map(|rate| parts.add(Spin::set_to(rate)));
         thing.route.as_deref().map(|route| parts.add::<Route>(route.convert()));
         thing.flight.as_deref().map(|flight| parts.add::<Flight>(flight.convert()));
         thing.holds.as_ref().map(|holds| parts.add(Holds(holds.convert())));
@@ -129,6 +130,7 @@ fn store_thing(entity: hecs::EntityRef) -> Option<(stored::Thing, Def)> {
         trigger: entity.get::<&Trigger>()?.convert(),
         health: entity.get::<&Health>().map(|health| health.convert()),
         motion: entity.get::<&Motion>().map(|motion| Box::new(motion.convert())),
+        spin: entity.get::<&Spin>().and_then(|spin| spin.set),
         route: entity.get::<&Route>().map(|route| Box::new(route.convert())),
         flight: entity.get::<&Flight>().map(|flight| Box::new(flight.convert())),
         statuses: entity.get::<&Statuses>().map(|all| all.iter().map(Convert::convert).collect()),

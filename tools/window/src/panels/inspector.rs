@@ -170,9 +170,18 @@ fn body(ui: &mut Ui, thing: &Thing<'_>) {
     let at = thing.position();
     pair(ui, dim("Position"), format!("{:.2}, {:.2}", at.x, at.y));
     pair(ui, dim("Facing"), format!("{:.0}°", thing.facing()));
+    if thing.spin() != 0.0 {
+        pair(ui, dim("Spin"), format!("{}° a second", number(thing.spin())));
+    }
+    thing.reach().into_iter().for_each(|reach| pair(ui, dim("Reach"), format!("{reach:.2}")));
     let body = if thing.solid() { "Solid body" } else { "Body" };
-    for (title, shape) in [(body, Some(thing.body())), ("Zone", thing.zone()), ("Area", thing.area())] {
+    let regions =
+        [("Zone", thing.zone(), thing.zone_outline()), ("Area", thing.area(), thing.area_outline())];
+    for (title, shape, outline) in [(body, Some(thing.body()), None)].into_iter().chain(regions) {
         match shape {
+            Some(Shape::Circle(radius)) if outline.is_some() => {
+                pair(ui, dim(title), format!("turns, out to {radius:.2}"))
+            }
             Some(Shape::Circle(radius)) => pair(ui, dim(title), format!("radius {}", number(radius))),
             Some(shape) => {
                 pair(ui, dim(title), format!("{} × {}", number(shape.size().x), number(shape.size().y)))

@@ -56,6 +56,13 @@ impl Canvas {
                     mesh.add_colored_rect(lens.rect(shape.bounds(*at)), theme::color(*color) * wash);
                     painter.add(mesh);
                 }
+                Draw::Polygon { points, triangles, color, .. } => {
+                    let mut mesh = Mesh { indices: triangles.concat(), ..Mesh::default() };
+                    points
+                        .iter()
+                        .for_each(|&at| mesh.colored_vertex(lens.point(at), theme::color(*color) * wash));
+                    painter.add(mesh);
+                }
                 Draw::Text { text, at, height, color, .. } => {
                     let font = FontId::proportional(lens.length(*height).round().clamp(6.0, 96.0));
                     let (at, color) = (lens.point(*at), theme::color(*color) * wash);

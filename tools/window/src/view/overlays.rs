@@ -15,7 +15,9 @@ const BODY: Color32 = theme::GOOD;
 const SOLID: Color32 = theme::TEXT;
 const ZONE: Color32 = theme::INFO;
 const AREA: Color32 = theme::BAD;
-pub const LEGEND: [(&str, Color32); 4] = [("body", BODY), ("solid", SOLID), ("zone", ZONE), ("area", AREA)];
+const PATH: Color32 = theme::ACCENT;
+pub const LEGEND: [(&str, Color32); 5] =
+    [("body", BODY), ("solid", SOLID), ("zone", ZONE), ("area", AREA), ("path", PATH)];
 
 /// Units beyond the view within which a thing may still reach into it.
 const REACH: f64 = 12.0;
@@ -35,9 +37,12 @@ pub fn outlines(painter: &Painter, lens: &Lens, game: &Game) {
 fn shapes(painter: &Painter, lens: &Lens, thing: &Thing<'_>) {
     let strength = if thing.armed() || thing.solid() { 1.0 } else { 0.45 };
     let body = if thing.solid() { SOLID } else { BODY };
-    for (shape, color) in [(thing.area(), AREA), (thing.zone(), ZONE), (Some(thing.body()), body)] {
+    let parts = [(thing.area(), thing.area_outline(), AREA), (thing.zone(), thing.zone_outline(), ZONE)];
+    for (shape, outline, color) in parts.into_iter().chain([(Some(thing.body()), None, body)]) {
         let (fill, stroke) = (color.gamma_multiply(0.025), Stroke::new(1.0, color.gamma_multiply(strength)));
         match shape {
+            _ if let Some(points) = outline => painter
+                .add(egui::Shape::closed_line(points.into_iter().map(|at| lens.point(at)).collect(), stroke)),
             Some(Shape::Circle(radius)) => {
                 painter.circle(lens.point(thing.position()), lens.length(radius), fill, stroke)
             }
@@ -47,6 +52,14 @@ fn shapes(painter: &Painter, lens: &Lens, thing: &Thing<'_>) {
             None => continue,
         };
     }
+    path(painter, lens, thing);
+}
+
+/// The way that `go_to` has planned.
+fn path(painter: &Painter, lens: &Lens, thing: &Thing<'_>) {
+    let points = Vec::from_iter([thing.position()].into_iter().chain(thing.path()).map(|at| lens.point(at)));
+    points[1..].iter().for_each(|&corner| _ = painter.circle_filled(corner, 2.5, PATH));
+    painter.line(points, Stroke::new(1.5, PATH.gamma_multiply(0.7)));
 }
 
 pub fn selection(painter: &Painter, lens: &Lens, thing: &Thing<'_>) {

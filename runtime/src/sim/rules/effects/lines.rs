@@ -1,10 +1,10 @@
 //! Running a list of `effects`, and an `[effect.NAME]`.
 
-use super::verbs::run_verb;
+use super::verbs::{run_verb, shoot};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
 use crate::sim::dispatch::{Acting, Outcome, Step};
-use crate::sim::rules::projectiles::{self, Aim};
+use crate::sim::rules::projectiles::Aim;
 use crate::sim::{Arguments, Function, Reply, Sim, This};
 use crate::vocabulary::{Hook, Spot, Verb};
 
@@ -68,16 +68,16 @@ pub(in crate::sim) fn run_entry(
     if let Verb::SetTiles { .. } = entry.verb {
         return run_verb(sim, &entry.verb, sim.acting().thing, pass.scale, origin);
     }
-    let (Verb::Shoot { name, at, direction, range, keys }, Some(shooter)) = (&entry.verb, sim.acting().thing)
-    else {
+    let (Verb::Shoot { at, .. }, Some(shooter)) = (&entry.verb, sim.acting().thing) else {
         return run_verb(sim, &entry.verb, pass.victim, pass.scale, origin);
     };
     // In a line it is the firing thing that shoots: at the victim, or as if it faced right.
-    let aim = match at.or(pass.victim.filter(|_| direction.is_none()).map(Spot::Thing)) {
+    let course = entry.verb.course();
+    let aim = match at.or(pass.victim.filter(|_| course.is_none()).map(Spot::Thing)) {
         Some(spot) => Aim::At(spot),
-        None => Aim::Along(direction.unwrap_or(Vec2::new(1.0, 0.0)).turned(sim.world.facing(shooter))),
+        None => Aim::Along(course.unwrap_or(Vec2::new(1.0, 0.0)).turned(sim.world.facing(shooter))),
     };
-    projectiles::shoot(sim, shooter, name, (aim, *range), keys.as_ref(), origin)
+    shoot(sim, shooter, &entry.verb, aim, origin)
 }
 
 pub(in crate::sim) fn passes_tags<V>(sim: &Sim, asked: Option<ThingId>, line: &Entry<V>) -> bool {

@@ -1,8 +1,8 @@
 //! The rule of each verb in the vocabulary.
 
 use super::lines::run_effect;
-use crate::base::{Name, Origin, ThingId, Value};
-use crate::sim::rules::projectiles::{self, Aim};
+use crate::base::{Name, Origin, ThingId, Value, Vec2};
+use crate::sim::rules::projectiles::{self, Aim, Shots};
 use crate::sim::rules::{ground, health, levels, lifecycle, movement, statuses, triggers};
 use crate::sim::world::Intent;
 use crate::sim::{Errand, EventKind, Reply, Sim};
@@ -55,10 +55,13 @@ pub(in crate::sim) fn run_verb(
             sim.world.start_popup(target, name, &def, version);
             sim.record(EventKind::Popup { name: name.clone(), target });
         }
-        Verb::Shoot { name, at, direction, range, keys } => {
-            let aim = at.map(Aim::At).or(direction.map(Aim::Along));
-            let aim = aim.ok_or("`shoot`: aim it with `{ at = thing }` or `{ direction = { 1, 0 } }`")?;
-            return projectiles::shoot(sim, it()?, name, (aim, *range), keys.as_ref(), origin);
+        Verb::Shoot { at, count, .. } => {
+            let ahead = count.and(target).map(|id| Vec2::from_degrees(sim.world.facing(id)));
+            let aim = at.map(Aim::At).or(verb.course().or(ahead).map(Aim::Along));
+            let aim = aim.ok_or(
+                "`shoot`: aim it with `{ at = thing }`, `{ angle = 90 }` or `{ direction = { 1, 0 } }`",
+            )?;
+            return shoot(sim, it()?, verb, aim, origin);
         }
         Verb::Effect { name, params } => return run_effect(sim, it()?, name, &or_nil(params), scale),
         Verb::Spawn { name, at, keys } => {
@@ -113,11 +116,24 @@ pub(in crate::sim) fn run_verb(
     Ok(Reply::Nil)
 }
 
+/// A `shoot`, once it is known who shoots and where.
+pub(super) fn shoot(
+    sim: &mut Sim,
+    shooter: ThingId,
+    verb: &Verb,
+    aim: Aim,
+    origin: Option<&Origin>,
+) -> Result<Reply, String> {
+    let Verb::Shoot { ref name, range, count, spread, ref keys, .. } = *verb else { return Ok(Reply::Nil) };
+    projectiles::shoot(sim, shooter, &Shots { name, aim, range, count, spread, keys: keys.as_ref() }, origin)
+}
+
 /// What a verb gives back when its thing is gone.
 pub(in crate::sim) fn idle_reply(verb: &Verb) -> Reply {
     match verb {
         Verb::Damage { .. } | Verb::Heal { .. } => Reply::of(0),
         Verb::GoTo { .. } | Verb::Take { .. } | Verb::Trigger { .. } => Reply::of(false),
+        Verb::Shoot { count: Some(_), .. } => Reply::of(Value::List([].into())),
         Verb::ApplyStatus { .. } => Reply::Refused("dead"),
         _ => Reply::Nil,
     }

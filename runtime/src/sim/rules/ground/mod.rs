@@ -1,12 +1,13 @@
-//! Changing the map in play, and the kinds of tile that act.
+//! Changing the map in play, the kinds of tile that act, and what scripts ask about what lies around them.
 
 mod flood;
+mod raycast;
 
 pub(crate) use flood::flood;
+pub(crate) use raycast::raycast;
 
 use crate::base::{Name, Origin, Rect, ThingId, Vec2, unknown};
-use crate::content::{Area, Tile, TileDef, TileKind};
-use crate::physics::{EDGE, Pair};
+use crate::content::{Tile, TileDef, TileKind};
 use crate::sim::rules::lifecycle;
 use crate::sim::world::Provenance;
 use crate::sim::{EventKind, Sim, Version};
@@ -42,8 +43,8 @@ pub(in crate::sim) fn set_tiles(
 ) -> Result<(), String> {
     let (kind, version) = kind_named(sim, name)?;
     let Some((def, at)) = sim.world.def(id).zip(sim.world.position(id)) else { return Ok(()) };
-    let area = def.area.map(|area| if let Area::Within(shape) = area { shape } else { def.sensor() });
-    let bounds = area.map_or(Rect { min: at, max: at }, |area| area.bounds(at));
+    let bounds = def.region().map_or(Rect { min: at, max: at }, |area| area.bounds.bounds(at));
+    let area = def.region().map(|area| sim.world.point_test(id, area));
     // All are picked before any changes, so that a wall that goes does not bring those behind it in sight.
     let mut picked = Vec::new();
     for (nth, tile) in sim.world.terrain().tiles_under(bounds, 0).enumerate() {
@@ -52,7 +53,7 @@ pub(in crate::sim) fn set_tiles(
         }
         let terrain = sim.world.terrain();
         let centre = terrain.centre(tile);
-        let within = area.is_none_or(|area| Pair::of(area).grown(EDGE).meets(centre - at));
+        let within = area.as_ref().is_none_or(|holds| holds(centre));
         if within
             && only.is_none_or(|only| terrain.kind(tile).has_any_tag(only))
             && (!def.in_sight || terrain.in_sight(at, centre))

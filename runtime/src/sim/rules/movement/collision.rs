@@ -3,6 +3,7 @@
 use super::{crowding, pinning};
 use crate::base::{Shape, ThingId, Vec2};
 use crate::physics::{self, Barrier, Blocker, Pair, Trajectory, Trip, Walls};
+use crate::sim::rules::projectiles;
 use crate::sim::world::{Flight, Step, World};
 
 /// Its trip among solids and tiles, and whether it is left inside one.
@@ -16,6 +17,9 @@ pub(super) fn resolve(world: &mut World, step: Step) -> (Trip, bool) {
         let walls = Walls { terrain: world.terrain(), barrier, after };
         let jam = crowding::jam(&step, &solids);
         trip = jam.unwrap_or_else(|| physics::travel(shape, from, by, &solids, walls, !traits.flies));
+    }
+    if traits.flies && !trip.hits.is_empty() {
+        projectiles::strike(world, &step, &trip);
     }
     if solid {
         pinning::stop_short(world, &step, &mut trip);

@@ -3,6 +3,7 @@
 mod collision;
 mod crowding;
 mod pinning;
+mod pushing;
 mod routes;
 mod steering;
 mod teleport;
@@ -11,7 +12,8 @@ pub(in crate::sim) use routes::go_to;
 pub(crate) use steering::*;
 pub(in crate::sim) use teleport::teleport;
 
-use crate::sim::world::Stop;
+use crate::sim::rules::statuses;
+use crate::sim::world::{Flight, Stop};
 use crate::sim::{Arguments, Owner, Sim};
 use crate::vocabulary::Hook;
 
@@ -20,10 +22,14 @@ pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
     sim.world.settle_paces();
     let lost = sim.world.lead_walkers();
     sim.world.part_crowds();
+    pushing::push(&mut sim.world);
+    let spun = sim.world.spin_everything();
     let stops = sim.world.move_everything(collision::resolve);
     stops.iter().filter(|stop| stop.arrived).for_each(|stop| sim.world.end_route(stop.id));
+    spun.into_iter().for_each(|id| statuses::refresh_holds_of(sim, id));
     for stop in &stops {
-        for &by in &stop.blocked_by {
+        let bounces = sim.world.get::<Flight>(stop.id).is_some_and(|flight| flight.struck.is_some());
+        for &by in stop.blocked_by.iter().filter(|_| !bounces) {
             if sim.world.is_alive(stop.id) {
                 sim.call(Owner::Thing(stop.id), Hook::OnBlocked, Arguments::Thing(by));
             }

@@ -2,9 +2,9 @@
 
 use crate::base::time::RATE;
 use crate::base::{Origin, ThingId, Vec2, limits};
-use crate::sim::Sim;
 use crate::sim::rules::{projectiles, statuses};
 use crate::sim::world::{Def, Intent, Knock};
+use crate::sim::{Sim, World};
 use crate::vocabulary::Spot;
 
 const KNOCKBACK_TICKS: u8 = 12;
@@ -27,6 +27,12 @@ pub(crate) fn turn(sim: &mut Sim, id: ThingId, degrees: f64) {
     sim.world.set_facing(id, degrees);
     sim.world.edit_motion(id, |motion| motion.leftward = None);
     statuses::refresh_holds_of(sim, id);
+}
+
+/// Degrees clockwise from right, from 0 up to 360. For its own centre that is where it faces.
+pub(crate) fn angle_to(world: &World, id: ThingId, point: Spot) -> f64 {
+    let towards = world.locate(point).zip(world.position(id)).and_then(|(to, from)| (to - from).unit());
+    towards.map_or(world.facing(id), Vec2::degrees)
 }
 
 pub(in crate::sim) fn leap(sim: &mut Sim, id: ThingId, to: Vec2) {

@@ -1,54 +1,20 @@
 //! From the shot to the end of the flight.
 
-use crate::base::{Name, Origin, Rect, ThingId, Value, Vec2};
+mod bouncing;
+mod shooting;
+
+pub(in crate::sim) use bouncing::strike;
+pub(in crate::sim) use shooting::{Aim, Shots, shoot};
+
+use crate::base::{Rect, ThingId, Vec2, limits};
 use crate::content::Fate;
 use crate::physics::Pair;
-use crate::sim::rules::{health, lifecycle, movement, triggers};
+use crate::sim::rules::{lifecycle, movement, triggers};
 use crate::sim::world::{Def, Ending, Flight, Intent, Key, Motion, Rest, Stop};
-use crate::sim::{Owner, Reply, Sim, World};
-use crate::vocabulary::{DEFAULT_RANGE, Spot};
+use crate::sim::{Owner, Sim, World};
+use crate::vocabulary::DEFAULT_RANGE;
 
 const HITS_BETWEEN_SWEEPS: usize = 1024;
-
-pub(in crate::sim) enum Aim {
-    At(Spot),
-    Along(Vec2),
-}
-
-pub(in crate::sim) fn shoot(
-    sim: &mut Sim,
-    shooter: ThingId,
-    name: &Name,
-    (aim, range): (Aim, Option<f64>),
-    keys: Option<&Value>,
-    origin: Option<&Origin>,
-) -> Result<Reply, String> {
-    let Some(from) = sim.world.position(shooter) else { return Ok(Reply::Nil) };
-    let (def, _) = sim.definition("projectile", name, |content| &content.things)?;
-    if !def.traits.flies {
-        let kind = def.kind.as_str();
-        return Err(format!("only a projectile can be shot, and this is [{kind}.{name}]; spawn it instead"));
-    }
-    let range = range.unwrap_or(DEFAULT_RANGE);
-    let spot = match aim {
-        Aim::At(spot) => Some(spot),
-        Aim::Along(direction) => direction.unit().map(|direction| Spot::Point(from + direction * range)),
-    };
-    let to =
-        spot.and_then(|spot| sim.world.locate(spot)).ok_or("a shot needs a direction other than 0, 0")?;
-    let id = lifecycle::spawn_named(sim, name, from, keys, origin)?;
-    let earner = health::earner_through(sim, shooter);
-    sim.world.set_source(id, shooter, earner);
-    if let Some(flight) = sim.world.get_mut::<Flight>(id) {
-        flight.shooter = Some(shooter);
-        flight.passes.push(shooter);
-        flight.mark = if let Some(Spot::Thing(mark)) = spot { Some(mark) } else { None };
-        flight.range = range.max((to - from).length());
-    }
-    movement::steer(sim, id, Intent::To(to), origin);
-    lifecycle::announce(sim, id);
-    Ok(Reply::of(id))
-}
 
 /// Starts a new projectile along its `facing`.
 pub(in crate::sim) fn launch(sim: &mut Sim, id: ThingId) {
@@ -57,7 +23,9 @@ pub(in crate::sim) fn launch(sim: &mut Sim, id: ThingId) {
     let around = solids.filter(|solid| Pair::of(solid.shape).meets(at - solid.from - solid.step));
     let passes = around.filter_map(|solid| solid.id).collect();
     let in_wall = sim.world.terrain().in_wall(at);
-    sim.world.insert(id, Flight { passes, in_wall, range: DEFAULT_RANGE, ..Flight::default() });
+    let is_endless = sim.world.get::<Def>(id).is_some_and(|def| def.bounces.is_none());
+    let range = if is_endless { limits::COORDINATE } else { DEFAULT_RANGE };
+    sim.world.insert(id, Flight { passes, in_wall, range, ..Flight::default() });
     let ahead = Vec2::from_degrees(sim.world.facing(id));
     movement::steer(sim, id, Intent::Along(ahead), None);
 }
@@ -85,9 +53,13 @@ pub(in crate::sim) fn redirect(world: &mut World, id: ThingId, intent: Intent) -
 
 pub(in crate::sim) fn end_flights(sim: &mut Sim, stops: &[Stop]) {
     for id in stops.iter().map(|stop| stop.id) {
-        let ending = sim.world.get_mut::<Flight>(id).and_then(|flight| flight.ending.take());
+        let flight = sim.world.get_mut::<Flight>(id);
+        let (ending, struck) =
+            flight.map_or((None, None), |flight| (flight.ending.take(), flight.struck.take()));
         // One that is spent stays for its fuse and its animation, like any spent thing.
-        if let Some(ending) = ending.filter(|_| sim.world.is_alive(id) && !sim.world.is_spent(id)) {
+        if let Some(ending) = ending.filter(|_| sim.world.is_alive(id) && !sim.world.is_spent(id))
+            && !struck.is_some_and(|struck| bouncing::bounce(sim, id, struck))
+        {
             sim.scope(|sim| land(sim, id, ending));
         }
     }

@@ -67,7 +67,7 @@ fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
                 continue;
             }
             Some(_) => inside.then_some(0.0),
-            None => first_meeting(&sim.world, &zone, &guest),
+            None => first_meeting(&sim.world, &zone, &guest).or(inside.then_some(1.0)),
         };
         exits.extend(known.map(|_| key));
         let landed = || landings.contains(&key) || known.is_some_and(|known| known.landed && !known.passed);

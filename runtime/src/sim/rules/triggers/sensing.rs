@@ -1,10 +1,13 @@
 //! Who can sense whom, and whether they meet.
 
 use crate::base::{Shape, ThingId, Vec2};
-use crate::content::PLAYER;
-use crate::physics::{EDGE, Pair, TOUCH};
+use crate::content::{Geometry, PLAYER};
+use crate::physics::{EDGE, Pair, Posed, TOUCH, first_closing};
 use crate::sim::world::{Collider, Key, extent};
 use crate::sim::{Sim, World};
+
+/// While a guest is in a zone but out of its sight, a sweep looks again after this many units.
+const GLANCE: f64 = 0.05;
 
 /// Its zone against a guest's body. A circle includes its edge. A box does not, so that one on
 /// the next tile is outside; but with a solid, touching is as near as they get.
@@ -27,7 +30,33 @@ pub(super) fn is_inside(
     if zone.def.traits.surface {
         return world.terrain().is_of_kind(world.terrain().locate(guest_at), &zone.def.name);
     }
+    if zone.def.figure().is_some() || zone.def.in_sight {
+        return gap(world, (zone, at, zone.facing), (guest, guest_at)) <= 0.0;
+    }
     against(zone, guest).meets(guest_at - at)
+}
+
+/// For a zone that turns or goes by sight: 0 or less if the guest is in it, and else how far it is safe to sweep.
+fn gap(
+    world: &World,
+    (zone, at, facing): (&Collider, Vec2, f64),
+    (guest, guest_at): (&Collider, Vec2),
+) -> f64 {
+    let posed = Posed { body: guest.def.body, offset: guest_at - at, facing };
+    let (gap, beam) = match zone.def.figure() {
+        Some(circle) if matches!(circle.geometry, Geometry::Plain(Shape::Circle(_))) => {
+            (posed.gap(circle, 0.0) - EDGE, None)
+        }
+        Some(figure) => (posed.shrunk().gap(figure, f64::INFINITY), figure.beam().map(|_| figure)),
+        None => (-against(zone, guest).depth(posed.offset), None),
+    };
+    let falls_short = |beam| {
+        posed.shrunk().gap(beam, world.reach_from((zone.id, beam), (at, facing), Some(guest.id))) > 0.0
+    };
+    // A beam's sight is along itself.
+    let is_unseen =
+        || zone.def.in_sight && !world.is_clear(at, guest_at, |id| id == zone.id || id == guest.id);
+    if gap <= 0.0 && beam.map_or_else(is_unseen, falls_short) { GLANCE } else { gap }
 }
 
 /// When in this tick the guest was first in the zone, from 0 to 1.
@@ -38,7 +67,16 @@ pub(super) fn first_meeting(world: &World, zone: &Collider, guest: &Collider) ->
             .find(|&(_, tile)| world.terrain().is_of_kind(tile, &zone.def.name))
             .map(|(time, _)| time);
     }
-    guest.trajectory.first_meeting(&zone.trajectory, against(zone, guest))
+    if zone.def.figure().is_none() && !zone.def.in_sight {
+        return guest.trajectory.first_meeting(&zone.trajectory, against(zone, guest));
+    }
+    let (own, other) = (&zone.trajectory, &guest.trajectory);
+    let travel = own.top_speed() + other.top_speed();
+    let arm = (other.from - own.from).length() + travel + guest.def.body.size().length() / 2.0;
+    let speed = travel + zone.turned.abs().to_radians() * arm;
+    first_closing(speed, |time| {
+        gap(world, (zone, own.at(time), zone.facing - zone.turned * (1.0 - time)), (guest, other.at(time)))
+    })
 }
 
 /// Only movers are sensed, except that a projectile hits whatever is in its way.

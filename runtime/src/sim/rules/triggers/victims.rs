@@ -3,24 +3,23 @@
 use super::sensing::within_zone;
 use crate::base::{ThingId, Vec2};
 use crate::content::{Area, ThingDef};
-use crate::physics::Pair;
 use crate::sim::Sim;
 
 /// Nearest first. `sole` is whoever set it off.
 pub(super) fn victims(sim: &mut Sim, id: ThingId, def: &ThingDef, sole: Option<ThingId>) -> Vec<ThingId> {
     let here = sim.world.position(id).unwrap_or_default();
-    let mut victims = match def.area {
+    let mut victims = match &def.area {
         None if def.traits.surface && sole.is_none() => return sim.world.occupants(id),
         None => return sole.into_iter().collect(),
-        Some(Area::Within(shape)) => sim.world.tagged_near(shape.bounds(here), &def.targets),
+        Some(Area::Within(region)) => sim.world.tagged_near(region.bounds.bounds(here), &def.targets),
         Some(Area::Zone) => within_zone(sim, id),
     };
     victims.extend(sole.filter(|sole| def.area != Some(Area::Zone) && !victims.contains(sole)));
 
     let world = &sim.world;
     let reaches = |victim: ThingId, from: Vec2, to: Vec2| {
-        let covers = match (def.area, world.outline(victim)) {
-            (Some(Area::Within(shape)), Some((body, _))) => Pair::new(shape, body).overlaps(to - from),
+        let covers = match &def.area {
+            Some(Area::Within(region)) => world.covers((id, from), region, (victim, to)),
             _ => true,
         };
         covers && (!def.in_sight || world.is_clear(from, to, |other| other == id || other == victim))

@@ -102,7 +102,16 @@ impl World {
         };
         let solid = alive && body.solid.unwrap_or(def.solid);
         let opaque = alive && def.blocks_sight.unwrap_or(solid && def.traits.screens);
-        let roles = Roles { solid, sensor: alive && def.senses(), opaque, walks: alive && def.traits.walks, bars_ways: solid && !def.traits.collides };
+        let sensor = alive && def.senses();
+        let roles = Roles {
+            solid,
+            sensor,
+            opaque,
+            walks: alive && def.traits.walks,
+            bars_ways: solid && !def.traits.collides,
+            looks: sensor && def.looks(),
+            pushable: solid && def.pushable,
+        };
         let granted = statuses.map_or(0, |all| sought.bits(all.granted(), 0));
         let (targets, ignores) = match def.speed {
             Some(_) if roles.sensor => {
@@ -124,9 +133,17 @@ impl World {
             let bounds = old.bounds(def, body, motion.as_deref());
             self.space.index.remove(id, Slot { bounds, layer: old.layer });
             old.roles.bars_ways.then(|| self.space.paths.disturb(bounds));
+            if old.roles.opaque {
+                self.space.screens.remove(&id);
+                self.space.notice_view(bounds);
+            }
         }
-        let Some((Listing { layer, roles, .. }, bounds)) = entry else { return };
+        let Some((Listing { layer, roles, group }, bounds)) = entry else { return };
         roles.bars_ways.then(|| self.space.paths.disturb(bounds));
+        if roles.opaque {
+            self.space.screens.extend((group != Group::Fixed).then_some(id));
+            self.space.notice_view(bounds);
+        }
         let slot = Slot { bounds, layer };
         if let Some(motion) = motion {
             (motion.room, motion.near) = (bounds, self.space.index.survey(slot));

@@ -6,6 +6,7 @@ mod motion;
 mod routes;
 mod sensing;
 mod stepping;
+mod turning;
 mod walking;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ pub(crate) use routes::Errand;
 pub(super) use routes::Route;
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
+pub(super) use turning::Spin;
 
 use super::{Def, Swap, World};
 use crate::base::{Rect, Shape, ThingId, Ticks, Vec2};
@@ -36,6 +38,8 @@ pub(super) struct Space {
     /// The movers that the next movement looks at.
     awake: Vec<(ThingId, Entity)>,
     awake_solids: BTreeSet<ThingId>,
+    /// The movers that block sight.
+    screens: BTreeSet<ThingId>,
     /// Things whose contacts may have changed.
     disturbed: Vec<ThingId>,
 }
@@ -48,6 +52,11 @@ impl Space {
     /// Has the next contact step look at it.
     pub fn disturb(&mut self, id: ThingId) {
         self.disturbed.push(id);
+    }
+
+    /// What can be seen through `rect` may have changed.
+    fn notice_view(&mut self, rect: Rect) {
+        self.index.having(|profile| profile.roles.looks, rect, |id| self.disturbed.push(id));
     }
 }
 
@@ -85,16 +94,6 @@ fn covered(def: &ThingDef, body: &Body, motion: Option<&Motion>) -> Rect {
 }
 
 impl World {
-    /// Degrees clockwise from right.
-    pub fn facing(&self, id: ThingId) -> f64 {
-        let set = self.get::<Body>(id).and_then(|body| body.facing);
-        set.or_else(|| Some(self.get::<Def>(id)?.facing)).unwrap_or(0.0)
-    }
-
-    pub(in crate::sim) fn set_facing(&mut self, id: ThingId, degrees: f64) {
-        self.things.get_mut::<Body>(id).into_iter().for_each(|body| body.facing = Some(degrees));
-    }
-
     pub fn is_solid(&self, id: ThingId) -> bool {
         self.get::<Body>(id).and_then(|body| body.listing).is_some_and(|listing| listing.roles.solid)
     }
@@ -110,6 +109,7 @@ impl World {
         let (bounds, mut ids) = (self.terrain.shape().bounds(self.terrain.centre(tile)), Vec::new());
         self.space.index.things(&[Group::Moving, Group::Projectile], bounds, |id| ids.push(id));
         self.space.paths.disturb(bounds);
+        self.space.notice_view(bounds);
         self.ground.revision += 1;
         for id in ids {
             self.edit_motion(id, |motion| motion.near.add(Relation::TILE, bounds));

@@ -63,6 +63,16 @@ stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), C
 stored_as!(Knock => stored::Knock { step, ticks_left });
 
 impl Motion {
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// It has bounced: it is up against nothing, and makes up `owed` in its next step.
+    pub fn rebound(&mut self, owed: Vec2) {
+        self.against.clear();
+        self.knock = self.knock.or(Some(Knock { step: owed, ticks_left: 1 }));
+    }
+
     /// Whether movement can leave it alone until something wakes it.
     pub(super) fn is_idle(&self) -> bool {
         let wants_to_move = matches!(self.intent, Intent::Along(_) | Intent::To(_)) || self.leap.is_some();

@@ -246,8 +246,4 @@ impl World {
             (self.has_any_tag(id, &traveller.avoid) && self.is_alive(id)).then(|| self.footprint(id))??;
         Some(Obstacle { shape, at, solid: false })
     }
-
-    fn footprint(&self, id: ThingId) -> Option<(Shape, Vec2)> {
-        Some((self.def(id)?.sensor(), self.position(id)?))
-    }
 }

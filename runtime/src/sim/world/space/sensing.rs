@@ -1,13 +1,17 @@
 //! Which things may have met or parted this tick.
 
-use super::{Body, Motion, covered};
+use super::{Body, Motion, Spin, covered};
 use crate::base::ThingId;
 use crate::physics::{Roles, Trajectory};
 use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
 
 /// A thing, as the contact step sees it.
 pub(in crate::sim) struct Collider {
+    pub id: ThingId,
     pub def: Def,
+    /// Where it faces now, and the degrees that it swept to get there.
+    pub facing: f64,
+    pub turned: f64,
     pub trajectory: Trajectory,
     pub alive: bool,
     pub solid: bool,
@@ -18,6 +22,7 @@ pub(in crate::sim) struct Collider {
 impl World {
     /// Zones with the visitors that may have come or gone, in order.
     pub(in crate::sim) fn pairs_to_examine(&mut self) -> Vec<Key> {
+        self.notice_moving_screens();
         let mut disturbed = std::mem::take(&mut self.space.disturbed);
         disturbed.sort_unstable();
         disturbed.dedup();
@@ -49,14 +54,30 @@ impl World {
         pairs
     }
 
+    fn notice_moving_screens(&mut self) {
+        if !self.space.index.has_any(|profile| profile.roles.looks) {
+            return;
+        }
+        for id in Vec::from_iter(self.space.screens.iter().copied()) {
+            let Some((motion, def)) = self.things.parts::<(&Motion, &Def)>(id) else { continue };
+            if motion.trajectory.from != motion.trajectory.to {
+                self.space.notice_view(motion.trajectory.bounds(def.body));
+            }
+        }
+    }
+
     pub(in crate::sim) fn collider(&mut self, id: ThingId) -> Option<Collider> {
-        let (def, identity, body, motion, flight) =
-            self.things.parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>)>(id)?;
+        let (def, identity, body, motion, flight, spin) =
+            self.things
+                .parts::<(&Def, &Identity, &Body, Option<&Motion>, Option<&Flight>, Option<&Spin>)>(id)?;
         let lies_there = def.traits.surface && identity.life == Life::Alive;
         let roles =
             if lies_there { Roles { sensor: def.senses(), ..Roles::default() } } else { body.listing?.roles };
         Some(Collider {
+            id,
             def: def.clone(),
+            facing: body.facing.unwrap_or(def.facing),
+            turned: spin.map_or(0.0, |spin| spin.turned),
             trajectory: motion
                 .map_or(Trajectory::straight(body.at, body.at), |motion| motion.trajectory.clone()),
             alive: identity.life == Life::Alive,

@@ -74,7 +74,39 @@ impl World {
         actors
     }
 
-    /// One at a time, oldest first.
+    /// The steps that actors are about to take beside something pushable, oldest first.
+    pub(in crate::sim) fn pushers(&mut self) -> Vec<Step> {
+        let is_pushable = |profile: &Profile| profile.roles.pushable;
+        if !self.space.index.has_any(is_pushable) {
+            return Vec::new();
+        }
+        let mut steps = Vec::new();
+        for &id in self.space.awake.iter().map(|(id, _)| id).chain(&self.space.awake_solids) {
+            let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, &Motion)>(id) else { continue };
+            let walks = matches!(motion.intent, Intent::Along(_) | Intent::To(_));
+            let Some(listing) = body.listing.filter(|listing| listing.roles.walks && walks) else { continue };
+            let (shape, from, (by, _), solid) =
+                (def.body, body.at, motion.next_step(body.at), listing.roles.solid);
+            let (around, mut is_near) = (shape.bounds(from).grown(by.length()), false);
+            if motion.near.solids.meets(around) || !motion.room.contains(around) {
+                self.space.index.having(is_pushable, around, |_| is_near = true);
+            }
+            steps.extend(is_near.then_some(Step {
+                id,
+                traits: def.traits,
+                shape,
+                from,
+                by,
+                solid,
+                is_near_solids: true,
+            }));
+        }
+        steps.sort_unstable_by_key(|step| step.id);
+        steps.dedup_by_key(|step| step.id);
+        steps
+    }
+
+    /// One at a time, oldest first; but what is pushed goes ahead of whoever pushes it.
     fn move_solids(&mut self, resolve: Resolve, stops: &mut Vec<Stop>) {
         let mut due = std::mem::take(&mut self.space.awake_solids);
         due.retain(|&id| self.is_solid(id));
@@ -83,6 +115,9 @@ impl World {
         let mut some_rest =
             due.iter().filter(|&&id| self.traits(id).walks).count() < self.space.index.count(is_solid_actor);
         while let Some(id) = due.pop_first() {
+        let is_pushed = |&id: &ThingId| self.get::<Def>(id).is_some_and(|def| def.pushable);
+        let mut pushed = Vec::from_iter(due.extract_if(.., is_pushed)).into_iter();
+        while let Some(id) = pushed.next().or_else(|| due.pop_first()) {
             stops.extend(self.move_one(id, resolve));
             let Some((motion, def)) = self.things.parts::<(&Motion, &Def)>(id) else { continue };
             self.space.awake_solids.extend((!motion.is_idle()).then_some(id));

@@ -127,7 +127,11 @@ impl World {
             });
         drop(ahead);
         drop(route);
-        self.things.get_mut::<Route>(id).filter(|_| skips).into_iter().for_each(|route| route.plan.points.pass());
+        self.things
+            .get_mut::<Route>(id)
+            .filter(|_| skips)
+            .into_iter()
+            .for_each(|route| route.plan.points.pass());
         is_open
     }
 }

@@ -1,0 +1,67 @@
+//! Which way a thing faces, and `spin`.
+
+use super::Body;
+use crate::base::ThingId;
+use crate::base::time::RATE;
+use crate::sim::world::{Def, Identity, Life, World};
+
+/// Only a thing that spins, or once did, has one.
+#[derive(Default)]
+pub(in crate::sim::world) struct Spin {
+    /// What a script set, which outlasts a reload.
+    pub set: Option<f64>,
+    /// The degrees that it swept in this tick.
+    pub(super) turned: f64,
+}
+
+impl Spin {
+    pub fn set_to(rate: f64) -> Self {
+        Self { set: Some(rate), turned: 0.0 }
+    }
+}
+
+impl World {
+    /// Degrees clockwise from right.
+    pub fn facing(&self, id: ThingId) -> f64 {
+        let set = self.get::<Body>(id).and_then(|body| body.facing);
+        set.or_else(|| Some(self.get::<Def>(id)?.facing)).unwrap_or(0.0)
+    }
+
+    /// It is to turning what a teleport is to movement: nothing on the way is touched.
+    pub(in crate::sim) fn set_facing(&mut self, id: ThingId, degrees: f64) {
+        let Some((body, def, spin)) = self.things.parts::<(&mut Body, &Def, Option<&mut Spin>)>(id) else {
+            return;
+        };
+        body.facing = Some(degrees);
+        spin.into_iter().for_each(|spin| spin.turned = 0.0);
+        def.figure().inspect(|_| self.space.disturb(id));
+    }
+
+    /// Degrees a second.
+    pub fn spin(&self, id: ThingId) -> f64 {
+        let set = self.get::<Spin>(id).and_then(|spin| spin.set);
+        set.or_else(|| Some(self.get::<Def>(id)?.spin)).unwrap_or(0.0)
+    }
+
+    pub fn set_spin(&mut self, id: ThingId, rate: f64) {
+        self.things.get_or_default::<Spin>(id).into_iter().for_each(|spin| spin.set = Some(rate));
+    }
+
+    /// Turns all that spin, and gives those among them that hold something on others, oldest first.
+    pub(in crate::sim) fn spin_everything(&mut self) -> Vec<ThingId> {
+        let mut holders = Vec::new();
+        for (spin, body, def, identity) in self.things.query::<(&mut Spin, &mut Body, &Def, &Identity)>() {
+            spin.turned =
+                if identity.life == Life::Alive { spin.set.unwrap_or(def.spin) / RATE } else { 0.0 };
+            if spin.turned != 0.0 {
+                // The remainder of a tiny negative angle rounds to 360.
+                body.facing =
+                    Some((body.facing.unwrap_or(def.facing) + spin.turned).rem_euclid(360.0) % 360.0);
+                def.figure().inspect(|_| self.space.disturb(identity.id));
+                holders.extend((!def.while_inside.is_empty()).then_some(identity.id));
+            }
+        }
+        holders.sort_unstable();
+        holders
+    }
+}
