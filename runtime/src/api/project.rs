@@ -6,7 +6,7 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 use crate::base::unknown;
 use crate::content::{Content, Refusal};
 use crate::script::{Host, Reader, Readings};
-use crate::{Diagnostic, Error, Extensions, Files, Kind, Name, Origin, Problems, Scene};
+use crate::{Diagnostic, Error, Extensions, Files, Kind, Name, Origin, Problems, Scene, Tile};
 
 /// A project's content, checked and ready to play. Clones share it, also between threads.
 ///
@@ -118,6 +118,16 @@ impl Project {
             kind: def.kind,
             origin: def.origin.clone(),
         })
+    }
+
+    /// The names of the kinds of tile: `floor`, `wall` and `water`, and then its own in order.
+    pub fn tiles(&self) -> impl Iterator<Item = &str> {
+        Tile::ALL.into_iter().map(|tile| tile.as_str()).chain(self.0.tiles.keys().map(Name::as_str))
+    }
+
+    /// How a kind of tile looks at the origin, a unit across. It is empty for an unknown name.
+    pub fn preview_tile(&self, name: &str) -> Scene {
+        Scene::preview_tile(&self.0, name)
     }
 
     /// How a thing looks at rest at the origin, for a palette. It is empty for an unknown name.

@@ -58,18 +58,17 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
     } else if world.sprite_of(id).is_none() && !world.looks_spent(id) {
         let resting = world.is_alive(id) && !world.is_armed(id) && !world.is_solid(id);
         let tint = if resting { multiply(tint, UNARMED) } else { tint };
-        draws.push(match world.picture(id) {
-            Some(stamp) => ground::stamped(stamp, at, world.tick(), tint),
-            None => Draw::Shape { shape: def.body, at, color: multiply(plain_color(&def), tint) },
-        });
-        let color = multiply(plain_color(&def), if resting { multiply(tint, UNARMED) } else { tint });
+        let color = multiply(plain_color(&def), tint);
         let area = def.region().and_then(|area| area.figure).filter(|area| Some(&**area) != def.figure());
         for figure in area.as_deref().into_iter().chain(def.figure()).filter(|_| world.is_alive(id)) {
             let points = world.outline_of(id, figure);
             let color = if figure.beam().is_some() { color } else { multiply(color, SEE_THROUGH) };
             draws.push(Draw::Polygon { triangles: triangles(&points), points, color });
         }
-        draws.push(Draw::Shape { shape: def.body, at, color });
+        draws.push(match world.picture(id) {
+            Some(stamp) => ground::stamped(stamp, at, world.tick(), tint),
+            None => Draw::Shape { shape: def.body, at, color },
+        });
     }
     for (status, started) in statuses {
         let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));

@@ -2,7 +2,7 @@
 
 use super::{Draw, WHITE, figure};
 use crate::base::Ticks;
-use crate::content::{Cut, Drawing, LevelDef, Stamp, Tile, TileDef};
+use crate::content::{Content, Cut, Drawing, LevelDef, Stamp, Tile, TileDef};
 use crate::sim::{Frame, Stream, Version, World};
 use crate::{Color, Rect, Shape, Vec2};
 
@@ -74,8 +74,29 @@ pub(super) fn stamped(stamp: &Stamp, shift: Vec2, tick: Ticks, tint: Color) -> D
     }
 }
 
+pub(super) fn preview(content: &Content, name: &str) -> Option<Draw> {
+    let (shape, at, own) = (Shape::Box(Vec2::splat(1.0)), Vec2::ZERO, content.tiles.get(name));
+    let sprite = own.and_then(|def| content.sprites.get(def.surface.sprite.as_ref()?));
+    if let Some((sprite, (image, index))) = sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(0)?))) {
+        let source =
+            figure::source(Frame { sprite, image, index: sprite.variants.first().copied().unwrap_or(index) });
+        return Some(Draw::Image {
+            image: image.clone(),
+            source,
+            rect: shape.bounds(at),
+            mirrored: false,
+            degrees: 0.0,
+            tint: WHITE,
+        });
+    }
+    let color = own
+        .map(|def| plain_color(def))
+        .or(Tile::named(name).map(|tile| [FLOOR[0], WALL, WATER][tile as usize]))?;
+    Some(Draw::Shape { shape, at, color })
+}
+
 /// It tells a kind without a sprite from the plain tile that it extends.
-pub(super) fn plain_color(def: &TileDef) -> Color {
+fn plain_color(def: &TileDef) -> Color {
     match def.base {
         Tile::Floor if def.acts() => [150, 70, 56, 255],
         Tile::Floor => [70, 66, 58, 255],

@@ -123,6 +123,10 @@ impl Scene {
         draws
     }
 
+    pub(crate) fn preview_tile(content: &Content, name: &str) -> Self {
+        Self { draws: ground::preview(content, name).into_iter().collect() }
+    }
+
     pub(crate) fn preview(content: &Content, name: &str) -> Self {
         let draw = content.things.get(name).and_then(|def| {
             match def.sprite.as_ref().and_then(|name| content.sprites.get(name)) {

@@ -14,8 +14,7 @@ pub struct Desk {
     pub wires: bool,
     pub help: bool,
     pub selected: Option<ThingId>,
-    /// The definition that a click places.
-    pub brush: Option<String>,
+    pub brush: Option<Brush>,
     /// The thing being dragged.
     pub carried: Option<ThingId>,
     pub search: String,
@@ -29,6 +28,20 @@ pub struct Desk {
     pub pictures: Pictures,
     /// What buttons have asked for in this frame.
     pub commands: Vec<Command>,
+}
+
+/// What a click in the world puts there, by name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Brush {
+    Thing(String),
+    Tile(String),
+}
+
+impl Brush {
+    pub fn name(&self) -> &str {
+        let (Self::Thing(name) | Self::Tile(name)) = self;
+        name
+    }
 }
 
 /// The "Save as test" dialog.

@@ -2,7 +2,7 @@ use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui};
 use trapline::{Action, TICKS_PER_SECOND, Vec2};
 
 use crate::command::{self, Command};
-use crate::desk::{Desk, Naming};
+use crate::desk::{Brush, Desk, Naming};
 use crate::session::Session;
 use crate::session::keep::BUILT_IN;
 use crate::session::run::Run;
@@ -108,8 +108,11 @@ impl Workbench {
             desk.pictures = view::Pictures::default();
             desk.canvas.sweep();
             desk.problems = false;
-            let defined = |name: &String| {
-                session.project().is_some_and(|all| all.things().any(|def| def.name == name.as_str()))
+            let defined = |brush: &Brush| {
+                session.project().is_some_and(|all| match brush {
+                    Brush::Thing(name) => all.things().any(|def| def.name == name.as_str()),
+                    Brush::Tile(name) => all.tiles().any(|tile| tile == name),
+                })
             };
             desk.brush = desk.brush.take().filter(defined);
         }

@@ -76,7 +76,7 @@ scenario("mistakes in a shape", function()
 end)
 
 scenario("a beam comes out of a wall and ends at the next, until that goes", { level = "room" }, function()
-  local laser, player = thorn(0.5, 3.5, { zone = { beam = 9 } }), spawn("player", 8.5, 3.8, { radius = 0.3 })
+  local laser, player = thorn(0.5, 3.5, { zone = { beam = 9 } }), spawn("player", 7.5, 3.8, { radius = 0.3 })
   wait("1s")
   expect(laser.reach):to_be_near(4.5, 1e-6)
   expect(player.health):to_be(100)

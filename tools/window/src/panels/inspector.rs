@@ -4,7 +4,7 @@ use trapline::{Game, Kind, ModifierInfo, Shape, Thing, Value, Written};
 use super::hud;
 use super::widgets::{button, clipped, dim, header, origin, pair, section, time};
 use crate::command::Command;
-use crate::desk::Desk;
+use crate::desk::{Brush, Desk};
 use crate::session::journal::Journal;
 use crate::session::{Session, number};
 use crate::theme;
@@ -73,7 +73,7 @@ fn identity(ui: &mut Ui, game: &Game, thing: &Thing<'_>, desk: &mut Desk) {
         desk.canvas.portrait(
             ui.painter(),
             frame.shrink(4.0),
-            desk.pictures.get(game.project(), &thing.name()),
+            desk.pictures.get(game.project(), &Brush::Thing(thing.name().to_string())),
         );
         ui.add_space(4.0);
         ui.vertical(|ui| {

@@ -5,7 +5,7 @@ use trapline::Action;
 
 use super::widgets::{button, clipped, dim, pair, primary, time};
 use crate::command::Command;
-use crate::desk::Desk;
+use crate::desk::{Brush, Desk};
 use crate::session::clock::ticks;
 use crate::session::notices::Tone;
 use crate::session::showing::Showing;
@@ -36,7 +36,10 @@ pub fn captions(ui: &mut Ui, screen: Rect, session: &Session, desk: &Desk) {
     let mut lines = emits::captions(&session.stage);
     let is_new = session.games == 1 && *session.stage.span().end() < ticks(WELCOME);
     if let Some(brush) = &desk.brush {
-        lines.push(format!("Click to place {brush}. Shift: off the grid. Esc: stop."));
+        lines.push(match brush {
+            Brush::Thing(name) => format!("Click to place {name}. Shift: off the grid. Esc: stop."),
+            Brush::Tile(name) => format!("Click or drag to paint {name}. Esc: stop."),
+        });
     } else if !desk.camera.following {
         lines.push("F follows the player again".into());
     } else if is_new && session.clock.running() && session.stage.run().is_some() {

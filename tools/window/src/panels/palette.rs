@@ -2,13 +2,13 @@ use eframe::egui::{Align2, FontId, Rect, Response, Role, ScrollArea, Sense, Ui, 
 
 use super::widgets::{field, header, section};
 use crate::command::Command;
-use crate::desk::Desk;
+use crate::desk::{Brush, Desk};
 use crate::session::Session;
 use crate::theme;
 
 const ROW: f32 = 38.0;
 
-/// Every definition, by kind. The one that is chosen is placed by a click in the world.
+/// Every definition, by kind. The one that is chosen is placed or painted by a click in the world.
 pub fn palette(ui: &mut Ui, session: &Session, desk: &mut Desk) {
     let Some(project) = session.project() else { return };
     if header(ui, "Palette", "palette") {
@@ -17,29 +17,38 @@ pub fn palette(ui: &mut Ui, session: &Session, desk: &mut Desk) {
     field(ui, &mut desk.search, "Search", "Search by name or kind", f32::INFINITY);
 
     let search = desk.search.to_lowercase();
-    let mut found: Vec<_> = project.things().collect();
-    found.retain(|def| {
-        let text = format!("{} {}", def.kind.as_str(), def.name.to_lowercase());
+    let mut things: Vec<_> = project.things().collect();
+    things.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+    let things = things
+        .into_iter()
+        .map(|def| (def.kind.as_str(), Brush::Thing(def.name.to_string()), Some(def.origin)));
+    let has_map = session.stage.game().is_some_and(|game| game.bounds().is_some());
+    let tiles = project.tiles().filter(|_| has_map).map(|name| ("tile", Brush::Tile(name.into()), None));
+    let mut found: Vec<_> = things.chain(tiles).collect();
+    found.retain(|(kind, brush, _)| {
+        let text = format!("{kind} {}", brush.name().to_lowercase());
         search.split_whitespace().all(|word| text.contains(word))
     });
-    found.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
     if found.is_empty() {
         ui.weak("No definition matches.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for kind in found.chunk_by(|a, b| a.kind == b.kind) {
-            section(ui, &format!("{}s", kind[0].kind.as_str()));
-            for def in kind {
-                let chosen = desk.brush.as_deref() == Some(&def.name);
-                let response = row(ui, &def.name, chosen);
+        for kind in found.chunk_by(|a, b| a.0 == b.0) {
+            section(ui, &format!("{}s", kind[0].0));
+            for (_, brush, origin) in kind {
+                let chosen = desk.brush.as_ref() == Some(brush);
+                let mut response = row(ui, brush.name(), chosen);
                 if ui.is_rect_visible(response.rect) {
                     let frame = Rect::from_min_size(response.rect.min + vec2(3.0, 3.0), vec2(32.0, 32.0));
                     ui.painter().rect_filled(frame, 4, theme::RAISED);
-                    desk.canvas.portrait(ui.painter(), frame, desk.pictures.get(project, &def.name));
+                    desk.canvas.portrait(ui.painter(), frame, desk.pictures.get(project, brush));
                 }
-                if response.on_hover_text(def.origin.to_string()).clicked() {
-                    desk.brush = (!chosen).then(|| def.name.to_string());
+                if let Some(origin) = origin {
+                    response = response.on_hover_text(origin.to_string());
+                }
+                if response.clicked() {
+                    desk.brush = (!chosen).then(|| brush.clone());
                 }
             }
         }

@@ -1,6 +1,6 @@
-//! Placing, moving and deleting things by hand, and writing that into the level.
+//! Placing, moving and deleting things and painting tiles by hand, and writing that into the level.
 
-use trapline::{Action, Files, Game, Project, Setup, ThingId, Value, Vec2};
+use trapline::{Action, Files, Game, Project, Rect, Setup, ThingId, Value, Vec2};
 
 use super::edits::Change;
 use super::folder::Folder;
@@ -26,7 +26,34 @@ impl Run {
         let thing = self.game().things().filter(|thing| Some(thing.id()) > newest && thing.name() == name);
         let thing = thing.map(|thing| thing.id()).min();
         let thing = thing.unwrap_or_else(|| self.edits.spare_id());
-        Ok(Change { thing, name: name.into(), from: None, to: Some(at) })
+        Ok(Change { thing, name: name.into(), from: None, to: Some(at), paints: false })
+    }
+
+    /// Paints the tile whose centre is `at`. An error may only mean that this cannot be saved.
+    pub fn paint(&mut self, name: &str, at: Vec2) -> Result<(), String> {
+        let is_on_map = |map: Rect| (0.0..map.max.x).contains(&at.x) && (0.0..map.max.y).contains(&at.y);
+        if self.game().tile_name_at(at) == name || !self.game().bounds().is_some_and(is_on_map) {
+            return Ok(());
+        }
+        self.set_tile(name, at)?;
+        let change = Change {
+            thing: self.edits.spare_id(),
+            name: name.into(),
+            from: None,
+            to: Some(at),
+            paints: true,
+        };
+        let under = self.edits.under(self.game().level(), &change);
+        if under.is_none() && !self.can_write(&change) {
+            return Err("This painting lasts for this run only: change a Tiled map in Tiled".into());
+        }
+        self.note(change, under);
+        Ok(())
+    }
+
+    fn set_tile(&mut self, name: &str, at: Vec2) -> Result<(), String> {
+        let [column, row] = [at.x, at.y].map(|part| (part / self.game().tile_size()).floor() as i64);
+        self.act(Action::SetTile { column, row, name: name.into() }).map_err(|error| error.to_string())
     }
 
     /// Moves a thing, or with nowhere to go deletes it. An error may only mean that this cannot be saved.
@@ -40,7 +67,7 @@ impl Run {
         let action = to.map_or(Action::Remove { thing }, |to| Action::Teleport { thing, to });
         self.act(action).map_err(|error| error.to_string())?;
         let from = home.map_err(|why| format!("This change to `{name}` lasts for this run only: {why}"))?;
-        Ok(Change { thing, name, from, to })
+        Ok(Change { thing, name, from, to, paints: false })
     }
 
     fn note(&mut self, change: Change, replaces: Option<ThingId>) {
@@ -74,6 +101,10 @@ impl Run {
     fn repeat(&mut self, changes: Vec<Change>) -> Result<(), String> {
         let repeat = |old: Change| {
             let new = match (old.from, old.to) {
+                (_, Some(to)) if old.paints => match self.set_tile(&old.name, to) {
+                    Ok(()) if self.game().tile_name_at(to) == old.name.as_str() => return Ok(()),
+                    painted => painted.and(Err("the map no longer reaches there".into())),
+                },
                 (None, Some(to)) => self.spawn(&old.name, to),
                 (from, to) => match from.and_then(|from| self.unchanged(&old.name, from)) {
                     Some(thing) => self.relocate(thing, to),
@@ -101,7 +132,7 @@ impl Run {
 
     /// Finds the things of the level's changes in a loaded world, which must stay as it was saved.
     pub fn recognise_changes(&mut self) {
-        for old in self.undone() {
+        for old in self.undone().into_iter().filter(|change| !change.paints) {
             let by_hand = |to: Vec2| {
                 let things = self.game().things().filter(|thing| thing.name() == old.name.as_str());
                 let there = things.filter(|thing| thing.placement().is_none() && same(thing.position(), to));
@@ -165,7 +196,9 @@ impl Run {
         // a spot for its like that has come there, or near there. Emptying the spots first tells them apart.
         let mut emptied = rewritten.clone();
         let has_left = |name| changes.iter().any(|change| change.name == name && change.from.is_some());
-        for change in changes.iter().filter(|change| in_play && has_left(change.name.clone())) {
+        for change in
+            changes.iter().filter(|change| in_play && !change.paints && has_left(change.name.clone()))
+        {
             for spot in [change.from, change.to].into_iter().flatten() {
                 let deletion = [Change { from: Some(spot), to: None, ..change.clone() }];
                 while let Ok(less) = rewrite(&emptied, level, tile_size, &deletion) {

@@ -13,12 +13,21 @@ pub struct Change {
     pub from: Option<Vec2>,
     /// Nowhere if it is deleted.
     pub to: Option<Vec2>,
+    /// `name` is a kind of tile, and `to` the centre of one. `thing` is then a spare id.
+    pub paints: bool,
+}
+
+impl Change {
+    /// Whether both paint one tile.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.paints && other.paints && self.to == other.to
+    }
 }
 
 /// The changes of each level that has any.
 pub type Unsaved = BTreeMap<String, Vec<Change>>;
 
-/// What the designer has placed, moved and deleted, and when, so that a rewind takes it back.
+/// What the designer has placed, moved, deleted and painted, and when, so that a rewind takes it back.
 #[derive(Debug, Default)]
 pub struct Edits {
     list: Vec<Edit>,
@@ -70,6 +79,12 @@ impl Edits {
         lineage
     }
 
+    /// The last that painted the same tile of a level.
+    pub fn under(&self, level: Option<&str>, change: &Change) -> Option<ThingId> {
+        let mut newest = self.list.iter().rev().filter(|edit| edit.level.as_deref() == level);
+        newest.find(|edit| change.covers(&edit.change)).map(|edit| edit.change.thing)
+    }
+
     pub fn forget_after(&mut self, tick: u64) {
         self.list.retain(|edit| edit.tick <= tick);
     }
@@ -110,7 +125,11 @@ impl Edits {
     pub fn changes(&self, tick: u64, level: Option<&str>) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
         for edit in self.list.iter().filter(|edit| edit.tick <= tick && edit.level.as_deref() == level) {
-            match changes.iter_mut().find(|change| change.thing == edit.change.thing) {
+            match changes
+                .iter_mut()
+                .find(|change| change.thing == edit.change.thing || change.covers(&edit.change))
+            {
+                Some(change) if change.paints => *change = edit.change.clone(),
                 Some(change) => change.to = edit.change.to,
                 None => changes.push(edit.change.clone()),
             }

@@ -7,6 +7,8 @@ use super::edits::Change;
 use super::place_list;
 use super::text_map::TextMap;
 
+const PLAIN: [(char, &str); 4] = [('.', "floor"), (' ', "floor"), ('#', "wall"), ('~', "water")];
+
 /// `text` with `changes` made to `[level.NAME]`.
 pub fn rewrite(text: &str, name: &str, tile_size: f64, changes: &[Change]) -> Result<String, String> {
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
@@ -43,8 +45,8 @@ struct Level<'a> {
 #[derive(Clone)]
 struct Symbol {
     letter: char,
-    /// The character of the tile beneath it.
-    ground: char,
+    /// The kind of tile beneath it.
+    ground: String,
     /// `thing` and the placement's keys.
     keys: InlineTable,
 }
@@ -54,7 +56,7 @@ impl Level<'_> {
     fn apply(&mut self, changes: &[Change]) -> Result<String, String> {
         // All is found before anything is written, as one thing may move to where another stood.
         let (mut listed, mut arriving) = (Vec::new(), Vec::new());
-        for change in changes {
+        for change in changes.iter().filter(|change| !change.paints) {
             let Some(from) = change.from else {
                 arriving.extend(change.to.map(|to| (change, self.plain_symbol(&change.name), to)));
                 continue;
@@ -78,14 +80,10 @@ impl Level<'_> {
                 None => orphans.insert_str(0, &place_list::remove(place, index)),
             }
         }
+        changes.iter().filter(|change| change.paints).try_for_each(|change| self.paint(change))?;
         for (change, symbol, to) in arriving {
             if !symbol.as_ref().is_some_and(|symbol| self.stamp(symbol, to)) {
-                let mut entry = InlineTable::new();
-                entry.insert("thing", change.name.as_str().into());
-                entry.insert("at", point(to));
-                entry.extend(symbol.into_iter().flat_map(|symbol| symbol.keys));
-                entry.fmt();
-                place_list::push(self.table.entry("place").or_insert(Array::new().into()), entry);
+                self.list(&change.name, to, symbol.map(|symbol| symbol.keys).unwrap_or_default());
             }
         }
         if let (Some(map), Some(item)) = (&self.map, self.table.get_mut("map")) {
@@ -95,6 +93,58 @@ impl Level<'_> {
             }
         }
         Ok(orphans)
+    }
+
+    fn list(&mut self, name: &str, at: Vec2, keys: InlineTable) {
+        let mut entry = InlineTable::new();
+        entry.insert("thing", name.into());
+        entry.insert("at", point(at));
+        entry.extend(keys);
+        entry.fmt();
+        place_list::push(self.table.entry("place").or_insert(Array::new().into()), entry);
+    }
+
+    /// A thing that the tile's character placed goes to `place`.
+    fn paint(&mut self, change: &Change) -> Result<(), String> {
+        let on_map = |&(tile, _): &([usize; 2], Vec2)| self.map.as_ref().is_some_and(|map| map.has(tile));
+        let (tile, at) = (change.to.and_then(|at| Some((self.tile(at)?, at))).filter(on_map))
+            .ok_or("its `map` does not have a tile that was painted")?;
+        let old = self.map.as_ref().and_then(|map| map.get(tile));
+        let standing = self.legend().find(|symbol| Some(symbol.letter) == old);
+        if let Some((name, keys)) =
+            standing.and_then(|it| Some((it.keys.get("thing")?.as_str()?.to_owned(), it.keys)))
+        {
+            self.list(&name, at, keys);
+        }
+        self.lay(tile, &change.name);
+        Ok(())
+    }
+
+    /// Writes a bare tile, and adds a character for its kind to `legend` if there is none.
+    fn lay(&mut self, tile: [usize; 2], kind: &str) {
+        let is_free = |letter: &char| self.legend().all(|symbol| symbol.letter != *letter);
+        let known = self.legend().find(|symbol| symbol.keys.is_empty() && symbol.ground == kind);
+        let plain =
+            PLAIN.into_iter().find(|(_, name)| *name == kind).map(|(letter, _)| letter).filter(is_free);
+        let mut spare = kind
+            .chars()
+            .take(1)
+            .chain("%&=+*:;".chars())
+            .chain('0'..)
+            .filter(|c| *c < '\u{80}' || c.is_alphabetic());
+        let new =
+            spare.find(|letter| is_free(letter) && !"#~. \"'\\".contains(*letter) && !letter.is_control());
+        let Some(letter) = plain.or(known.as_ref().map(|symbol| symbol.letter)).or(new) else { return };
+        if plain.is_none() && known.is_none() {
+            let legend = self.table.entry("legend").or_insert(InlineTable::new().into());
+            legend[&letter.to_string()] = InlineTable::from_iter([("tile", kind)]).into();
+            legend
+                .as_inline_table_mut()
+                .filter(|legend| !legend.to_string().contains('\n'))
+                .into_iter()
+                .for_each(InlineTable::fmt);
+        }
+        self.map.iter_mut().for_each(|map| map.set(tile, letter));
     }
 
     fn entries_at(&self, name: &str, at: Vec2) -> Vec<usize> {
@@ -112,18 +162,21 @@ impl Level<'_> {
         let tile = self.tile(at)?;
         let letter = self.map.as_ref()?.get(tile)?;
         let symbol = self.symbols(name).find(|symbol| symbol.letter == letter)?;
-        self.map.as_mut()?.set(tile, symbol.ground);
+        self.lay(tile, &symbol.ground);
         Some(symbol)
     }
 
     /// Puts `symbol` on the map, if `at` is the centre of a bare tile of its own ground.
     fn stamp(&mut self, symbol: &Symbol, at: Vec2) -> bool {
-        let (Some(tile), Some(map)) = (self.tile(at), &mut self.map) else { return false };
-        let bare =
-            map.get(tile).is_some_and(|old| old == symbol.ground || (old, symbol.ground) == (' ', '.'));
-        if bare {
-            map.set(tile, symbol.letter);
-        }
+        let Some((tile, old)) = self.tile(at).and_then(|tile| Some((tile, self.map.as_ref()?.get(tile)?)))
+        else {
+            return false;
+        };
+        let bare = match self.legend().find(|known| known.letter == old) {
+            Some(known) => known.keys.is_empty() && known.ground == symbol.ground,
+            None => PLAIN.contains(&(old, &symbol.ground)),
+        };
+        self.map.iter_mut().filter(|_| bare).for_each(|map| map.set(tile, symbol.letter));
         bare
     }
 
@@ -140,22 +193,18 @@ impl Level<'_> {
     }
 
     fn symbols(&self, name: &str) -> impl Iterator<Item = Symbol> {
+        self.legend().filter(move |symbol| symbol.keys.get("thing").and_then(Value::as_str) == Some(name))
+    }
+
+    fn legend(&self) -> impl Iterator<Item = Symbol> {
         let legend = self.table.get("legend").and_then(Item::as_table_like);
-        legend.into_iter().flat_map(TableLike::iter).filter_map(move |(letter, entry)| {
+        legend.into_iter().flat_map(TableLike::iter).filter_map(|(letter, entry)| {
             let mut keys = match entry.clone().into_value().ok()? {
                 Value::InlineTable(keys) => keys,
                 thing => InlineTable::from_iter([("thing", thing)]),
             };
-            let ground = match keys.remove("tile").as_ref().and_then(Value::as_str) {
-                Some("wall") => '#',
-                Some("water") => '~',
-                _ => '.',
-            };
-            (keys.get("thing")?.as_str()? == name).then_some(Symbol {
-                letter: letter.parse().ok()?,
-                ground,
-                keys,
-            })
+            let ground = keys.remove("tile").as_ref().and_then(Value::as_str).unwrap_or("floor").to_owned();
+            Some(Symbol { letter: letter.parse().ok()?, ground, keys })
         })
     }
 }

@@ -23,9 +23,19 @@ impl TextMap {
         self.lines.get(self.top + row)?.get(self.left + column).copied()
     }
 
-    /// Changes a character that `get` finds.
+    /// Whether the tile is on the map, as those beyond the end of a short row are.
+    pub fn has(&self, [column, row]: [usize; 2]) -> bool {
+        let end = |line: &Vec<char>| line.iter().rposition(|letter| !letter.is_whitespace());
+        self.lines.iter().skip(self.top + row).any(|line| end(line).is_some())
+            && self.lines.iter().filter_map(end).any(|end| end >= self.left + column)
+    }
+
+    /// Changes a tile that it `has`.
     pub fn set(&mut self, [column, row]: [usize; 2], letter: char) {
-        self.lines[self.top + row][self.left + column] = letter;
+        let line = &mut self.lines[self.top + row];
+        line.resize(line.len().max(self.left), ' ');
+        line.resize(line.len().max(self.left + column + 1), '.');
+        line[self.left + column] = letter;
     }
 }
 

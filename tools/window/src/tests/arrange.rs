@@ -158,3 +158,27 @@ fn a_level_is_not_saved_over_a_half_written_file() {
     assert_eq!(sandbox.read("content/levels.toml"), half_written);
     assert_eq!(session.stage.run().unwrap().changes().len(), 1);
 }
+
+#[test]
+fn painted_tiles_outlast_a_restart_and_are_saved_into_the_map() {
+    let sandbox = Sandbox::new();
+    sandbox.write("content/tiles.toml", "[tile.fen]\npath_cost = 3");
+    let mut session = sandbox.open();
+    let strokes = [
+        ("wall", tile(4, 3)),
+        ("fen", tile(4, 3)),
+        ("floor", tile(0, 2)),
+        ("fen", tile(3, 1)),
+        ("floor", tile(40, 0)),
+    ];
+    strokes.into_iter().for_each(|(name, at)| session.with_run(|run| run.paint(name, at)));
+    session.restart();
+    assert_eq!(game(&session).tile_name_at(tile(4, 3)), "fen");
+    assert_eq!(session.stage.run().unwrap().changes().len(), 3);
+
+    save(&sandbox, &mut session);
+    let written = sandbox.read("content/levels.toml");
+    assert!(written.contains("#P.%.t....g#\n.T.........#\n#...%......#"), "{written}");
+    assert!(written.contains(r#"T = "tree", "%" = { tile = "fen" } } # who is who"#), "{written}");
+    assert_eq!(game(&sandbox.open()).tile_name_at(tile(3, 1)), "fen");
+}

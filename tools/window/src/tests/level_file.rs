@@ -11,6 +11,7 @@ fn rewritten(text: &str, changes: &[(&str, Spot, Spot)]) -> String {
         name: name.into(),
         from: from.map(Vec2::from),
         to: to.map(Vec2::from),
+        paints: false,
     };
     rewrite(text, "a", 1.0, &changes.iter().map(change).collect::<Vec<_>>()).unwrap()
 }
@@ -95,4 +96,11 @@ fn a_character_that_leaves_the_grid_takes_its_keys_and_leaves_its_tile() {
     assert_eq!(rewritten(&file("d#."), &[("x", Some([0.5, 0.5]), Some([1.5, 0.5]))]), file("#d."));
     let place = "place = [\n  { thing = \"x\", at = [2.5, 0.5], facing = \"down\" },\n]\n";
     assert_eq!(rewritten(&file("d#."), &[("x", Some([0.5, 0.5]), Some([2.5, 0.5]))]), file("##.") + place);
+}
+
+#[test]
+fn a_thing_that_leaves_a_kind_of_tile_leaves_that_behind() {
+    let text = "[level.a]\nmap = \"d.\"\nlegend = { d = { thing = \"x\", tile = \"lava\" } }\n";
+    let after = "[level.a]\nmap = \"l.\"\nlegend = { d = { thing = \"x\", tile = \"lava\" }, l = { tile = \"lava\" } }\n";
+    assert_eq!(rewritten(text, &[("x", Some([0.5, 0.5]), None)]), after);
 }

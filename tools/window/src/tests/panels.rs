@@ -208,6 +208,17 @@ fn the_palette_finds_places_and_saves() {
 }
 
 #[test]
+fn the_palette_paints_a_stroke_of_tiles() {
+    let mut window = Window::new();
+    window.click("Palette");
+    window.type_in("Search", "tile");
+    window.click("water");
+    window.drag(window.point([2.25, 1.75]), window.point([3.75, 1.75]));
+    window.click("Save 4 changes to level");
+    assert!(window.sandbox.read("content/levels.toml").contains("#T.........#\n#...~~~~...#"));
+}
+
+#[test]
 fn the_log_filters_and_typing_in_it_moves_nobody() {
     let mut window = Window::new();
     window.hold(Key::D, 15);

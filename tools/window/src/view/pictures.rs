@@ -2,6 +2,8 @@ use std::collections::HashMap;
 
 use trapline::{Draw, Project, Rect, Vec2};
 
+use crate::desk::Brush;
+
 /// Fainter pixels, such as a glow or a shadow, are not counted as part of a figure.
 const OPAQUE: u8 = 160;
 
@@ -14,12 +16,15 @@ pub struct Picture {
 
 /// The picture of each definition, worked out when it is first wanted.
 #[derive(Default)]
-pub struct Pictures(HashMap<String, Picture>);
+pub struct Pictures(HashMap<Brush, Picture>);
 
 impl Pictures {
-    pub fn get(&mut self, project: &Project, name: &str) -> &Picture {
-        self.0.entry(name.to_owned()).or_insert_with(|| {
-            let draws = project.preview(name).draws;
+    pub fn get(&mut self, project: &Project, brush: &Brush) -> &Picture {
+        self.0.entry(brush.clone()).or_insert_with(|| {
+            let draws = match brush {
+                Brush::Thing(name) => project.preview(name).draws,
+                Brush::Tile(name) => project.preview_tile(name).draws,
+            };
             Picture { bounds: draws.iter().filter_map(bounds).reduce(union), draws }
         })
     }

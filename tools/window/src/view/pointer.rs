@@ -1,10 +1,10 @@
-//! Choosing, placing and dragging things, and moving the camera.
+//! Choosing, placing and dragging things, painting tiles, and moving the camera.
 
 use eframe::egui::{Color32, CursorIcon, Event, MouseWheelUnit, Painter, PointerButton, Response, vec2};
 use trapline::{Game, Rect, ThingId, Vec2};
 
 use super::{Lens, overlays};
-use crate::desk::Desk;
+use crate::desk::{Brush, Desk};
 use crate::session::Session;
 use crate::theme;
 
@@ -41,8 +41,24 @@ pub fn handle(response: &Response, painter: &Painter, lens: &Lens, session: &mut
 
     let carried = desk.carried.and_then(|thing| game.thing(thing));
     let hovered = if desk.brush.is_none() && carried.is_none() { pick(game, desk, at) } else { None };
-    if let Some(name) = carried.map(|thing| thing.name().to_string()).or(desk.brush.clone()) {
-        let picture = &desk.pictures.get(game.project(), &name).draws;
+    if let Some(Brush::Tile(name)) = desk.brush.clone() {
+        let size = game.tile_size();
+        let tile = lens.rect(Rect::centred(snapped(at, Some(size)), [size; 2]));
+        overlays::brackets(painter, tile.shrink(4.0), Color32::WHITE);
+        if (response.clicked() || response.dragged_by(PointerButton::Primary)) && lens.screen.contains(point)
+        {
+            // A quick stroke crosses several tiles in a frame.
+            let from = lens.world(
+                pressed_at.filter(|_| response.drag_started()).unwrap_or(point - response.drag_delta()),
+            );
+            let steps = (4.0 * (at - from).length() / size).ceil().max(1.0);
+            let mut stroke = (0..=steps as u32).map(|step| from + (at - from) * (f64::from(step) / steps));
+            session.with_run(|run| stroke.try_for_each(|at| run.paint(&name, snapped(at, Some(size)))));
+        }
+    } else if let Some(brush) =
+        carried.map(|thing| Brush::Thing(thing.name().to_string())).or(desk.brush.clone())
+    {
+        let picture = &desk.pictures.get(game.project(), &brush).draws;
         desk.canvas.paint(painter, &lens.shifted(spot), picture, Color32::WHITE.gamma_multiply(0.75));
         let tile = Rect::centred(spot, [game.tile_size(); 2]);
         overlays::brackets(painter, lens.rect(tile).shrink(4.0), Color32::WHITE);
@@ -57,11 +73,11 @@ pub fn handle(response: &Response, painter: &Painter, lens: &Lens, session: &mut
         desk.brush = None;
     } else if released && !lens.screen.contains(point) {
         desk.carried = None;
-    } else if released && let Some(name) = &desk.brush {
+    } else if released && let Some(Brush::Thing(name)) = &desk.brush {
         session.with_run(|run| run.place(name, spot));
     } else if released && let Some(thing) = desk.carried.take() {
         session.with_run(|run| run.shift(thing, Some(spot)));
-    } else if response.clicked() {
+    } else if response.clicked() && desk.brush.is_none() {
         desk.selected = hovered;
         desk.inspector |= hovered.is_some();
     }
@@ -86,7 +102,7 @@ fn pick(game: &Game, desk: &mut Desk, at: Vec2) -> Option<ThingId> {
         if holds(body.bounds(Vec2::ZERO), offset) {
             return Some(((0, body.size().length()), thing.id()));
         }
-        let picture = desk.pictures.get(game.project(), &thing.name()).bounds?;
+        let picture = desk.pictures.get(game.project(), &Brush::Thing(thing.name().to_string())).bounds?;
         holds(picture, offset).then(|| ((1, offset.length()), thing.id()))
     });
     ranked.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, thing)| thing)
