@@ -203,6 +203,8 @@ impl Space {
 
     pub fn count(&self, has: impl Fn(&Profile) -> bool) -> usize {
         self.profiles.iter().filter(|(profile, _)| has(profile)).map(|&(_, count)| count as usize).sum()
+    }
+
     pub fn has_any(&self, has: impl Fn(&Profile) -> bool) -> bool {
         self.in_use().any(|(profile, _)| has(profile))
     }

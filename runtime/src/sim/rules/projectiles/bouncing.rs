@@ -20,8 +20,9 @@ pub(in crate::sim) fn strike(world: &mut World, step: &Step, trip: &Trip) {
 
 /// Says whether it flies on.
 pub(super) fn bounce(sim: &mut Sim, id: ThingId, (normal, owed): (Vec2, f64)) -> bool {
-    let course = sim.world.get::<Motion>(id).map(|motion| (motion.intent, motion.speed()));
-    let (Some((Intent::To(to), speed)), Some(at)) = (course, sim.world.position(id)) else { return false };
+    let speed = sim.world.stat(id, "speed");
+    let course = sim.world.get::<Motion>(id).map(|motion| motion.intent);
+    let (Some(Intent::To(to)), Some(at)) = (course, sim.world.position(id)) else { return false };
     let (Some(heading), Some(flight)) = ((to - at).unit(), sim.world.get_mut::<Flight>(id)) else {
         return false;
     };

@@ -63,10 +63,6 @@ stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), C
 stored_as!(Knock => stored::Knock { step, ticks_left });
 
 impl Motion {
-    pub fn speed(&self) -> f64 {
-        self.speed
-    }
-
     /// It has bounced: it is up against nothing, and makes up `owed` in its next step.
     pub fn rebound(&mut self, owed: Vec2) {
         self.against.clear();

@@ -114,7 +114,6 @@ impl World {
         let is_solid_actor = |profile: &Profile| profile.roles.solid && profile.roles.walks;
         let mut some_rest =
             due.iter().filter(|&&id| self.traits(id).walks).count() < self.space.index.count(is_solid_actor);
-        while let Some(id) = due.pop_first() {
         let is_pushed = |&id: &ThingId| self.get::<Def>(id).is_some_and(|def| def.pushable);
         let mut pushed = Vec::from_iter(due.extract_if(.., is_pushed)).into_iter();
         while let Some(id) = pushed.next().or_else(|| due.pop_first()) {
@@ -126,12 +125,11 @@ impl World {
                 continue;
             }
             let swept = motion.trajectory.bounds(def.body);
-            if some_rest && (motion.stuck || motion.intent == Intent::Carried) {
             if !def.traits.collides {
                 self.space.paths.disturb(swept);
                 self.ground.stirred = true;
             }
-            if motion.stuck || motion.intent == Intent::Carried {
+            if some_rest && (motion.stuck || motion.intent == Intent::Carried) {
                 // It may have moved into solids. Those whose turn is still to come answer in this tick.
                 self.space.index.having(is_solid_actor, swept, |other| {
                     _ = if other > id { due.insert(other) } else { self.space.awake_solids.insert(other) }
