@@ -38,3 +38,12 @@ scenario("the gallery's doors can be opened", { level = "gallery" }, function()
   wait("1t")
   expect(by_plates.solid):to_be(false)
 end)
+
+scenario("the gallery's creeps reach their burrow unhurt, and its bubble stays in", { level = "gallery" }, function()
+  local bubble = nearest("bubble")
+  local home = { bubble.x, bubble.y }
+  wait("15s")
+  expect(#events({ type = "removed", name = "creep", reason = "removed" })):to_be_above(0)
+  expect(#events({ type = "died" })):to_be(0)
+  expect(bubble:distance_to(home)):to_be_below(3.5)
+end)

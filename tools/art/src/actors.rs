@@ -35,6 +35,7 @@ pub fn sheets() -> Vec<Sheet> {
         ("goblin", walker(&goblin, b"hj")),
         ("monkey", walker(&monkey, b"be")),
         ("cookbook/skeleton", walker(&skeleton, b"67")),
+        ("cookbook/creep", walker(&monkey.clone().recolored(b"bcde", b"vxyz"), b"vz")),
         ("cookbook/shaman", walker(&goblin.recolored(b"bcd", b"vxy").paste(&plumes, 4, 0), b"hj")),
     ]
 }

@@ -19,7 +19,7 @@ fn filled(color: u8) -> Canvas {
     Canvas::tile().rect(0, 0, 16, 16, color)
 }
 
-fn flagstone(variant: i32) -> Canvas {
+pub fn flagstone(variant: i32) -> Canvas {
     let slabs: &[[i32; 4]] = match variant % 8 {
         1 => &[[0, 0, 16, 8], [0, 8, 16, 8]],
         3 => &[[0, 0, 8, 8], [8, 0, 8, 8], [0, 8, 16, 8]],
@@ -69,7 +69,7 @@ fn rubble(variant: i32) -> Canvas {
     })
 }
 
-fn bricks(variant: i32) -> Canvas {
+pub fn bricks(variant: i32) -> Canvas {
     let wall = Canvas::tile().paint(|x, y, _| {
         let (course, along) = ((y + 1) / 4, x + (y + 1) / 4 % 2 * 4);
         // A brick that runs into the next tile must not depend on the variant.
