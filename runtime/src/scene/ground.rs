@@ -9,6 +9,8 @@ use crate::{Color, Rect, Shape, Vec2};
 const FLOOR: [Color; 2] = [[44, 42, 56, 255], [48, 46, 61, 255]];
 const WALL: Color = [92, 88, 112, 255];
 const WATER: Color = [48, 92, 150, 255];
+/// Copies of a repeating image along one side of a view.
+const MOST_REPEATS: usize = 1024;
 
 pub(super) fn draw(world: &World, view: Rect, draws: &mut Vec<Draw>) {
     let Some((level, version)) = world.level() else { return };
@@ -37,6 +39,22 @@ pub(super) fn draw_scenery(world: &World, view: Rect, above: bool, draws: &mut V
             }
             Drawing::Loose(stamps) => draws
                 .extend(stamps.iter().map(|stamp| stamped(stamp, Vec2::ZERO, tick, WHITE)).filter(in_view)),
+            Drawing::Image { stamp, repeats } => {
+                let size = Vec2::new(map.columns as f64, map.rows as f64) * terrain.tile_size;
+                let [min, max, end, start, step] =
+                    [view.min, view.max, size, stamp.rect.min, stamp.rect.size()].map(<[f64; 2]>::from);
+                let along = |axis: usize| {
+                    let nth = |at: f64| (at.clamp(0.0, end[axis]) - start[axis]) / step[axis];
+                    let all = if repeats[axis] {
+                        nth(min[axis]).floor() as i64..nth(max[axis]).ceil() as i64
+                    } else {
+                        0..1
+                    };
+                    all.take(MOST_REPEATS).map(move |nth| nth as f64 * step[axis])
+                };
+                let shifts = along(1).flat_map(|y| along(0).map(move |x| Vec2::new(x, y)));
+                draws.extend(shifts.map(|shift| stamped(stamp, shift, tick, WHITE)).filter(in_view));
+            }
             Drawing::Tiles { cells, stamps, reach, backwards } => {
                 // A tall tile shows from a cell far below the view.
                 let (min, max) = (terrain.locate(view.min - reach.max), terrain.locate(view.max - reach.min));

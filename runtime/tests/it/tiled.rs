@@ -259,6 +259,16 @@ fn layers_are_drawn_in_tileds_order_and_on_the_games_clock() {
 }
 
 #[test]
+fn an_image_repeats_across_the_map() {
+    let game = game("", "<imagelayer repeaty='1' offsety='4'><image source='sheet.png'/></imagelayer>");
+    let top = |draw: &Draw| if let Draw::Image { rect, .. } = draw { rect.min.y } else { f64::NAN };
+    assert_eq!(
+        game.scene(Rect::centred([0.0, 0.0], [99.0, 99.0])).draws.iter().map(top).collect::<Vec<_>>(),
+        [-1.5, 0.5, 2.5]
+    );
+}
+
+#[test]
 fn a_tile_shows_from_however_far_its_cell_is() {
     let mut files = files("", "", &layer("A", "0000 0000 0001"));
     let map = String::from_utf8(files.get("content/m.tmx").unwrap().to_vec()).unwrap();

@@ -99,8 +99,10 @@ pub(crate) enum Drawing {
         /// Whether it is drawn from the right, and from the bottom.
         backwards: [bool; 2],
     },
-    /// Objects that are only drawn, and image layers.
+    /// Objects that are only drawn.
     Loose(Vec<Stamp>),
+    /// An image layer, which may repeat across and down the map.
+    Image { stamp: Stamp, repeats: [bool; 2] },
     /// The map's background.
     Fill(Rect, Color),
 }

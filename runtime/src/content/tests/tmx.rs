@@ -49,8 +49,11 @@ fn layer(attributes: &str, tiles: &str) -> String {
 }
 
 fn stamps(scenery: &Scenery) -> &[Stamp] {
-    let (Drawing::Tiles { stamps, .. } | Drawing::Loose(stamps)) = &scenery.drawing else { return &[] };
-    stamps
+    match &scenery.drawing {
+        Drawing::Tiles { stamps, .. } | Drawing::Loose(stamps) => stamps,
+        Drawing::Image { stamp, .. } => std::slice::from_ref(stamp),
+        Drawing::Fill(..) => &[],
+    }
 }
 
 #[test]
@@ -84,6 +87,40 @@ fn groups_pass_on_offset_and_opacity() {
         (Rect::centred([8.0, 6.0], [8.0, 8.0]), 64, [0, 8, 8, 8])
     );
     assert_eq!((image.rect, image.tint[3]), (Rect::centred([17.0, 8.0], [32.0, 16.0]), 128));
+}
+
+#[test]
+fn tints_multiply_and_a_tile_may_keep_its_shape() {
+    let object =
+        "<objectgroup tintcolor='#80ff8000'><object gid='1' y='8' width='24' height='8'/></objectgroup>";
+    let mut files = files("", &format!("<group tintcolor='#808080'>{object}</group>"));
+    files.insert("content/sets/set.tsx", TILESET.replace("name=\"set\"", "fillmode='preserve-aspect-fit'"));
+    let content = build(&files).unwrap();
+    let stamp = &stamps(&content.levels["main"].scenery[0])[0];
+    assert_eq!((stamp.tint, stamp.rect), ([128, 64, 0, 128], Rect::centred([12.0, 4.0], [8.0, 8.0])));
+}
+
+#[test]
+fn a_sheet_that_has_grown_is_cut_as_it_is_now() {
+    let mut files = files("", &layer("", "10,0,0,0,0,0"));
+    for (width, height, source, warnings) in [(32, 24, [8, 16, 8, 8], 0), (40, 16, [32, 8, 8, 8], 1)] {
+        files.insert("content/art/sheet.png", super::png(width, height, png::ColorType::Rgb, &[0; 3]));
+        let content = build(&files).unwrap();
+        let found = stamps(&content.levels["main"].scenery[0])[0].frame(0).source;
+        assert_eq!((found, content.warnings.len()), (source, warnings));
+    }
+}
+
+#[test]
+fn a_newer_key_is_set_only_by_a_value_that_fits() {
+    let object = |value| {
+        format!(
+            "<object type='t'><properties><property name='blocks_sight' value='{value}'/></properties></object>"
+        )
+    };
+    let content = load("", &format!("<objectgroup>{}{}</objectgroup>", object("true"), object("at night")));
+    let found: Vec<_> = content.levels["main"].placements.iter().map(|it| it.def.blocks_sight).collect();
+    assert_eq!(found, [Some(true), None]);
 }
 
 #[test]
@@ -201,6 +238,7 @@ fn a_map_that_cannot_be_used_says_why_and_where() {
         (map, "x='1'", "x='9000000'", 5, "too large"),
         (map, "</objectgroup>", "", 6, "not valid XML"),
         (map, "</map>", "", 1, "ends inside"),
+        (set, TILESET, "", 1, "no XML"),
         (set, "tilewidth=\"8\"", "", 1, "tilewidth"),
         (template, "<object ", "<object template='thing.tx' ", 3, "only a map's objects"),
     ] {

@@ -114,14 +114,15 @@ impl Grid {
         tile_size: f64,
     ) -> Result<Self, String> {
         let (cell, mut bounds) = (whole(map.tile_width, map.tile_height), Rect::NOWHERE);
-        let layers = || leaves.iter().filter_map(|leaf| leaf.layer.as_tile_layer());
-        for layer in layers() {
-            let TileLayer::Infinite(layer) = layer else { continue };
+        for leaf in leaves {
+            let Some(TileLayer::Infinite(layer)) = leaf.layer.as_tile_layer() else { continue };
+            let shift = Vec2::new((leaf.offset.x / cell.x).round(), (leaf.offset.y / cell.y).round());
             let (across, down) = (ChunkData::WIDTH as i32, ChunkData::HEIGHT as i32);
             for ((x, y), chunk) in layer.chunks() {
                 if (0..across * down).any(|nth| chunk.get_tile(nth % across, nth / across).is_some()) {
-                    let min = whole(x * across, y * down);
-                    bounds = bounds.union(Rect { min, max: min + whole(across, down) });
+                    for min in [Vec2::ZERO, shift].map(|shift| whole(x * across, y * down) + shift) {
+                        bounds = bounds.union(Rect { min, max: min + whole(across, down) });
+                    }
                 }
             }
         }
@@ -139,7 +140,9 @@ impl Grid {
         }
         let (columns, rows) = (bounds.size().x as usize, bounds.size().y as usize);
         check_size(columns, rows)?;
-        vet::check_layer_tiles(columns * rows * layers().count())?;
+        vet::check_layer_tiles(
+            columns * rows * leaves.iter().filter_map(|leaf| leaf.layer.as_tile_layer()).count(),
+        )?;
         Ok(Self { columns, rows, first: [bounds.min.x as i32, bounds.min.y as i32], cell, tile_size })
     }
 

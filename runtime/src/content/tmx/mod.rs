@@ -34,9 +34,9 @@ use super::files::composed;
 use super::keys::level::Legend;
 use super::node::Node;
 use super::reader::{Read, Reader};
-use super::{Drawing, LevelDef, Named, Placement, Scenery, ThingDef, paths};
+use super::{COMPUTED, Drawing, LevelDef, Named, Placement, Scenery, ThingDef, paths};
 use crate::base::{Value, Vec2};
-use crate::vocabulary::Color;
+use crate::vocabulary::{Color, Use};
 
 /// Makes a level of a map.
 struct Maker<'r, 'a> {
@@ -77,7 +77,10 @@ pub(super) fn read(
         return Err(format!("`{typed}` is not a TMX file; in Tiled, save the map as `.tmx`").into());
     }
     let path = reader.file("content", typed)?;
-    let Opened { map, source, outline } = open::open(reader, &path)?;
+    let Opened { map, source, outline } = open::open(reader, &path).inspect_err(|_| {
+        // Its objects may give any label.
+        Use::ALL.iter().for_each(|&how| reader.note(how, &COMPUTED.into(), &(0..0)));
+    })?;
     let leaves = layers::leaves(reader, table, &map, &outline.layers);
     let meanings = Meanings { legend, things, tiles: reader.tiles.clone() };
     let level_source = std::mem::replace(&mut reader.source, source);
@@ -146,9 +149,7 @@ impl<'r, 'a> Maker<'r, 'a> {
             let drawing = match leaf.layer.layer_type() {
                 LayerType::Tiles(layer) => self.tiles(leaf, &layer),
                 LayerType::Objects(layer) => self.objects(leaf, &layer, &mut written),
-                LayerType::Image(layer) if leaf.is_shown() => {
-                    self.stamps.of_image(self.reader, leaf, &layer).map(Drawing::Loose)
-                }
+                LayerType::Image(layer) if leaf.is_shown() => self.stamps.of_image(self.reader, leaf, &layer),
                 _ => None,
             };
             level.scenery.extend(drawing.map(|drawing| Scenery { drawing, is_above: leaf.is_above }));

@@ -12,10 +12,7 @@ use super::layers::{Grid, Leaf};
 use super::whole;
 use crate::base::{Rect, Vec2};
 use crate::content::reader::{Fault, Reader};
-use crate::content::{Cut, Image, Stamp, paths};
-
-/// Copies of a repeating image along one side of the map.
-const MOST_REPEATS: f64 = 512.0;
+use crate::content::{Cut, Drawing, Image, Stamp, paths};
 
 type Rgb = [u8; 3];
 
@@ -60,21 +57,20 @@ impl Stamps {
         Some(self.stamp(frames.into(), pose, tint))
     }
 
-    pub fn of_image(&mut self, reader: &mut Reader, leaf: &Leaf, layer: &ImageLayer) -> Option<Vec<Stamp>> {
+    pub fn of_image(&mut self, reader: &mut Reader, leaf: &Leaf, layer: &ImageLayer) -> Option<Drawing> {
         let image = self.image(reader, layer.image.as_ref()?, &leaf.span)?;
-        let (size, corner) = (whole(image.width, image.height), leaf.offset + self.grid.shift());
-        let starts = |repeats: bool, start: f64, step: f64, end: f64| {
-            let first = if repeats { -(-start).rem_euclid(step) } else { start };
-            let count = if repeats { ((end - first) / step).ceil().min(MOST_REPEATS) } else { 1.0 };
-            (0..count as u32).map(move |nth| first + f64::from(nth) * step)
+        let size = whole(image.width, image.height);
+        let pose = Pose {
+            centre: leaf.offset + self.grid.shift() + size / 2.0,
+            size,
+            mirrored: false,
+            degrees: 0.0,
         };
-        let frames: Arc<[_]> = [(u64::MAX, Cut { source: [0, 0, image.width, image.height], image })].into();
-        let Grid { columns, rows, cell, .. } = self.grid;
-        let corners = starts(layer.repeat_y, corner.y, size.y, rows as f64 * cell.y).flat_map(|y| {
-            starts(layer.repeat_x, corner.x, size.x, columns as f64 * cell.x).map(move |x| Vec2::new(x, y))
-        });
-        let pose = |corner| Pose { centre: corner + size / 2.0, size, mirrored: false, degrees: 0.0 };
-        Some(corners.map(|corner| self.stamp(frames.clone(), pose(corner), leaf.tint)).collect())
+        let frames = [(u64::MAX, Cut { source: [0, 0, image.width, image.height], image })];
+        Some(Drawing::Image {
+            stamp: self.stamp(frames.into(), pose, leaf.tint),
+            repeats: [layer.repeat_x, layer.repeat_y],
+        })
     }
 
     fn stamp(&self, frames: Arc<[(u64, Cut)]>, pose: Pose, tint: [f64; 4]) -> Stamp {

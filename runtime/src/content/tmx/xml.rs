@@ -165,6 +165,9 @@ pub(super) fn rewrite(text: &str, vetter: &mut Vetter) -> Result<Rewritten, (Ran
                     _ = write!(data.text, "{comma}{}", if tag.has("gid") { tag.get("gid") } else { "0" });
                 }
             }
+            (Event::Eof, None) if out.tags.is_empty() => {
+                return Err((0..0, "this file holds no XML; save it again in Tiled".into()));
+            }
             (Event::Eof, None) => return Ok(out),
             (Event::Eof, Some(Tag { span, name, .. })) => {
                 return Err((
