@@ -1,7 +1,10 @@
 use super::{Barrier, Blocker, Pair, SLOP, Terrain};
 use crate::base::{Rect, Shape, Vec2};
+use crate::content::Tile;
 
 const PLACES_TRIED: usize = 200;
+/// In tiles.
+const FARTHEST_FLOOR: i64 = 64;
 /// Too wide to slip between two solids that touch.
 const SEAM: Shape = Shape::Circle(SLOP);
 
@@ -14,8 +17,8 @@ pub(crate) fn nearest_free(
     solids: impl Fn(Rect) -> Vec<Blocker>,
 ) -> Option<Vec2> {
     let holds = |solid: &Blocker| Pair::of(solid.shape).meets(from - solid.from);
-    let search = |may_cross: bool| {
-        search(body, from, |at| {
+    let search = |may_cross: bool, start: Vec2| {
+        search(body, start, |at| {
             if !terrain.in_sight(from, at) || (terrain.in_wall(at) && !terrain.in_wall(from)) {
                 return None;
             }
@@ -36,7 +39,23 @@ pub(crate) fn nearest_free(
     };
     // One who is buried in the middle of a heap is on neither side of anything.
     let is_buried = || terrain.in_wall(from) || solids(body.bounds(from)).iter().any(holds);
-    search(false).or_else(|| is_buried().then(|| search(true))?)
+    let near = search(false, from).or_else(|| is_buried().then(|| search(true, from))?);
+    near.or_else(|| search(true, nearest_floor(terrain, from)?))
+}
+
+/// For a point that is deep in a wall or a lake, the centre of the nearest floor that it can get to.
+fn nearest_floor(terrain: &Terrain, from: Vec2) -> Option<Vec2> {
+    let [column, row] = terrain.locate(from);
+    if terrain.is_beyond_map(from) || terrain.tile([column, row]) == Tile::Floor {
+        return None;
+    }
+    (1..=FARTHEST_FLOOR).find_map(|out| {
+        let ring = (-out..out).flat_map(|along| [[along, -out], [out, along], [-along, out], [-out, -along]]);
+        let floor =
+            ring.map(|[x, y]| [column + x, row + y]).filter(|&tile| terrain.tile(tile) == Tile::Floor);
+        let seen = floor.map(|tile| terrain.centre(tile)).filter(|&at| terrain.in_sight(from, at));
+        seen.min_by(|a, b| (*a - from).length().total_cmp(&(*b - from).length()))
+    })
 }
 
 /// `in_the_way` gives what a body overlaps at a place, or None if it cannot get there.

@@ -99,6 +99,11 @@ impl Things {
         self.ecs.view_mut()
     }
 
+    /// A view, and the way into it.
+    pub fn view_by_id<Q: Query>(&mut self) -> (View<'_, Q>, &IdMap<Entity>) {
+        (self.ecs.view_mut(), &self.entities)
+    }
+
     pub fn has<T: Component>(&self, id: ThingId) -> bool {
         self.entity(id).is_some_and(|entity| self.ecs.satisfies::<&T>(entity))
     }

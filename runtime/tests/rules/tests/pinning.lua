@@ -78,3 +78,12 @@ scenario("more solid actors than fit overlap, and stay within the walls", functi
     expect(goblin.y):to_be_between(0.699, 1.301)
   end
 end)
+
+scenario("one who is set down in the middle of a lake or of solid rock comes out at the nearest side", function()
+  local lake, rock = ("~"):rep(30) .. ".#\n", ("#"):rep(30) .. "..\n"
+  h.define('[level.wild]\nmap = """\n' .. lake:rep(30) .. rock:rep(30) .. '"""')
+  h.enter("wild")
+  local wet, buried = spawn("player", 8.25, 7.25), spawn("player", 8.25, 23.25)
+  wait("1t")
+  expect({ wet.x, wet.y, buried.x, buried.y }):to_equal({ 15.25, 7.25, 15.25, 23.25 })
+end)

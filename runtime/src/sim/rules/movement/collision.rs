@@ -1,7 +1,7 @@
 //! What stops a step.
 
 use super::{crowding, pinning};
-use crate::base::{Shape, ThingId, Vec2};
+use crate::base::{Rect, Shape, ThingId, Vec2};
 use crate::physics::{self, Barrier, Blocker, Pair, Trajectory, Trip, Walls};
 use crate::sim::rules::projectiles;
 use crate::sim::world::{Flight, Step, World};
@@ -12,7 +12,12 @@ pub(super) fn resolve(world: &mut World, step: Step) -> (Trip, bool) {
     let after = leave_wall(world, id, from, by);
     let (mut trip, mut solids) = (Trip::unhindered(from, from + by), Vec::new());
     if is_near_solids {
-        solids = solids_around(world, &step);
+        // Solids move one at a time, and each meets the others where they stand at that moment.
+        solids = if solid { world.standing_within(reach(&step), id) } else { solids_around(world, &step) };
+        if let Some(flight) = traits.flies.then(|| world.get::<Flight>(id)).flatten() {
+            let passes = |other| world.traits(other).flies || flight.passes.contains(&other);
+            solids.retain(|solid| !solid.id.is_some_and(passes));
+        }
         let barrier = if traits.walks { Barrier::WallsAndWater } else { Barrier::Walls };
         let walls = Walls { terrain: world.terrain(), barrier, after };
         let jam = crowding::jam(&step, &solids);
@@ -48,30 +53,24 @@ pub(super) fn resolve(world: &mut World, step: Step) -> (Trip, bool) {
     (trip, stuck)
 }
 
-/// The solids that can stop or shove it in this step.
-pub(super) fn solids_around(
-    world: &World,
-    &Step { id, traits, shape, from, by, solid, .. }: &Step,
-) -> Vec<Blocker> {
-    let around = match traits.flies {
+/// All that its body can cover in this step, unless it is shoved.
+fn reach(&Step { traits, shape, from, by, .. }: &Step) -> Rect {
+    match traits.flies {
         true => Trajectory::straight(from, from + by).bounds(shape),
         // A slide can take it anywhere within the length of its step.
         false => shape.bounds(from).grown(by.length()),
-    };
-    let mut solids = world.solids_within(around, id);
-    if solid {
-        // Solids move one at a time, and each meets the others where they stand at that moment.
-        solids.iter_mut().for_each(|other| *other = other.at_rest());
     }
+}
+
+/// The solids that can stop or shove it in this step.
+pub(super) fn solids_around(world: &World, step: &Step) -> Vec<Blocker> {
+    let solids = world.solids_within(reach(step), step.id);
     let shove = solids.iter().map(|solid| solid.step.length()).fold(0.0, f64::max);
     if shove > 0.0 {
-        solids = world.solids_within(around.grown(physics::SQUEEZE * shove), id);
+        world.solids_within(reach(step).grown(physics::SQUEEZE * shove), step.id)
+    } else {
+        solids
     }
-    if let Some(flight) = world.get::<Flight>(id) {
-        let passes = |other| world.traits(other).flies || flight.passes.contains(&other);
-        solids.retain(|solid| !solid.id.is_some_and(passes));
-    }
-    solids
 }
 
 /// Whether a body there overlaps one of them, once they have moved.

@@ -1,5 +1,7 @@
 //! How a walker gets out of what it is left in.
 
+use smallvec::SmallVec;
+
 use crate::base::Vec2;
 use crate::physics::{self, Barrier, Blocker, Pair, Trip, Walls};
 use crate::sim::world::{Step, World};
@@ -7,6 +9,7 @@ use crate::sim::world::{Step, World};
 /// So many solid actors around it are a crowd.
 const CROWD: usize = 3;
 /// The share of its overlaps by which one in a crowd gives way in a tick. Its neighbours do the same.
+/// With many of them it is less, or it would shiver.
 const GIVE: f64 = 0.5;
 /// Turns that never repeat, for parting those who stand on one spot.
 const GOLDEN_ANGLE: f64 = 137.507_764;
@@ -24,19 +27,16 @@ pub(super) fn jam(step: &Step, solids: &[Blocker]) -> Option<Trip> {
 }
 
 /// Where it ends up from `at`, and whether it still overlaps something there. `solids` are those around it.
-pub(super) fn make_way(world: &World, step: &Step, at: Vec2, solids: &[Blocker]) -> (Vec2, bool) {
-    let (shape, terrain) = (step.shape, world.terrain());
-    let overlaps = |solid: &Blocker, at: Vec2| Pair::new(shape, solid.shape).overlaps(at - solid.from);
-    let mut around: Vec<Blocker> = solids.iter().map(|solid| solid.at_rest()).collect();
-    around.retain(|solid| overlaps(solid, at));
-    let is_embedded = !terrain.admits(shape, at) || !around.iter().all(|solid| solid.walks);
-    let neighbours = || world.solids_within(shape.bounds(at).grown(shape.size().length()), step.id);
-    let is_near = |other: &Blocker| {
-        Pair::new(shape, other.shape).depth(at - other.at_rest().from) > -shape.size().length()
-    };
-    if around.len() < CROWD
-        && neighbours().iter().filter(|other| other.walks && is_near(other)).count() < CROWD
-    {
+pub(super) fn make_way(world: &mut World, step: &Step, at: Vec2, solids: &[Blocker]) -> (Vec2, bool) {
+    let shape = step.shape;
+    let overlaps = |solid: &Blocker| Pair::new(shape, solid.shape).overlaps(at - solid.from);
+    let around: SmallVec<[Blocker; 16]> =
+        solids.iter().map(|solid| solid.at_rest()).filter(overlaps).collect();
+    let is_embedded = !world.terrain().admits(shape, at) || !around.iter().all(|solid| solid.walks);
+    let mut neighbours = || world.standing_within(shape.bounds(at).grown(shape.size().length()), step.id);
+    let has_room = around.len() < CROWD && neighbours().iter().filter(|other| other.walks).count() < CROWD;
+    let terrain = world.terrain();
+    if has_room {
         let standing = |rect| world.solids_within(rect, step.id).into_iter().map(Blocker::at_rest).collect();
         if let Some(free) = physics::nearest_free(shape, at, terrain, standing) {
             return (free, false);
@@ -60,7 +60,7 @@ pub(super) fn make_way(world: &World, step: &Step, at: Vec2, solids: &[Blocker])
         pair.way_out(if at == other.from { aside * 1e-9 } else { at - other.from })
     };
     let push = around.iter().map(way_out).fold(Vec2::ZERO, |sum, way| sum + way);
-    let push = push * (GIVE / (around.len() as f64).sqrt());
+    let push = push * GIVE.min(1.0 / (around.len() as f64).sqrt());
     let push = push * (shape.size().length() / push.length()).min(1.0);
     let reach = shape.bounds(at).grown(push.length());
     let fixtures = world.fixtures_within(reach);

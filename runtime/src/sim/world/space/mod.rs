@@ -12,6 +12,7 @@ mod walking;
 use std::collections::BTreeSet;
 
 use hecs::Entity;
+use smallvec::SmallVec;
 
 pub(super) use crowd::Spaced;
 use listing::{Listing, Sought};
@@ -42,6 +43,8 @@ pub(super) struct Space {
     screens: BTreeSet<ThingId>,
     /// Things whose contacts may have changed.
     disturbed: Vec<ThingId>,
+    /// Those of which that is so only because they have moved.
+    moved: Vec<ThingId>,
 }
 
 impl Space {
@@ -153,7 +156,23 @@ impl World {
         self.blockers(|profile| profile.roles.solid, rect, Some(except))
     }
 
-    /// The same without the actors, and where they stand now.
+    /// Those that do meet it, where they stand now.
+    pub(in crate::sim) fn standing_within(&mut self, rect: Rect, except: ThingId) -> Vec<Blocker> {
+        let mut ids = SmallVec::<[ThingId; 32]>::new();
+        self.space.index.having(|profile| profile.roles.solid, rect, |id| ids.push(id));
+        let (view, entities) = self.things.view_by_id::<(&Def, &Body)>();
+        let mut solids = Vec::with_capacity(ids.len());
+        for id in ids.into_iter().filter(|&id| id != except) {
+            let Some((def, body)) = entities.get(id).and_then(|entity| view.get(entity)) else { continue };
+            let (shape, from, walks) = (def.body, body.at, def.traits.walks);
+            let blocker = Blocker { id: Some(id), shape, from, step: Vec2::ZERO, walks };
+            solids.extend(shape.bounds(from).meets(rect).then_some(blocker));
+        }
+        solids.sort_unstable_by_key(|solid| solid.id);
+        solids
+    }
+
+    /// The solids other than actors that may meet it, where they stand now.
     pub(in crate::sim) fn fixtures_within(&self, rect: Rect) -> Vec<Blocker> {
         let solids = self.blockers(|profile| profile.roles.solid && !profile.roles.walks, rect, None);
         solids.into_iter().map(Blocker::at_rest).collect()

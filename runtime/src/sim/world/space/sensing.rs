@@ -2,7 +2,7 @@
 
 use super::{Body, Motion, Spin, covered};
 use crate::base::ThingId;
-use crate::physics::{Roles, Trajectory};
+use crate::physics::{Pair, Roles, Trajectory};
 use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
 
 /// A thing, as the contact step sees it.
@@ -26,7 +26,7 @@ impl World {
         let mut disturbed = std::mem::take(&mut self.space.disturbed);
         disturbed.sort_unstable();
         disturbed.dedup();
-        let mut pairs = Vec::new();
+        let mut pairs = self.pairs_that_moved();
         for id in disturbed.drain(..) {
             let Some((def, body, motion)) = self.things.parts::<(&Def, &Body, Option<&Motion>)>(id) else {
                 continue;
@@ -64,6 +64,46 @@ impl World {
                 self.space.notice_view(motion.trajectory.bounds(def.body));
             }
         }
+    }
+
+    /// The zones and visitors that movement may have brought together or parted. Those that have parted were
+    /// together as the tick began, so the index finds them too.
+    fn pairs_that_moved(&mut self) -> Vec<Key> {
+        let (mut moved, mut pairs) = (std::mem::take(&mut self.space.moved), Vec::new());
+        if moved.is_empty() {
+            return pairs;
+        }
+        moved.iter().for_each(|&id| self.surfaces_crossed(id, &mut pairs));
+        let (view, entities) = self.things.view_by_id::<(&Def, &Body, Option<&Motion>)>();
+        let (parts, space) = (|id| view.get(entities.get(id)?), &self.space.index);
+        for id in moved.drain(..) {
+            let Some((def, body, Some(motion))) = parts(id) else { continue };
+            let (Some(listing), swept) = (body.listing, covered(def, body, Some(motion))) else { continue };
+            if motion.near.sensors.meets(swept) {
+                space.sensors(listing.layer, swept, |zone| pairs.extend((zone != id).then_some((zone, id))));
+            }
+            if motion.near.visitors.meets(swept) {
+                space.visitors(listing.layer, swept, |other| {
+                    pairs.extend((other != id).then_some((id, other)))
+                });
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        // Most contacts just go on, which for a plain zone that holds nothing is quickly seen.
+        pairs.retain(|&key| {
+            let Some(((zone, own, _), (guest, other, _))) = parts(key.0).zip(parts(key.1)) else {
+                return true;
+            };
+            let is_plain = zone.figure().is_none()
+                && !zone.in_sight
+                && !zone.traits.surface
+                && zone.while_inside.is_empty();
+            let goes_on = || self.contacts.get(key).is_some_and(|contact| !contact.passed);
+            !(is_plain && Pair::new(zone.sensor(), guest.body).overlaps(other.at - own.at) && goes_on())
+        });
+        self.space.moved = moved;
+        pairs
     }
 
     pub(in crate::sim) fn collider(&mut self, id: ThingId) -> Option<Collider> {

@@ -164,7 +164,7 @@ impl World {
             body.at = trajectory.to;
             motion.finish(trajectory);
             if motion.near.may_touch(swept) {
-                self.space.disturbed.push(id);
+                self.space.moved.push(id);
             }
             true
         });
@@ -210,7 +210,7 @@ impl World {
         }
         let ends = flight.is_some_and(|flight| flight.advance(moved.length(), arrived, blocked));
         if motion.near.may_touch(covered) || !slot.1.contains(covered) {
-            self.space.disturbed.push(id);
+            self.space.moved.push(id);
         }
         self.make_room(id, slot, covered, Vec2::ZERO);
         (arrived || ends || !blocked_by.is_empty()).then_some(Stop { id, arrived, blocked_by })
