@@ -69,8 +69,8 @@ scenario("a large regular field keeps each of its own when it shifts", function(
   local all = world.find()
   all[1]:remove()
   all[820]:remove()
-  h.change("#\n", "#\n.\n")
-  expect({ #world.find(), spot(all[2]), spot(all[1600]) }):to_equal({ 1598, { 0.75, 1.25 }, { 19.75, 20.75 } })
+  h.change("#\n", "#\n.t\n")
+  expect({ #world.find(), spot(all[2]), spot(all[1600]) }):to_equal({ 1599, { 0.75, 1.25 }, { 19.75, 20.75 } })
 end)
 
 scenario("Tiled's objects are known by their ids", function()

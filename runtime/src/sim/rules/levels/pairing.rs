@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::base::{Name, Vec2};
 use crate::content::LevelDef;
@@ -78,11 +79,11 @@ impl Pairing<'_> {
         old_key: impl Fn(&Placement) -> Option<K>,
         new_key: impl Fn(&Placement) -> Option<K>,
     ) -> Vec<(usize, usize)> {
-        let mut known: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-        for (key, old) in group.old.iter().filter_map(|&old| Some((old_key(&self.old[old])?, old))) {
-            known.entry(key).or_default().push_back(old);
+        let mut known: FxHashMap<K, SmallVec<[usize; 1]>> = FxHashMap::default();
+        for (key, old) in group.old.iter().rev().filter_map(|&old| Some((old_key(&self.old[old])?, old))) {
+            known.entry(key).or_default().push(old);
         }
-        let partner = |&new: &usize| Some((known.get_mut(&new_key(&self.new[new])?)?.pop_front()?, new));
+        let partner = |&new: &usize| Some((known.get_mut(&new_key(&self.new[new])?)?.pop()?, new));
         group.new.iter().filter_map(partner).collect()
     }
 
@@ -118,6 +119,11 @@ impl Pairing<'_> {
             known.len() + groups.iter().map(|group| group.old.len().min(group.new.len())).sum::<usize>();
         let mut best = (support(Vec2::ZERO), Vec2::ZERO);
         if best.0 < most {
+            // If nothing was added or deleted and all has shifted, the first goes to the first.
+            let first = self.new[0].at - self.old[0].at;
+            if most == self.old.len().max(self.new.len()) && support(first) == most {
+                return first;
+            }
             for shift in self.likely_shifts(groups, &known) {
                 best = Some((support(shift), shift)).filter(|own| own.0 > best.0).unwrap_or(best);
             }

@@ -65,6 +65,9 @@ fn reach(&Step { traits, shape, from, by, .. }: &Step) -> Rect {
 /// The solids that can stop or shove it in this step.
 pub(super) fn solids_around(world: &World, step: &Step) -> Vec<Blocker> {
     let solids = world.solids_within(reach(step), step.id);
+    if step.solid {
+        return solids.into_iter().map(Blocker::at_rest).collect();
+    }
     let shove = solids.iter().map(|solid| solid.step.length()).fold(0.0, f64::max);
     if shove > 0.0 {
         world.solids_within(reach(step).grown(physics::SQUEEZE * shove), step.id)
