@@ -125,6 +125,7 @@ impl Game {
     ///
     /// The iterator does not borrow the game, so a loop over it can act on what it reads.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
+        self.0.tell_of_saves();
         let room = self.0.events.len().min(1024);
         std::mem::replace(&mut self.0.events, Vec::with_capacity(room)).into_iter()
     }

@@ -54,8 +54,16 @@ impl Game {
         Ok(game)
     }
 
-    pub(crate) fn load_in_place(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.load_save(&Save::from_bytes(bytes).map_err(Error::Unreadable)?)
+    /// What Lua remembers goes through a Lua state that never saw this run, as it would for a player.
+    pub(crate) fn save_and_load(&mut self) -> Result<(), String> {
+        let mut save = Save::from_bytes(&self.save())?;
+        let states = &mut Arc::make_mut(&mut save.world).states;
+        if *states != Default::default() {
+            let fresh = Self::scripts_for(self.project());
+            fresh.import(&self.0.world, states);
+            *states = fresh.export(&self.0.world).0;
+        }
+        self.load_save(&save).map_err(|error| error.to_string())
     }
 
     fn load_save(&mut self, save: &Save) -> Result<(), Error> {

@@ -36,10 +36,8 @@ pub const EXTENDS_DEPTH: usize = 100;
 pub const FRAMES: usize = 65_536;
 /// Things in the world at once.
 pub const THINGS: usize = 250_000;
-/// Spawns in one tick by things that are themselves the spawn of a spawn of a spawn.
-pub const OFFSPRING: u32 = 5000;
-/// Things in one another's zones at which such offspring may spawn no more.
-pub const OFFSPRING_CONTACTS: usize = 100_000;
+/// Things in one another's zones, past which a thing that targets its own kind is not spawned.
+pub const CONTACTS: usize = 250_000;
 /// Statuses on one thing at once.
 pub const STATUSES: usize = 1000;
 /// Timers that wait at once.
@@ -64,18 +62,20 @@ pub const DURATION_TICKS: u64 = 60 * 60 * 60 * 24 * 365;
 pub const STATE_VALUES: usize = 100_000;
 /// Levels of nesting in `params` or `data`.
 pub const DATA_DEPTH: usize = 32;
-/// Lua instructions in one hook, with the hooks that it sets off.
-pub const INSTRUCTIONS: u64 = 10_000_000;
-/// Lua instructions in a hook that has run away before, until the next reload.
-pub const INSTRUCTIONS_AFTER_RUNAWAY: u64 = 100_000;
-/// Lua instructions in one tick, after which each further hook gets [`INSTRUCTIONS_AFTER_RUNAWAY`].
-pub const INSTRUCTIONS_IN_A_TICK: u64 = 50_000_000;
+/// Lua instructions in one hook. The hooks that it sets off have as many again between them.
+pub const INSTRUCTIONS: u64 = 100_000_000;
+/// Runaways of one function, in one tick or in ticks running, at which it is rested.
+pub const RUNAWAYS: u32 = 3;
+/// Ticks that a rest lasts.
+pub const REST_TICKS: u64 = 300;
+/// Ticks from one sweep of weak tables to the next.
+pub const SWEEP_TICKS: u64 = 300;
 /// Bytes that all Lua holds.
 pub const LUA_MEMORY_BYTES: usize = 256 << 20;
 /// Times that one thing's hook or firing may come round in one chain.
 pub const CHAIN_ROUNDS: u32 = 256;
 /// Hooks, firings and effects running inside one another.
-pub const CHAIN_DEPTH: usize = 100;
+pub const CHAIN_DEPTH: usize = 1000;
 /// Hooks, firings, signals, spawns and other verbs in one chain.
 pub const CHAIN_WORK: u64 = 300_000;
 /// Lines that hooks print in one tick.

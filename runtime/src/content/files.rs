@@ -132,7 +132,8 @@ impl Files {
         check_size(path, bytes.len() as u64).map(|()| bytes)
     }
 
-    /// A file as text, without a byte order mark, with line feeds and composed accents; or why it is not text.
+    /// A file as text, without a byte order mark and with line feeds; or why it is not text. Its accents are
+    /// composed, but for Lua's, whose strings keep their bytes.
     pub(crate) fn text(&self, path: &str) -> Result<String, String> {
         let bytes = self.checked(path)?;
         if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] | [1..=255, 0, _, 0, ..])
@@ -145,7 +146,8 @@ impl Files {
                 "this file is not UTF-8 (line {line} has a character in another encoding); save it as UTF-8"
             )
         })?;
-        let text = composed(text.trim_start_matches('\u{feff}'));
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if super::paths::has_ending(path, "lua") { text.into() } else { composed(text) };
         Ok(if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
         } else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::reader::Reader;
 use super::report::has_word;
 use super::source::Source;
-use super::{Diagnostic, Named, ScriptFacts, Severity, ThingDef, labels, paths};
+use super::{Diagnostic, Files, Named, ScriptFacts, Severity, ThingDef, labels, paths};
 use crate::base::{Name, did_you_mean};
 use crate::vocabulary::{Class, Hook};
 
@@ -17,23 +17,39 @@ type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 /// Checks every file under `scripts/`, and notes the labels in them.
 pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>) {
     let scripts = read_all(reader);
+    let used = used(reader, &scripts);
     let methods: BTreeSet<&Name> = scripts.values().flat_map(|(_, facts)| &facts.methods).collect();
     for (path, (source, facts)) in &scripts {
         reader.source = source.clone();
-        facts.problems.iter().for_each(|problem| reader.report.add(problem.clone()));
+        for problem in facts.problems.iter().cloned() {
+            reader.report.add(if used.contains(path) { problem } else { problem.into_warning() });
+        }
         if let Some(roles) = reader.assets.roles.remove(path) {
             check_hooks(reader, facts, &roles);
         }
         labels::note_script(reader, facts, &methods, things);
     }
-    check_unused(reader, &scripts);
+    let files = reader.assets.files;
+    for path in lua_files(files).filter(|path| !scripts.contains_key(*path)) {
+        match files.text(path) {
+            Err(cause) if !used.contains(path) => {
+                reader.report.add(Diagnostic::of_file(Severity::Warning, path, cause))
+            }
+            _ => _ = reader.report.text_of(files, path),
+        }
+    }
+    check_unused(reader, &scripts, &used);
+}
+
+fn lua_files(files: &Files) -> impl Iterator<Item = &Name> {
+    files.paths().filter(|path| path.starts_with("scripts/") && paths::has_ending(path, "lua"))
 }
 
 fn read_all(reader: &mut Reader) -> Scripts {
     let files = reader.assets.files;
     let mut scripts = Scripts::new();
-    for path in files.paths().filter(|path| path.starts_with("scripts/") && paths::has_ending(path, "lua")) {
-        let Some(text) = reader.report.text_of(files, path) else { continue };
+    for path in lua_files(files) {
+        let Ok(text) = files.text(path) else { continue };
         let named = reader.assets.scripts.get(path).map(|script| script.facts.clone());
         let facts = named.or_else(|| Some(reader.assets.lua.as_mut()?.read(path, false))).unwrap_or_default();
         scripts.insert(path.clone(), (Source::new(path.clone(), text), facts));
@@ -76,15 +92,20 @@ fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Class]) {
     }
 }
 
-fn check_unused(reader: &mut Reader, scripts: &Scripts) {
+/// What a definition names, and all that those require.
+fn used(reader: &Reader, scripts: &Scripts) -> BTreeSet<Name> {
     let mut used = BTreeSet::new();
     let mut next: Vec<&Name> = reader.assets.scripts.keys().collect();
     while let Some(path) = next.pop() {
-        if used.insert(path) {
+        if used.insert(path.clone()) {
             next.extend(scripts.get(path).into_iter().flat_map(|(_, facts)| &facts.requires));
         }
     }
-    for path in scripts.keys().filter(|path| !used.contains(path)) {
+    used
+}
+
+fn check_unused(reader: &mut Reader, scripts: &Scripts, used: &BTreeSet<Name>) {
+    for path in scripts.keys().filter(|path| !used.contains(*path)) {
         let inner = &path["scripts/".len()..];
         let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
         // A module's name may reach `require` through a variable, or lie in a script that did not compile.

@@ -112,20 +112,81 @@ forms! {
     struct Popup { name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64 }
     #[derive(Default)]
     struct Faults {
-        errors: BTreeSet<Origin>, warnings: BTreeSet<(Origin, Name)>, failures: BTreeMap<Name, BTreeMap<Name, Failures>>,
-        printed: InOneTick, offspring: InOneTick, barred: BTreeSet<Origin>,
+        errors: BTreeSet<Origin>, warnings: BTreeSet<(Origin, Name)>, printed: InOneTick,
+        /// By script, then function.
+        runaways: BTreeMap<Name, BTreeMap<Name, Runaways>>,
     }
-    struct Failures { strikes: u32, recent: InOneTick }
+    struct Runaways { latest: InOneTick, ticks_running: u32, rests_until: Ticks }
     #[derive(Default)]
     struct InOneTick { tick: Ticks, count: u32 }
 
-    /// All `state` tables, flat, so that a table which two of them share stays shared.
+    /// All that Lua remembers, flat, so that what is shared stays shared.
     #[derive(Default)]
     struct States {
-        /// In order of owner, each with an index of `tables`.
-        roots: Vec<(Owner, u32)>,
-        /// Keys and values in the order of `pairs`.
-        tables: Vec<Vec<(Cell, Cell)>>,
+        /// In order of owner.
+        roots: Vec<Root>,
+        objects: Vec<Object>,
+        /// The file-level variables that hooks have changed.
+        variables: Vec<(Place, Cell)>,
+        /// What hooks were the first to require, by version.
+        modules: Vec<(u32, Name)>,
     }
-    enum Cell { Bool(bool), Int(i64), Float(f64), Text(#[serde(with = "serde_bytes")] Vec<u8>), Thing(ThingId), Table(u32) }
+    struct Root { owner: Owner, state: Cell, used: u32 }
+    enum Cell {
+        Nil, Bool(bool), Int(i64), Float(f64), Text(#[serde(with = "serde_bytes")] Vec<u8>), Thing(ThingId),
+        Status(StatusRef), Object(u32),
+    }
+    enum Object {
+        Table(Table),
+        /// A table of a top level's, and what to lay over it.
+        Made { place: Place, changes: Option<Table> },
+        Function(Place),
+        /// A loop of `pairs`: its table, and the list of its keys.
+        Pairs(Cell, Cell),
+        Effect(Effect), Hit(Hit), Incoming(Incoming),
+    }
+    struct Table {
+        /// In the order of `pairs`.
+        entries: Vec<(Cell, Cell)>, metatable: Cell, border: u32, guard: Guard,
+        /// Its place by age among the tables.
+        rank: u32,
+    }
+    /// A table of a `state` has the index of the root whose limit it counts towards.
+    enum Guard { Free, Kept(Option<u32>), Params }
+    /// The file is empty for the library.
+    #[derive(Eq, PartialOrd, Ord)]
+    struct Place { version: u32, file: Name, steps: Vec<Step> }
+    #[derive(Eq, PartialOrd, Ord, Hash)]
+    enum Step { Field(Name), Index(i64), Metatable, Variable(Name), Returned, Made { nth: u32, text: u32 } }
+    struct Effect { name: Name, params: Value, source: Option<ThingId> }
+    struct Hit { amount: f64, damage_type: Name, source: Option<ThingId>, target: ThingId, secondary: bool }
+    struct Incoming {
+        name: Name, tags: Vec<Name>, duration: Option<Ticks>, power: f64, source: Option<ThingId>, first: bool,
+    }
+}
+
+impl States {
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.objects.iter().filter_map(|object| match object {
+            Object::Table(table) | Object::Made { changes: Some(table), .. } => Some(table),
+            _ => None,
+        })
+    }
+
+    /// The things that Lua can still ask about.
+    pub fn things(&self) -> Vec<ThingId> {
+        let in_tables = self.tables().flat_map(|table| &table.entries).flat_map(|(key, value)| [key, value]);
+        let held = in_tables.chain(self.variables.iter().map(|(_, value)| value)).map(|cell| match cell {
+            Cell::Thing(id) | Cell::Status(StatusRef { owner: id, .. }) => Some(*id),
+            _ => None,
+        });
+        let given = self.objects.iter().flat_map(|object| match object {
+            Object::Effect(Effect { source, .. }) | Object::Incoming(Incoming { source, .. }) => {
+                [*source, None]
+            }
+            Object::Hit(hit) => [hit.source, Some(hit.target)],
+            _ => [None, None],
+        });
+        held.chain(given).flatten().collect()
+    }
 }

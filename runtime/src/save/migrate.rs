@@ -82,7 +82,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         timers: timers.into_values().collect(),
         popups: run.popups.convert(),
         faults: faults(run.faults),
-        states: states.convert(),
+        states: self::states(&states),
     }
 }
 
@@ -136,20 +136,38 @@ fn faults(old: v1::Faults) -> now::Faults {
     };
     let warnings =
         old.warnings.into_iter().filter_map(|(origin, message)| Some((origin, topic(&message)?.into())));
+    // Its strikes and barred lines lasted until a reload. Nothing does now, so they are forgiven.
     now::Faults {
         errors: old.errors,
         warnings: warnings.collect(),
-        failures: old.records.convert(),
         printed: old.printed.convert(),
-        offspring: old.offspring.convert(),
-        barred: old.barred,
+        runaways: Default::default(),
     }
 }
 
-impl Convert<now::Failures> for v1::Conduct {
-    fn convert(&self) -> now::Failures {
-        now::Failures { strikes: self.strikes, recent: self.failures.convert() }
+/// Each root's tables follow it, but for those that an earlier root shares.
+fn states(old: &v1::States) -> now::States {
+    let root = |(owner, table): &(v1::Owner, u32)| now::Root {
+        owner: owner.convert(),
+        state: now::Cell::Object(*table),
+        used: 0,
+    };
+    let mut states = now::States { roots: old.roots.iter().map(root).collect(), ..Default::default() };
+    let firsts: BTreeMap<u32, u32> =
+        (0..old.roots.len() as u32).rev().map(|root| (old.roots[root as usize].1, root)).collect();
+    for (rank, entries) in (0..).zip(&old.tables) {
+        let root = firsts.range(..=rank).next_back().map(|(_, root)| *root);
+        root.inspect(|&root| states.roots[root as usize].used += entries.len() as u32);
+        let (metatable, guard) = (now::Cell::Nil, now::Guard::Kept(root));
+        states.objects.push(now::Object::Table(now::Table {
+            entries: entries.convert(),
+            metatable,
+            border: 0,
+            guard,
+            rank,
+        }));
     }
+    states
 }
 
 impl Convert<now::Hold> for v1::Hold {
@@ -158,6 +176,19 @@ impl Convert<now::Hold> for v1::Hold {
             Self::Status { name, power } => now::Hold::Status { name, power },
             Self::ScaleSpeed { factor, key } => now::Hold::ScaleSpeed { factor, key },
             Self::Drift(velocity) => now::Hold::Drift { velocity },
+        }
+    }
+}
+
+impl Convert<now::Cell> for v1::Cell {
+    fn convert(&self) -> now::Cell {
+        match self {
+            Self::Bool(truth) => now::Cell::Bool(*truth),
+            Self::Int(number) => now::Cell::Int(*number),
+            Self::Float(number) => now::Cell::Float(*number),
+            Self::Text(bytes) => now::Cell::Text(bytes.clone()),
+            Self::Thing(id) => now::Cell::Thing(*id),
+            Self::Table(index) => now::Cell::Object(*index),
         }
     }
 }
@@ -187,5 +218,3 @@ convert!(v1::Grip => now::ActiveHold { zone, line, hold, took, opposed, status }
 convert!(enum v1::Owner => now::Owner { World, Thing(id), Status(status) });
 convert!(v1::Popup => now::Popup { name, version, started, duration, from, rise });
 convert!(v1::InOneTick => now::InOneTick { tick, count });
-convert!(v1::States => now::States { roots, tables });
-convert!(enum v1::Cell => now::Cell { Bool(truth), Int(n), Float(n), Text(bytes), Thing(id), Table(index) });

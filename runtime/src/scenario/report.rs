@@ -62,8 +62,8 @@ pub(super) fn difference(origin: &Origin, plain: &Played, saved: &Played, seed: 
     };
     let text = format!(
         "{origin}: with a save and a load between ticks, {what}{detail}\n\
-         The usual cause is state kept in a file-level Lua variable, which a save does not hold; keep it in \
-         `self.state` or `world.state`.\nseed {seed}"
+         The usual cause is a file-level variable that holds a function which a hook made, as no save can; \
+         keep plain data there.\nseed {seed}"
     );
     Some(printable(&text).into())
 }

@@ -93,7 +93,9 @@ impl Stage for Runner<'_> {
 
     fn step(&mut self, sim: &mut Sim) -> Result<(), String> {
         if self.saves_each_tick {
-            self.save_and_load(sim)?;
+            Game::of(sim).save_and_load()?;
+            // The game did not ask for this save, so its warnings would only be a difference.
+            sim.note_unsaved(Vec::new());
         }
         sim.step();
         Ok(())
@@ -104,10 +106,6 @@ impl Stage for Runner<'_> {
     }
 
     fn save_and_load(&mut self, sim: &mut Sim) -> Result<(), String> {
-        let events = std::mem::take(&mut sim.events);
-        let game = Game::of(sim);
-        let loaded = game.load_in_place(&game.save());
-        sim.events.splice(..0, events);
-        loaded.map_err(|error| error.to_string())
+        Game::of(sim).save_and_load().map(|()| sim.tell_of_saves())
     }
 }

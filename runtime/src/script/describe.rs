@@ -3,12 +3,10 @@
 use mlua::{Table, Value};
 
 use super::fault::shortened;
-use super::handles::{as_thing, copied};
+use super::ffi::{Payload, Slot};
 use super::library::{sorted_entries, type_name};
-use super::proxy::contents;
 use super::sandbox::Sandbox;
 use crate::base::{Value as Data, is_lua_word};
-use crate::sim::StatusRef;
 
 const DEEPEST: usize = 4;
 const MOST_VALUES: usize = 60;
@@ -26,13 +24,13 @@ impl Sandbox {
     }
 
     /// "a function", "a thing", "nil"
-    pub fn kind_of(&self, value: &Value) -> String {
-        match value {
-            Value::Nil => "nil".into(),
-            Value::UserData(_) if as_thing(value).is_some() => "a thing".into(),
-            Value::UserData(_) if copied::<StatusRef>(value).is_some() => "a status".into(),
-            Value::UserData(_) => format!("`{}`", self.describe(value)),
-            other => format!("a {}", type_name(other)),
+    pub fn kind_at(&self, slot: Slot) -> String {
+        match (self.value(slot), self.stack().payload(slot)) {
+            (Value::Nil, _) => "nil".into(),
+            (_, Some(Payload::Thing(_))) => "a thing".into(),
+            (_, Some(Payload::Status(_))) => "a status".into(),
+            (given, Some(Payload::Given(_))) => format!("`{}`", self.describe(&given)),
+            (other, None) => format!("a {}", type_name(&other)),
         }
     }
 
@@ -42,8 +40,10 @@ impl Sandbox {
             Value::Number(number) => Data::Float(*number).to_string(),
             Value::Table(table) if depth < DEEPEST => self.describe_table(table, depth, room),
             Value::Table(_) => "{ ... }".into(),
-            // Only the runtime makes userdata, so this runs no script.
-            Value::Nil | Value::Boolean(_) | Value::Integer(_) | Value::UserData(_) => {
+            Value::UserData(_) => self
+                .with(value, |stack, slot| stack.payload(slot).map(|held| self.show(held)))
+                .unwrap_or_default(),
+            Value::Nil | Value::Boolean(_) | Value::Integer(_) => {
                 value.to_string().unwrap_or_else(|_| type_name(value).into())
             }
             other => type_name(other).into(),
@@ -51,7 +51,7 @@ impl Sandbox {
     }
 
     fn describe_table(&self, table: &Table, depth: usize, room: &mut usize) -> String {
-        let Ok(entries) = contents(table).and_then(|values| sorted_entries(self, &values)) else {
+        let Ok(entries) = sorted_entries(self, table) else {
             return "{ ... }".into();
         };
         let mut parts = Vec::new();
@@ -65,7 +65,7 @@ impl Sandbox {
             parts.push(match key.as_string().map(|word| word.to_string_lossy()) {
                 Some(word) if is_lua_word(&word) => format!("{word} = {value}"),
                 _ if key.as_integer() == Some(at) => value,
-                _ => format!("[{}] = {value}", self.describe(key)),
+                _ => format!("[{}] = {value}", self.describe_within(key, depth + 1, room)),
             });
         }
         if parts.is_empty() { "{}".into() } else { format!("{{ {} }}", parts.join(", ")) }

@@ -1,6 +1,6 @@
-//! A file's globals: its own, strict about unknown names, and fixed once its top level has run.
+//! A file's globals: its own, and fixed once its top level has run.
 
-use mlua::{Function, IntoLua, Table, Value};
+use mlua::{IntoLua, Table, Value};
 
 use super::fault::Result;
 use super::sandbox::Sandbox;
@@ -8,9 +8,8 @@ use crate::base::{Name, did_you_mean};
 
 pub(super) struct Globals {
     common: Table,
-    /// The metatable that refuses unknown names.
+    /// The metatable of a script's, which refuses unknown names.
     strict: Table,
-    refuse_write: Function,
 }
 
 impl Globals {
@@ -19,14 +18,14 @@ impl Globals {
         for (name, value) in extra {
             common.raw_set(name.as_str(), value)?;
         }
-        let refuse_read = sandbox.function(|sandbox, (globals, name): (Table, Value)| {
+        let refuse = sandbox.function(|sandbox, (globals, name): (Table, Value)| {
             let known = [string_keys(&globals)?, sandbox.guard.locals()].concat();
+            sandbox.guard.charge(known.len() * SUGGESTION_COST)?;
             Err::<(), _>(unknown_global(&sandbox.key_text(&name), known.iter().map(String::as_str)).into())
         })?;
-        let refuse_write = sandbox.function(|sandbox, (_, name): (Value, Value)| {
-            Err::<(), _>(written_global(&sandbox.key_text(&name)).into())
-        })?;
-        Ok(Self { common, strict: sandbox.lua.create_table_from([("__index", refuse_read)])?, refuse_write })
+        let strict = sandbox.lua.create_table_from([("__index", refuse)])?;
+        sandbox.seal(&strict);
+        Ok(Self { common, strict })
     }
 
     pub fn add(&self, name: &str, value: impl IntoLua) -> Result<()> {
@@ -37,24 +36,24 @@ impl Globals {
         &self.common
     }
 
-    /// A new `_ENV`, open for writing, and the table behind it.
-    pub fn for_file(&self, sandbox: &Sandbox) -> Result<(Table, Table)> {
-        let values = copy(sandbox, &self.common)?;
-        values.set_metatable(Some(self.strict.clone()))?;
-        let environment = sandbox.guarded(values.clone(), true, &values)?;
-        values.raw_set("_G", &environment)?;
-        Ok((environment, values))
-    }
-
-    pub fn close(&self, environment: &Table) -> Result<()> {
-        environment.metatable().map_or(Ok(()), |meta| Ok(meta.raw_set("__newindex", &self.refuse_write)?))
+    /// A new `_ENV`. A module's is not strict, as libraries ask whether a name exists by reading it.
+    pub fn for_file(&self, sandbox: &Sandbox, is_module: bool) -> Result<Table> {
+        let globals = copy(sandbox, &self.common)?;
+        globals.raw_set("_G", &globals)?;
+        if is_module {
+            globals.raw_set("unpack", globals.raw_get::<Table>("table")?.raw_get::<Value>("unpack")?)?;
+        } else {
+            globals.set_metatable(Some(self.strict.clone()))?;
+        }
+        Ok(globals)
     }
 }
 
+/// What weighing one name as a suggestion counts as, in instructions.
+const SUGGESTION_COST: usize = 40;
+
 fn copy(sandbox: &Sandbox, table: &Table) -> Result<Table> {
-    let copy = sandbox.lua.create_table_with_capacity(0, 32)?;
-    table.for_each(|key: Value, value: Value| copy.raw_set(key, value))?;
-    Ok(copy)
+    Ok(sandbox.lua.unpack(sandbox.with(table, |stack, table| sandbox.value(stack.push_duplicate(table))))?)
 }
 
 /// In order, so that a suggestion made from them is always the same.
@@ -74,7 +73,7 @@ pub(super) fn unknown_global<'a>(name: &str, known: impl IntoIterator<Item = &'a
             "it is not part of the sandbox".into()
         }
         "os" => "it is not part of the sandbox; the time is `world.tick`".into(),
-        "coroutine" => "a coroutine cannot be saved; to go on later, use `self:after`".into(),
+        "coroutine" => "a coroutine cannot be saved; to go on later, use `wait`".into(),
         "unpack" => "did you mean `table.unpack`?".into(),
         "self" => "name it as the function's first parameter".into(),
         _ => match did_you_mean(name, known.into_iter().filter(|word| *word != name)) {

@@ -1,133 +1,177 @@
 //! The userdata by which Lua knows a thing or a status. There is one at a time for each, so that
-//! handles are equal and work as table keys.
+//! handles are equal and work as table keys. Each carries its `state` and its `params`.
 
-use std::cell::RefCell;
+use std::rc::Rc;
 
-use mlua::{AnyUserData, Lua, Table, Value, ffi};
-use roaring::RoaringTreemap;
+use mlua::{Lua, RegistryKey, Table};
 
+use super::api::Given;
 use super::fault::Result;
-use super::proxy::weak_table;
+use super::ffi::{Payload, Slot, Stack};
 use crate::base::ThingId;
-use crate::sim::{Owner, StatusRef};
+use crate::sim::{Owner, StatusRef, World};
+use crate::vocabulary::Class;
+
+/// What a handle carries.
+pub(super) const STATE: u8 = 1;
+pub(super) const PARAMS: u8 = 2;
 
 pub(super) struct Handles {
-    things: Pool,
-    statuses: Pool,
+    /// By `number`: the handles that are kept, and those that last only while Lua refers to them.
+    living: RegistryKey,
+    gone: RegistryKey,
+    /// By class.
+    metatables: Vec<RegistryKey>,
 }
 
-/// Handles by number. One that is asked for twice is kept, which saves making it anew after each collection;
-/// that of a trap which fires once is left to the collector.
-struct Pool {
-    existing: Table,
-    kept: Table,
-    asked_for: RefCell<RoaringTreemap>,
+/// A table whose `mode` is in force in every collection, unlike a script's.
+pub(super) fn weak_table(lua: &Lua, mode: &str) -> Result<Table> {
+    let table = lua.create_table()?;
+    table.set_metatable(Some(lua.create_table_from([("__mode", format!("{mode}!"))])?))?;
+    Ok(table)
 }
 
-impl Pool {
-    fn new(lua: &Lua) -> Result<Self> {
-        Ok(Self { existing: weak_table(lua, "v")?, kept: lua.create_table()?, asked_for: RefCell::default() })
+/// Things count up from 1 and statuses down from -1.
+fn number(owner: Owner) -> i64 {
+    match owner {
+        Owner::Thing(id) => id.get() as i64,
+        Owner::Status(status) => (status.id as i64).wrapping_neg(),
+        Owner::World => 0,
     }
+}
 
-    fn handle<T: 'static>(&self, lua: &Lua, number: u64, data: T) -> Result<AnyUserData> {
-        let key = number as i64;
-        if let Value::UserData(handle) = self.kept.raw_get(key)? {
-            return Ok(handle);
-        }
-        let handle = match self.existing.raw_get(key)? {
-            Some(handle) => handle,
-            None => {
-                let handle = lua.create_any_userdata(data)?;
-                self.existing.raw_set(key, &handle)?;
-                handle
-            }
-        };
-        if !self.asked_for.borrow_mut().insert(number) {
-            self.kept.raw_set(key, &handle)?;
-        }
-        Ok(handle)
-    }
-
-    fn forget(&self, number: u64) {
-        if self.asked_for.borrow_mut().remove(number) {
-            // Clearing a key takes no memory, so it cannot fail.
-            _ = self.kept.raw_set(number as i64, Value::Nil);
+impl Payload {
+    pub fn owner(&self) -> Option<Owner> {
+        match *self {
+            Self::Thing(id) => Some(Owner::Thing(id)),
+            Self::Status(status) => Some(Owner::Status(status)),
+            Self::Given(_) => None,
         }
     }
 
-    fn forget_all(&self) -> Result<()> {
-        self.asked_for.take();
-        Ok(self.kept.clear()?)
+    pub fn class(&self) -> Class {
+        match self {
+            Self::Thing(_) => Class::Thing,
+            Self::Status(_) => Class::Status,
+            Self::Given(given) => given.class(),
+        }
+    }
+}
+
+impl Stack<'_> {
+    #[inline]
+    pub fn thing(self, slot: Slot) -> Option<ThingId> {
+        if let Payload::Thing(id) = self.payload(slot)? { Some(*id) } else { None }
     }
 }
 
 impl Handles {
     pub fn new(lua: &Lua) -> Result<Self> {
-        Ok(Self { things: Pool::new(lua)?, statuses: Pool::new(lua)? })
+        let table = || lua.create_registry_value(lua.create_table()?);
+        let metatables = (0..=Class::Global as usize).map(|_| table()).collect::<Result<_, _>>()?;
+        Ok(Self { living: table()?, gone: lua.create_registry_value(weak_table(lua, "v")?)?, metatables })
     }
 
-    pub fn thing(&self, lua: &Lua, id: ThingId) -> Result<AnyUserData> {
-        self.things.handle(lua, id.get(), id)
+    pub fn metatable(&self, class: Class) -> &RegistryKey {
+        &self.metatables[class as usize]
     }
 
-    pub fn status(&self, lua: &Lua, status: StatusRef) -> Result<AnyUserData> {
-        self.statuses.handle(lua, status.id, status)
+    #[inline]
+    pub fn thing(&self, stack: Stack, id: ThingId) -> Slot {
+        self.push(stack, id.get() as i64, || Payload::Thing(id))
     }
 
-    /// The kept handles go into the list in one protected call, where mlua would make one for each.
-    pub fn list(&self, lua: &Lua, ids: &[ThingId]) -> Result<Table> {
-        let mut missing = Vec::new();
-        // SAFETY: the one argument is a table, and there is room for two more values. The closure owns nothing
-        // that needs dropping if making the list raises.
-        let list: Table = unsafe {
-            lua.exec_raw(&self.things.kept, |state| {
-                ffi::lua_createtable(state, ids.len() as _, 0);
-                for (place, &id) in (1..).zip(ids) {
-                    if ffi::lua_rawgeti(state, -2, id.get() as i64) == ffi::LUA_TNIL {
-                        missing.push((place, id));
-                    }
-                    ffi::lua_rawseti(state, -2, place);
-                }
-                ffi::lua_replace(state, -2);
-            })
-        }?;
-        for (place, id) in missing {
-            list.raw_set(place, self.thing(lua, id)?)?;
+    pub fn status(&self, stack: Stack, status: StatusRef) -> Slot {
+        let (number, payload) = (number(Owner::Status(status)), || Payload::Status(status));
+        let handle = self.push(stack, number, payload);
+        // After a rewind, its number may have been another thing's status.
+        if !matches!(stack.payload(handle), Some(Payload::Status(held)) if *held == status) {
+            stack.scoped(|| self.renew(stack, handle, number, payload()));
         }
-        Ok(list)
+        handle
     }
 
-    pub fn forget(&self, owner: Owner) {
+    /// The world's is a stand-in that no script sees, and only carries its `state`.
+    pub fn owner(&self, stack: Stack, owner: Owner) -> Slot {
         match owner {
-            Owner::Thing(id) => self.things.forget(id.get()),
-            Owner::Status(status) => self.statuses.forget(status.id),
-            Owner::World => {}
+            Owner::Thing(id) => self.thing(stack, id),
+            Owner::Status(status) => self.status(stack, status),
+            Owner::World => self.thing(stack, ThingId::new(0)),
         }
     }
 
-    /// The things that Lua can still reach, in order.
-    pub fn things_held(&self, lua: &Lua) -> Result<Vec<ThingId>> {
-        let pools = [&self.things, &self.statuses];
-        pools.iter().try_for_each(|pool| pool.forget_all())?;
-        lua.gc_collect()?;
+    pub fn given(&self, stack: Stack, given: Rc<Given>) -> Slot {
+        let class = given.class();
+        stack.push_payload(Payload::Given(given), self.metatable(class))
+    }
+
+    #[inline]
+    fn push(&self, stack: Stack, number: i64, payload: impl FnOnce() -> Payload) -> Slot {
+        let handle = stack.push_kept_at(&self.living, number);
+        if stack.is_nil(handle) {
+            stack.scoped(|| {
+                stack.set(handle, stack.push_kept_at(&self.gone, number));
+                if stack.is_nil(handle) {
+                    return self.renew(stack, handle, number, payload());
+                }
+                // After a rewind, what was gone may be there again.
+                stack.put_at(stack.push_kept(&self.living), number, handle);
+                stack.put_at(stack.push_kept(&self.gone), number, stack.push_nil());
+            });
+        }
+        handle
+    }
+
+    fn renew(&self, stack: Stack, handle: Slot, number: i64, payload: Payload) {
+        let class = payload.class();
+        stack.set(handle, stack.push_payload(payload, self.metatable(class)));
+        stack.put_at(stack.push_kept(&self.living), number, handle);
+    }
+
+    /// Leaves the handle of what is gone to the collector.
+    pub fn forget(&self, stack: Stack, owner: Owner) {
+        stack.scoped(|| {
+            let (handle, nil) = (stack.push_kept_at(&self.living, number(owner)), stack.push_nil());
+            if !stack.is_nil(handle) {
+                stack.set_carried(handle, STATE, nil);
+                stack.set_carried(handle, PARAMS, nil);
+                stack.put_at(stack.push_kept(&self.gone), number(owner), handle);
+                stack.put_at(stack.push_kept(&self.living), number(owner), nil);
+            }
+        });
+    }
+
+    /// Keeps the handles of all that is in `world` and of nothing else, and drops their cached `params`.
+    pub fn sort(&self, stack: Stack, world: &World) {
+        stack.scoped(|| {
+            let (living, gone, nil) =
+                (stack.push_kept(&self.living), stack.push_kept(&self.gone), stack.push_nil());
+            for (from, to, is_for_living) in [(living, gone, false), (gone, living, true)] {
+                _ = stack.each::<()>(from, |number, handle| {
+                    let owner = stack.payload(handle).and_then(Payload::owner).ok_or(())?;
+                    stack.set_carried(handle, PARAMS, nil);
+                    if (world.lasts(owner) || stack.integer(number) == Some(0)) == is_for_living {
+                        stack.put(to, number, handle);
+                        stack.put(from, number, nil);
+                    }
+                    Ok(())
+                });
+            }
+        });
+    }
+
+    /// The things that are gone and have a handle still, in no order.
+    pub fn of_the_gone(&self, stack: Stack) -> Vec<ThingId> {
         let mut held = Vec::new();
-        for pool in pools {
-            pool.existing.for_each(|_: Value, handle: Value| {
-                held.extend(as_thing(&handle).or_else(|| Some(copied::<StatusRef>(&handle)?.owner)));
+        _ = stack.scoped(|| {
+            stack.each::<()>(stack.push_kept(&self.gone), |_, handle| {
+                held.extend(match stack.payload(handle) {
+                    Some(Payload::Status(status)) => Some(status.owner),
+                    _ => stack.thing(handle),
+                });
                 Ok(())
-            })?;
-        }
-        held.sort();
-        held.dedup();
-        Ok(held)
+            })
+        });
+        held
     }
-}
-
-pub(super) fn as_thing(value: &Value) -> Option<ThingId> {
-    copied(value)
-}
-
-/// What the userdata `value` holds, if that is a `T`.
-pub(super) fn copied<T: Copy + 'static>(value: &Value) -> Option<T> {
-    value.as_userdata()?.borrow_scoped(|data: &T| *data).ok()
 }

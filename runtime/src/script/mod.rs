@@ -2,24 +2,24 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `vm` | Runs hooks for the simulation |
+//! | `vm`, `program` | Run hooks for the simulation |
 //! | `reader` | Looks into Lua files for `content` |
 //! | `scenario` | Runs scenarios |
 //! | `api` | What scripts can call, as an index |
-//! | `sandbox` | What those share: `guard`, `library`, `package`, `state` and `handles` |
+//! | `sandbox` | What those share: `library`, `package`, `state` and `handles` |
+//! | `ffi` | All the unsafe code |
 
 mod api;
 mod data;
 mod describe;
 mod fault;
+mod ffi;
 mod globals;
-mod guard;
 mod handles;
 mod host;
-mod lent;
 mod library;
 mod package;
-mod proxy;
+mod program;
 mod reader;
 mod sandbox;
 pub(crate) mod scenario;

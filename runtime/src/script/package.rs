@@ -1,16 +1,18 @@
 //! The Lua files of one version of a project, each run once, with globals of its own.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::fault::{self, Fault, Result};
+use super::ffi::Allowance;
 use super::globals::Globals;
-use super::guard::Allowance;
 use super::sandbox::Sandbox;
+use super::state::{self, Catalogue, first_serial};
 use crate::base::{Name, Origin, unknown};
 use crate::content::Files;
 use crate::sim::Failure;
@@ -18,9 +20,10 @@ use crate::sim::Failure;
 /// Files that are loading inside one another.
 const DEEPEST_REQUIRE: usize = 50;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub(super) enum Folder {
-    Scripts,
+    /// With the files that are known to be scripts, whoever requires them.
+    Scripts(BTreeSet<Name>),
     /// A scenario's `require` looks under `tests/` first, and its globals are always writable.
     Tests,
 }
@@ -29,10 +32,15 @@ pub(super) struct Package {
     pub files: Files,
     folder: Folder,
     globals: Globals,
+    catalogue: Option<Rc<Catalogue>>,
     loaded: RefCell<FxHashMap<Name, Result<Loaded, Failure>>>,
     loading: RefCell<Vec<Name>>,
+    /// The files that have run and wait to be catalogued, while several load together.
+    batch: Cell<Option<Vec<(Name, Loaded)>>>,
     /// For each file, the paths that its top level required.
     required: RefCell<FxHashMap<Name, Vec<Name>>>,
+    /// What a hook was the first to require.
+    required_late: RefCell<Vec<Name>>,
 }
 
 /// A file whose top level has run.
@@ -45,8 +53,7 @@ pub(super) struct Loaded {
 impl Loaded {
     /// Its function `name`, from the table that it returned or else from its globals.
     pub fn function(&self, name: &str) -> Result<Option<Function>> {
-        let returned = self.returned.as_table().map(super::proxy::contents).transpose()?;
-        for table in returned.iter().chain([&self.globals]) {
+        for table in self.returned.as_table().into_iter().chain([&self.globals]) {
             if let Value::Function(function) = table.raw_get(name)? {
                 return Ok(Some(function));
             }
@@ -57,15 +64,51 @@ impl Loaded {
 
 impl Package {
     /// `extra` are globals beside the sandbox's own.
-    pub fn new(sandbox: &Sandbox, files: Files, folder: Folder, extra: &[(Name, Value)]) -> Result<Rc<Self>> {
+    pub fn new(
+        sandbox: &Sandbox,
+        files: Files,
+        folder: Folder,
+        extra: &[(Name, Value)],
+        catalogue: Option<Rc<Catalogue>>,
+    ) -> Result<Rc<Self>> {
         let globals = Globals::new(sandbox, extra)?;
-        let (loaded, loading, required) = Default::default();
-        let package = Rc::new(Self { files, folder, globals, loaded, loading, required });
+        let (loaded, loading, batch, required, required_late) = Default::default();
+        let package = Rc::new(Self {
+            files,
+            folder,
+            globals,
+            catalogue,
+            loaded,
+            loading,
+            batch,
+            required,
+            required_late,
+        });
         let weak = Rc::downgrade(&package);
-        package
-            .globals
-            .add("require", sandbox.function(move |sandbox, name| require(sandbox, &weak, name))?)?;
+        let require = sandbox.function(move |sandbox, name: Value| {
+            let name =
+                name.as_string().ok_or("`require` takes a module's name, as in `require(\"lib.maths\")`")?;
+            sandbox.guard.charge(100 + name.as_bytes().len())?;
+            weak.upgrade().ok_or("this script has been reloaded")?.require(sandbox, &name.to_string_lossy())
+        })?;
+        package.globals.add("require", require)?;
         Ok(package)
+    }
+
+    pub fn has_loaded(&self, path: &Name) -> bool {
+        self.loaded.borrow().contains_key(path)
+    }
+
+    pub fn required_late(&self) -> Vec<Name> {
+        self.required_late.borrow().clone()
+    }
+
+    /// What `require` would be given for a file under `scripts/`.
+    pub fn module_name(path: &str) -> String {
+        path.trim_start_matches("scripts/")
+            .trim_end_matches(".lua")
+            .trim_end_matches("/init")
+            .replace('/', ".")
     }
 
     /// The names that every file has before it defines any.
@@ -95,27 +138,60 @@ impl Package {
         })
     }
 
-    /// Runs the top level of `path`, unless it has run.
-    pub fn load(&self, sandbox: &Sandbox, path: &Name) -> Result<Loaded, Failure> {
+    /// Runs the top level of `path`, unless it has run. `name` is what it was required by.
+    pub fn load(&self, sandbox: &Sandbox, path: &Name, name: Option<&str>) -> Result<Loaded, Failure> {
         if let Some(known) = self.loaded.borrow().get(path) {
             return known.clone();
         }
-        self.loading.borrow_mut().push(path.clone());
-        let outer_stream = sandbox.fixed_stream.take();
-        let loaded = sandbox.sim.withhold(|| sandbox.guard.unwatched(|| self.run(sandbox, path)));
-        sandbox.fixed_stream.set(outer_stream);
-        self.loading.borrow_mut().pop();
-        self.loaded.borrow_mut().insert(path.clone(), loaded.clone());
-        loaded
+        self.together(sandbox, || {
+            let is_saved = path.starts_with("scripts/");
+            self.loading.borrow_mut().push(path.clone());
+            let (stream, serial) =
+                (sandbox.fixed_stream.take(), is_saved.then(|| sandbox.guard.set_serial(first_serial(path))));
+            let loaded = sandbox.sim.withhold(|| self.run(sandbox, path, name));
+            sandbox.fixed_stream.set(stream);
+            serial.inspect(|&serial| _ = sandbox.guard.set_serial(serial));
+            self.loading.borrow_mut().pop();
+            self.loaded.borrow_mut().insert(path.clone(), loaded.clone());
+            let done = loaded.iter().filter(|_| is_saved).map(|loaded| (path.clone(), loaded.clone()));
+            self.batch.set(self.batch.take().map(|batch| batch.into_iter().chain(done).collect()));
+            loaded
+        })
     }
 
-    fn run(&self, sandbox: &Sandbox, path: &Name) -> Result<Loaded, Failure> {
+    /// What one file does to another's tables while they load together is no change that a save has to hold.
+    pub fn together<R>(&self, sandbox: &Sandbox, load: impl FnOnce() -> R) -> R {
+        let outer = self.batch.take();
+        let is_outermost = outer.is_none();
+        self.batch.set(Some(outer.unwrap_or_default()));
+        let result = sandbox.guard.unwatched(load);
+        let batch = if is_outermost { self.batch.take() } else { None };
+        if let Some((catalogue, batch)) = self.catalogue.as_ref().zip(batch) {
+            let (stack, text) = (sandbox.stack(), |path: &Name| self.files.text(path).unwrap_or_default());
+            stack.scoped(|| {
+                let file = |(path, loaded): (Name, Loaded)| state::File {
+                    path,
+                    globals: sandbox.push(loaded.globals),
+                    returned: sandbox.push(loaded.returned),
+                };
+                catalogue.add(stack, &batch.into_iter().map(file).collect::<Vec<_>>(), &text, &|value| {
+                    sandbox.catalogues.has(stack, value)
+                });
+            });
+        }
+        result
+    }
+
+    fn run(&self, sandbox: &Sandbox, path: &Name, name: Option<&str>) -> Result<Loaded, Failure> {
+        let is_module =
+            name.is_some() && !matches!(&self.folder, Folder::Scripts(scripts) if scripts.contains(path));
         let at_start = |fault: Fault| fault.at(Origin { file: path.clone(), line: 1 });
-        let (environment, globals) = self.globals.for_file(sandbox).map_err(at_start)?;
+        let globals = self.globals.for_file(sandbox, is_module).map_err(at_start)?;
+        let arguments = mlua::Variadic::from_iter(name.filter(|_| is_module));
         let returned =
-            sandbox.run(Allowance::TOP_LEVEL, &self.compile(sandbox, path, environment.clone())?, ())?;
-        if self.folder == Folder::Scripts {
-            self.globals.close(&environment).map_err(at_start)?;
+            sandbox.run(Allowance::TOP_LEVEL, &self.compile(sandbox, path, globals.clone())?, arguments)?;
+        if self.folder != Folder::Tests {
+            sandbox.seal(&globals);
         }
         Ok(Loaded { globals, returned })
     }
@@ -149,7 +225,8 @@ impl Package {
         let folders: &[&str] =
             if self.folder == Folder::Tests { &["tests/", "scripts/"] } else { &["scripts/"] };
         let stems = [relative.replace('.', "/"), relative.trim_end_matches(".lua").into()];
-        let paths = stems.iter().flat_map(|stem| {
+        let inits = stems.clone().map(|stem| stem + "/init");
+        let paths = stems.iter().chain(&inits).flat_map(|stem| {
             let spelt_out =
                 folders.iter().any(|folder| stem.starts_with(folder)).then(|| format!("{stem}.lua"));
             folders.iter().map(move |folder| format!("{folder}{stem}.lua")).chain(spelt_out)
@@ -169,36 +246,35 @@ impl Package {
             format!("there is no file `{}{}.lua`: {problem}", folders[0], stems[1].replace('.', "/"))
         })
     }
-}
 
-fn require(sandbox: &Sandbox, package: &Weak<Package>, name: Value) -> Result<Value> {
-    let package = package.upgrade().ok_or("this script has been reloaded")?;
-    let name = name.as_string().ok_or("`require` takes a module's name, as in `require(\"lib.maths\")`")?;
-    sandbox.guard.charge(100 + name.as_bytes().len())?;
-    let path = package.resolve(&name.to_string_lossy())?;
-    let loading = package.loading.borrow().clone();
-    if let Some(file) = loading.last() {
-        let mut required = package.required.borrow_mut();
-        let paths = required.entry(file.clone()).or_default();
-        if !paths.contains(&path) {
-            paths.push(path.clone());
+    pub fn require(&self, sandbox: &Sandbox, name: &str) -> Result<Value> {
+        let path = self.resolve(name)?;
+        let loading = self.loading.borrow().clone();
+        if let Some(file) = loading.last() {
+            let mut required = self.required.borrow_mut();
+            let paths = required.entry(file.clone()).or_default();
+            if !paths.contains(&path) {
+                paths.push(path.clone());
+            }
+        } else if !self.has_loaded(&path)
+            && !matches!(&self.folder, Folder::Scripts(scripts) if scripts.contains(&path))
+        {
+            self.required_late.borrow_mut().push(name.into());
         }
-    }
-    if let Some(start) = loading.iter().position(|file| *file == path) {
-        let cycle: Vec<&str> = loading[start..].iter().chain([&path]).map(Name::as_str).collect();
-        return Err(format!(
+        if let Some(start) = loading.iter().position(|file| *file == path) {
+            let cycle: Vec<&str> = loading[start..].iter().chain([&path]).map(Name::as_str).collect();
+            return Err(format!(
             "a cycle of `require`: {}; move what they share into a module of its own, or require it inside a function",
             cycle.join(" -> ")
         )
         .into());
+        }
+        if loading.len() == DEEPEST_REQUIRE {
+            return Err(format!("modules require one another more than {DEEPEST_REQUIRE} deep").into());
+        }
+        Ok(match self.load(sandbox, &path, Some(name))?.returned {
+            Value::Nil => Value::Boolean(true),
+            value => value,
+        })
     }
-    if loading.len() == DEEPEST_REQUIRE {
-        return Err(format!("modules require one another more than {DEEPEST_REQUIRE} deep").into());
-    }
-    let loaded = package.load(sandbox, &path);
-    sandbox.guard.realign();
-    Ok(match loaded?.returned {
-        Value::Nil => Value::Boolean(true),
-        value => value,
-    })
 }

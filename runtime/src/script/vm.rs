@@ -1,183 +1,113 @@
 //! The simulation's [`Scripts`]: one Lua state for the whole life of a game.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{AnyUserData, Value};
-
-use super::api::{self, Effect};
-use super::fault::{Fault, Result};
-use super::guard::Allowance;
+use super::api::{self, Given};
+use super::fault::Result;
+use super::ffi::{Allowance, Kind, Slot};
 use super::host::Host;
-use super::package::{Folder, Package};
-use super::sandbox::Sandbox;
-use crate::base::{Name, Origin, ThingId, Value as Data, limits};
-use crate::content::Script;
+use super::program::Program;
+use super::sandbox::{HAS_MEMORY, Sandbox};
+use crate::base::{Origin, ThingId, Value as Data, limits};
 use crate::save::current::States;
-use crate::sim::{Arguments, Call, Failure, Function, Hit, Incoming, Owner, Scripts, Sim, This, Version};
-use crate::vocabulary::Hook;
-
-/// The guards refuse memory only to scripts, so nothing but the machine itself can fail the runtime's own work.
-const HAS_MEMORY: &str = "the machine has memory for Lua";
+use crate::sim::{Arguments, Call, Failure, Loss, Owner, Scripts, Sim, This, Version, World};
 
 pub(crate) struct Vm {
-    versions: RefCell<Vec<Rc<Scripted>>>,
-    /// What scripts have beside the standard library.
-    pub(super) globals: Vec<(Name, Value)>,
+    pub(super) programs: RefCell<Vec<Rc<Program>>>,
     /// A scenario is running in this state, and may hold tables of `state`.
     pub(super) has_scenario: Cell<bool>,
+    /// Hooks that are running inside one another.
+    depth: Cell<u32>,
     host: Host,
     pub(super) sandbox: Rc<Sandbox>,
-}
-
-/// The scripts of one version of the project.
-struct Scripted {
-    version: Version,
-    package: Rc<Package>,
-    /// By `Script::index`, then by hook.
-    hooks: Vec<OnceCell<Vec<Option<mlua::Function>>>>,
 }
 
 impl Vm {
     pub fn new(host: &Host) -> Self {
         let sandbox = Sandbox::new().expect(HAS_MEMORY);
-        let globals = api::install(&sandbox, host).expect(HAS_MEMORY);
-        Self {
-            versions: RefCell::default(),
-            globals,
-            has_scenario: Cell::new(false),
-            host: host.clone(),
-            sandbox,
-        }
+        api::install(&sandbox, host).expect(HAS_MEMORY);
+        let (programs, has_scenario, depth) = Default::default();
+        Self { programs, has_scenario, depth, host: host.clone(), sandbox }
     }
 
-    fn scripted(&self, call: &Call) -> Result<Rc<Scripted>> {
-        if let Some(known) = self.versions.borrow().iter().find(|known| known.version == call.version) {
-            return Ok(known.clone());
-        }
-        let scripted = Rc::new(Scripted {
-            version: call.version,
-            package: Package::new(&self.sandbox, call.content.files.clone(), Folder::Scripts, &self.globals)?,
-            hooks: vec![OnceCell::new(); call.content.scripts.len()],
-        });
-        self.versions.borrow_mut().push(scripted.clone());
-        Ok(scripted)
-    }
-
-    fn function(
-        &self,
-        scripted: &Scripted,
-        script: &Script,
-        which: Function,
-    ) -> Result<Option<mlua::Function>> {
-        let load = || scripted.package.load(&self.sandbox, &script.path);
-        match which {
-            Function::Hook(hook) => {
-                let hooks = &scripted.hooks[script.index];
-                if let Some(hooks) = hooks.get() {
-                    return Ok(hooks[hook as usize].clone());
-                }
-                let loaded = load()?;
-                let found =
-                    Hook::ALL.iter().map(|hook| loaded.function(hook.name())).collect::<Result<_>>()?;
-                Ok(hooks.get_or_init(|| found)[hook as usize].clone())
-            }
-            Function::Timer(name) => match load()?.function(name)? {
-                None => Err(api::unknown_timer(
-                    name,
-                    script.facts.functions.iter().map(|(name, _)| name.as_str()),
-                )
-                .into()),
-                found => Ok(found),
-            },
-        }
-    }
-
-    fn this(&self, this: This) -> Result<AnyUserData> {
-        let Sandbox { lua, handles, .. } = &*self.sandbox;
+    /// Pushes `self` and what follows it.
+    fn push_arguments(&self, this: This, arguments: &Arguments) -> Result<Option<Rc<Given>>> {
+        let (sandbox, stack, handles) = (&*self.sandbox, self.sandbox.stack(), &self.sandbox.handles);
+        let thing = |id: Option<ThingId>| id.map_or_else(|| stack.push_nil(), |id| handles.thing(stack, id));
+        let copy = |data: &Data| sandbox.guard.unwatched(|| sandbox.push_data(data));
+        let give =
+            |given: Given| Ok(Some(Rc::new(given)).inspect(|given| _ = handles.given(stack, given.clone())));
         match this {
-            This::Thing(id) => handles.thing(lua, id),
-            This::Status(status) => handles.status(lua, status),
-            This::Effect { name, params, source } => {
-                Ok(lua.create_any_userdata(Effect { name: name.clone(), params: params.clone(), source })?)
-            }
-        }
-    }
-
-    /// What follows `self`.
-    fn arguments(&self, arguments: &Arguments) -> Result<[Value; 3]> {
-        let sandbox = &self.sandbox;
-        let copy = |data| sandbox.guard.unwatched(|| sandbox.to_lua(data));
-        let first = match arguments {
-            Arguments::None => Value::Nil,
-            Arguments::Thing(id) => sandbox.thing(*id)?,
-            Arguments::Reason(reason) => sandbox.text(reason)?,
+            This::Thing(id) => handles.thing(stack, id),
+            This::Status(status) => handles.status(stack, status),
+            This::Effect(effect) => handles.given(stack, Rc::new(Given::Effect(effect.clone()))),
+        };
+        match arguments {
+            Arguments::None => return Ok(None),
+            Arguments::Hit(hit) => return give(Given::Hit(RefCell::new((*hit).clone()))),
+            Arguments::Incoming(incoming) => return give(Given::Incoming(RefCell::new((*incoming).clone()))),
+            Arguments::Thing(id) => thing(*id),
+            Arguments::Reason(reason) => stack.push_text(reason),
             Arguments::Data(data) => copy(data)?,
             Arguments::Signal { name, from, data } => {
-                return Ok([sandbox.text(name)?, sandbox.thing(*from)?, copy(data)?]);
-            }
-            Arguments::Hit(hit) => {
-                Value::UserData(sandbox.lua.create_any_userdata(RefCell::new(Hit::clone(hit)))?)
-            }
-            Arguments::Incoming(incoming) => {
-                Value::UserData(sandbox.lua.create_any_userdata(RefCell::new(Incoming::clone(incoming)))?)
+                (stack.push_text(name.as_bytes()), thing(*from), copy(data)?).2
             }
         };
-        Ok([first, Value::Nil, Value::Nil])
+        Ok(None)
     }
 
     fn run(&self, sim: &mut Sim, call: Call) -> Result<bool> {
-        let (sandbox, scripted) = (&self.sandbox, self.scripted(&call)?);
-        let Some(function) = self.function(&scripted, call.script, call.function)? else { return Ok(true) };
-        let (this, [first, second, third]) = (self.this(call.this)?, self.arguments(&call.arguments)?);
-        let allowance = Allowance::hook(call.budget);
-        let result =
-            sandbox.sim.lend(sim, || sandbox.run(allowance, &function, (this, &first, second, third)));
-        match call.arguments {
-            Arguments::Hit(hit) => read_back(&first, hit),
-            Arguments::Incoming(incoming) => read_back(&first, incoming),
+        let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
+        let function =
+            self.program(&sim.world, call.version)?.push_function(sandbox, call.script, call.function)?;
+        if stack.is_nil(function) {
+            return Ok(true);
+        }
+        let called = stack.push_copy(function);
+        let given = self.push_arguments(call.this, &call.arguments)?;
+        let result = self.enter(sim, call.is_charged, called, function);
+        match (call.arguments, given.as_deref()) {
+            (Arguments::Hit(hit), Some(Given::Hit(edited))) => hit.clone_from(&edited.borrow()),
+            (Arguments::Incoming(incoming), Some(Given::Incoming(edited))) => {
+                incoming.clone_from(&edited.borrow())
+            }
             _ => {}
         }
-        Ok(!matches!(result?, Value::Boolean(false)))
+        let result = result?;
+        Ok(stack.kind(result) != Kind::Bool || stack.is_true(result))
     }
 
-    /// A file-level variable that has taken the memory would starve every other script.
-    fn free_memory(&self) {
-        let is_short = || {
-            let over = || self.sandbox.guard.memory() > limits::LUA_MEMORY_BYTES / 2;
-            over() && self.sandbox.lua.gc_collect().is_ok() && over()
-        };
-        if is_short() {
-            self.restart();
-            // The first round only finalises what holds the scripts.
-            _ = self.sandbox.lua.gc_collect();
-        }
-    }
-}
-
-fn read_back<T: Clone + 'static>(given: &Value, into: &mut T) {
-    if let Some(given) = given.as_userdata() {
-        _ = given.borrow_scoped(|edited: &RefCell<T>| into.clone_from(&edited.borrow()));
+    /// Calls what is at `called`, as a hook. A failure without a line is put down to `function`.
+    #[inline]
+    fn enter(&self, sim: &mut Sim, is_charged: bool, called: Slot, function: Slot) -> Result<Slot, Failure> {
+        let Sandbox { guard, indexes, .. } = &*self.sandbox;
+        let depth = self.depth.replace(self.depth.get() + 1);
+        let clear = || (depth == 0).then(|| indexes.clear(guard.stack()));
+        clear();
+        let allowance = Allowance { is_charged, ..Allowance::HOOK };
+        let call = || guard.call(called, 1).map_err(|ended| self.sandbox.failure(ended, function));
+        let result = self.sandbox.sim.lend(sim, || guard.allow(allowance, call));
+        clear();
+        self.depth.set(depth);
+        result
     }
 }
 
 impl Scripts for Vm {
     fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<bool, Failure> {
         let script = call.script;
-        self.run(sim, call).map_err(|fault: Fault| {
+        self.sandbox.stack().scoped(|| self.run(sim, call)).map_err(|fault| {
             let mut failure = fault.at(Origin::default());
             if failure.origin.file.is_empty() {
                 failure.origin = Origin { file: script.path.clone(), line: 1 };
             }
-            if failure.ran_away {
-                self.free_memory();
+            self.sandbox.raised.take();
+            if self.sandbox.guard.take_memory_stop() {
+                sim.tell(self.free_memory());
             }
             failure
         })
-    }
-
-    fn instructions_spent(&self) -> u64 {
-        self.sandbox.guard.spent_by_hooks()
     }
 
     fn host_verb(
@@ -193,30 +123,37 @@ impl Scripts for Vm {
     }
 
     fn forget(&self, owner: Owner) {
-        self.sandbox.handles.forget(owner);
-        self.sandbox.drop_state(owner);
+        self.sandbox.handles.forget(self.sandbox.stack(), owner);
+        self.sandbox.accounts.close(owner);
     }
 
-    fn restart(&self) {
-        self.versions.take();
-    }
-
-    fn export(&self) -> States {
-        self.sandbox.guard.unwatched(|| self.sandbox.export_states()).expect(HAS_MEMORY)
-    }
-
-    fn import(&self, states: &States) {
-        // A scenario's own variables go on sharing the tables of a world that was saved and loaded.
-        if !self.has_scenario.get() || self.export() != *states {
-            self.sandbox.guard.unwatched(|| self.sandbox.import_states(states)).expect(HAS_MEMORY);
+    fn end_tick(&self, world: &World) {
+        let guard = &self.sandbox.guard;
+        if world.tick().is_multiple_of(limits::SWEEP_TICKS) && self.sandbox.has_weak_tables.get() {
+            self.sandbox.handles.sort(guard.stack(), world);
+            guard.collect(true);
         }
     }
 
-    fn inspect(&self, owner: Owner) -> Data {
-        self.sandbox.guard.unwatched(|| self.sandbox.inspect_state(owner)).unwrap_or_default()
+    fn export(&self, world: &World) -> (States, Vec<Loss>) {
+        self.save(world)
     }
 
-    fn things_held(&self) -> Vec<ThingId> {
-        self.sandbox.handles.things_held(&self.sandbox.lua).expect(HAS_MEMORY)
+    fn import(&self, world: &World, states: &States) {
+        self.load(world, states);
+    }
+
+    fn reload(&self, world: &World, from: Option<Version>) -> Vec<Loss> {
+        self.carry_over(world, from)
+    }
+
+    fn inspect(&self, owner: Owner) -> Data {
+        self.sandbox.guard.unwatched(|| self.sandbox.inspect_state(owner))
+    }
+
+    fn things_held(&self, world: &World) -> Vec<ThingId> {
+        self.sandbox.handles.sort(self.sandbox.stack(), world);
+        self.sandbox.guard.collect(false);
+        self.sandbox.handles.of_the_gone(self.sandbox.stack())
     }
 }

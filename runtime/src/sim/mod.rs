@@ -13,7 +13,9 @@ mod world;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use dispatch::{Arguments, Call, Command, Failure, Function, Hit, Incoming, Reply, Scripts, This};
+pub(crate) use dispatch::{
+    Arguments, Call, Command, Effect, Failure, Function, Hit, Incoming, Loss, Reply, Scripts, This,
+};
 pub use event::{Event, EventKind};
 use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};
 pub(crate) use snapshot::Snapshot;
@@ -53,6 +55,7 @@ impl Sim {
     /// One tick.
     pub fn step(&mut self) {
         self.is_fresh = false;
+        self.tell_of_saves();
         self.world.begin_tick();
         self.run_on_tick_hooks();
         self.world.phase = Phase::RestOfTick;
@@ -71,6 +74,7 @@ impl Sim {
         self.world.end_popups();
         lifecycle::clear_away(self);
         self.world.phase = Phase::BetweenTicks;
+        self.scripts().end_tick(&self.world);
         levels::enter_next(self);
     }
 

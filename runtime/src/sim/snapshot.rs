@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::rules::levels;
 use super::world::Def;
-use super::{Contents, Sim, World};
+use super::{Contents, Loss, Sim, World};
 use crate::save::{Save, current as stored};
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ impl Snapshot {
 
     /// Roughly how much memory it takes, in things.
     pub fn weight(&self) -> u64 {
-        let values: usize = self.world.states.tables.iter().map(Vec::len).sum();
+        let values: usize = self.world.states.tables().map(|table| table.entries.len()).sum();
         (self.defs.len() + self.world.remains.len() / 2 + values / 8) as u64
     }
 }
@@ -30,12 +30,14 @@ impl Snapshot {
 impl Sim {
     /// Between ticks only.
     pub fn snapshot(&self) -> Snapshot {
-        let states = self.scripts().export();
-        let cells = states.tables.iter().flatten().flat_map(|(key, value)| [key, value]);
-        let held = cells.filter_map(|cell| if let stored::Cell::Thing(id) = cell { Some(*id) } else { None });
-        let (world, defs) = self.world.store((!self.keep_all_remains).then(|| held.collect()));
+        self.snapshot_and_losses().0
+    }
+
+    fn snapshot_and_losses(&self) -> (Snapshot, Vec<Loss>) {
+        let (states, losses) = self.scripts().export(&self.world);
+        let (world, defs) = self.world.store((!self.keep_all_remains).then(|| states.things()));
         let world = Arc::new(stored::World { states, faults: self.stored_faults(), ..world });
-        Snapshot { world, defs, contents: self.world.contents().clone() }
+        (Snapshot { world, defs, contents: self.world.contents().clone() }, losses)
     }
 
     pub fn restore(&mut self, Snapshot { world, defs, contents }: &Snapshot) {
@@ -47,7 +49,9 @@ impl Sim {
         let placements = self.world.level().map(|(level, _)| levels::spots(level).collect());
         let contents =
             self.world.contents().iter().map(|(&version, content)| (version, content.used.clone()));
-        Save { contents: contents.collect(), placements, world: self.snapshot().world }
+        let (Snapshot { world, .. }, losses) = self.snapshot_and_losses();
+        self.note_unsaved(losses);
+        Save { contents: contents.collect(), placements, world }
     }
 
     /// Takes up a saved world, with the contents that it was saved with. It changes nothing if it fails.
@@ -61,7 +65,7 @@ impl Sim {
 
     fn take_up(&mut self, world: World, stored: &stored::World) {
         (self.world, self.is_fresh) = (world, false);
-        self.restart_scripts(&stored.faults);
-        self.scripts().import(&stored.states);
+        self.set_faults(&stored.faults);
+        self.scripts().import(&self.world, &stored.states);
     }
 }

@@ -2,8 +2,7 @@ use trapline::{Action, Extensions, Files, Outcome, RunOptions, Suite, Value};
 
 const CONTENT: &str =
     "[actor.player]\n[trap.counter]\nscript = 'counter.lua'\ntrigger = 'stay'\nevery = '1t'\ncharges = 9";
-const COUNTER: &str =
-    "local n = 0\nfunction apply_effect(self, target)\n  n = n + 1\n  target:damage(n)\nend";
+const COUNTER: &str = "local last\nfunction apply_effect(self, target)\n  local n = last and last() or 0 n = n + 1 last = function() return n end\n  target:damage(n)\nend";
 
 fn suite(tests: &[(&str, &str)]) -> Suite {
     let project = [("content/a.toml", CONTENT), ("scripts/counter.lua", COUNTER)];
@@ -47,6 +46,11 @@ fn the_library_is_lua_made_repeatable() {
 #[test]
 fn modules_load() {
     passes("tests/modules.lua", RunOptions::new());
+}
+
+#[test]
+fn what_a_top_level_made_outlasts_saves_and_edits() {
+    passes("tests/memory.lua", RunOptions::new());
 }
 
 #[test]
@@ -103,11 +107,11 @@ fn an_endless_scenario_ends() {
 }
 
 #[test]
-fn verify_finds_state_in_a_file_level_variable() {
+fn verify_finds_a_count_in_a_closure() {
     let body = "world.spawn('player', 0, 0) world.spawn('counter', 0, 0) wait('3t') assert(true)";
     assert!(run(body, RunOptions::new()).passed);
     let message = run(body, RunOptions::new().verify(true)).message;
-    for part in ["differ from tick 2", "amount=2", "amount=1", "file-level Lua variable"] {
+    for part in ["differ from tick 2", "amount=2", "amount=1", "file-level variable"] {
         assert!(message.contains(part), "{message}");
     }
 }

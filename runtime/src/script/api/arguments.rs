@@ -1,30 +1,28 @@
 //! The arguments of one call, read with the same checks as TOML's.
 
-use mlua::{BorrowedStr, MultiValue, Value};
+use mlua::{MultiValue, Value};
 use smallvec::SmallVec;
 
 use crate::base::{ThingId, Value as Data, Vec2, limits, unknown};
 use crate::script::fault::{Fault, Result};
-use crate::script::proxy::contents;
+use crate::script::ffi::{Kind, Slot};
 use crate::script::sandbox::Sandbox;
-use crate::sim::{Command, Sim};
+use crate::sim::{Command, Reply, Sim};
 use crate::vocabulary::{self, About, Call, Form, Signature, scalar};
 
-/// What a change to the world counts as, in instructions.
-const COMMAND_COST: usize = 20;
-
-pub(super) type Values = (Value, Value, Value, Value);
-
+/// Four places on the stack.
 pub(in crate::script) struct Arguments<'a> {
     pub sandbox: &'a Sandbox,
     function: &'static str,
-    values: [Value; 4],
+    first: Slot,
 }
 
 /// A table of named arguments.
 pub(in crate::script) struct Options<'a> {
     of: &'a Arguments<'a>,
-    given: SmallVec<[(&'static str, Value); 4]>,
+    given: SmallVec<[(&'static str, Slot); 8]>,
+    /// The other keys, where they are a placement's.
+    placement: Data,
 }
 
 pub(in crate::script) fn one(value: Value) -> Result<MultiValue> {
@@ -32,24 +30,28 @@ pub(in crate::script) fn one(value: Value) -> Result<MultiValue> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(sandbox: &'a Sandbox, function: &'static str, values: Values) -> Self {
-        Self { sandbox, function, values: values.into() }
+    #[inline]
+    pub fn new(sandbox: &'a Sandbox, function: &'static str, first: Slot) -> Self {
+        Self { sandbox, function, first }
     }
 
-    pub fn value(&self, index: usize) -> &Value {
-        &self.values[index]
+    #[inline]
+    fn slot(&self, index: usize) -> Slot {
+        assert!(index < 4);
+        self.first.after(index)
     }
 
+    pub fn value(&self, index: usize) -> Value {
+        self.sandbox.value(self.slot(index))
+    }
+
+    #[cold]
     pub fn refuse(&self, cause: impl std::fmt::Display) -> Fault {
         format!("`{}`: {cause}", self.function).into()
     }
 
-    pub fn data(&self, index: usize) -> Result<Data> {
-        self.sandbox.to_data(self.value(index))
-    }
-
     pub fn read<T>(&self, index: usize, read: impl FnOnce(&Data) -> Result<T, String>) -> Result<T> {
-        read(&self.data(index)?).map_err(|cause| self.refuse(cause))
+        read(&self.sandbox.name(self.slot(index))?).map_err(|cause| self.refuse(cause))
     }
 
     pub fn optional<T>(
@@ -60,14 +62,10 @@ impl<'a> Arguments<'a> {
         self.read(index, |value| (!value.is_nil()).then(|| read(value)).transpose())
     }
 
-    /// A name that is only looked at.
-    pub fn text(&self, index: usize) -> Result<BorrowedStr> {
-        match self.value(index) {
-            Value::String(text) => Ok(text.to_str()?),
-            other => {
-                Err(self.refuse(format!("expected text in quotes, found {}", self.sandbox.kind_of(other))))
-            }
-        }
+    pub fn text(&self, index: usize) -> Result<&'a str> {
+        let (sandbox, slot) = (self.sandbox, self.slot(index));
+        let text = sandbox.stack().bytes(slot).and_then(|bytes| str::from_utf8(bytes).ok());
+        text.ok_or_else(|| self.refuse(format!("expected text in quotes, found {}", sandbox.kind_at(slot))))
     }
 
     pub fn thing(&self, index: usize) -> Result<Option<ThingId>> {
@@ -75,78 +73,97 @@ impl<'a> Arguments<'a> {
     }
 
     /// The two arguments from `index` on.
+    #[inline]
     pub fn xy(&self, index: usize) -> Result<Vec2> {
-        let (x, y) = (self.value(index), self.value(index + 1));
-        if x.is_table() || x.is_userdata() {
+        let (x, y) = (self.slot(index), self.slot(index + 1));
+        if matches!(self.sandbox.stack().kind(x), Kind::Table | Kind::Userdata) {
             return Err(
                 self.refuse("expected x and y as two numbers; of a point or a thing, give `.x` and `.y`")
             );
         }
-        let coordinate = |value| {
-            scalar::signed(&self.sandbox.to_data(value)?, limits::COORDINATE)
-                .map_err(|cause| self.refuse(cause))
+        let coordinate = |slot| {
+            scalar::signed(&self.sandbox.data(slot)?, limits::COORDINATE).map_err(|cause| self.refuse(cause))
         };
         Ok(Vec2::new(coordinate(x)?, coordinate(y)?))
     }
 
     /// A table with `x` and `y` is a point, whatever else it holds.
-    fn spot(&self, value: &Value) -> Result<Data> {
-        match value.as_table().map(|table| Ok::<_, Fault>((table.get("x")?, table.get("y")?))).transpose()? {
-            None | Some((Value::Nil, _) | (_, Value::Nil)) => self.sandbox.to_data(value),
-            Some((x, y)) => Ok(Data::list([self.sandbox.to_data(&x)?, self.sandbox.to_data(&y)?])),
+    fn spot(&self, value: Slot) -> Result<Data> {
+        let (sandbox, stack) = (self.sandbox, self.sandbox.stack());
+        if stack.kind(value) != Kind::Table {
+            return sandbox.name(value);
+        }
+        let field = |name| match (stack.get_field(value, name), sandbox.stack().metatable(value)) {
+            (own, Some(_)) if stack.is_nil(own) => {
+                let table: mlua::Table = sandbox.lua.unpack(sandbox.value(value))?;
+                Ok(sandbox.push(table.get::<Value>(name)?))
+            }
+            (own, _) => Result::<_>::Ok(own),
+        };
+        let (x, y) = (field("x")?, field("y")?);
+        if stack.is_nil(x) || stack.is_nil(y) {
+            sandbox.data(value)
+        } else {
+            Ok(Data::list([sandbox.data(x)?, sandbox.data(y)?]))
         }
     }
 
     /// The call that these make, and the `source` among its options.
+    #[inline]
     pub(super) fn read_call<T>(&self, call: &'static Call<T>) -> Result<(T, Option<ThingId>)> {
         let (signature, next, taken, options, fault) = (&call.signature, 0, 0, None, None);
         let mut cursor = Cursor { of: self, signature, next, taken, options, fault };
         let read = (call.read)(&mut cursor);
         let read =
             read.ok_or_else(|| cursor.fault.take().unwrap_or_else(|| self.refuse("wrong arguments")))?;
-        let has_options = signature.lua_options().next().is_some();
-        Ok((read, if has_options { cursor.options()?.0.read("source", scalar::thing)? } else { None }))
+        let source = if signature.lua_options().next().is_some() { cursor.options()? } else { None };
+        Ok((read, source.map_or(Ok(None), |options| options.read("source", scalar::thing))?))
     }
 
     /// A table that may have the keys `known`, and no other.
     pub fn options(&self, index: usize, known: &[&'static str]) -> Result<Options<'_>> {
-        let (options, others) = self.split(index, known)?;
-        match others.iter().map(|(key, _)| self.sandbox.key_text(key)).min() {
-            Some(key) => Err(self.refuse(unknown("option", &key, known.iter().copied()))),
-            None => Ok(options),
-        }
+        self.split(index, known, false)
     }
 
-    /// The keys `known`, and the others as a placement's keys.
-    pub fn placement(&self, index: usize, known: &[&'static str]) -> Result<(Options<'_>, Data)> {
-        let (options, others) = self.split(index, known)?;
-        if others.is_empty() {
-            return Ok((options, Data::Nil));
-        }
-        Ok((options, self.sandbox.to_data(&Value::Table(self.sandbox.lua.create_table_from(others)?))?))
-    }
-
-    fn split(&self, index: usize, known: &[&'static str]) -> Result<(Options<'_>, Vec<(Value, Value)>)> {
-        let (mut given, mut others) = (SmallVec::new(), Vec::new());
-        match self.value(index) {
-            Value::Nil => {}
-            Value::Table(table) => contents(table)?.for_each(|key: Value, value: Value| {
-                let word = key.as_string().map(|key| key.as_bytes());
-                match word.and_then(|word| known.iter().find(|known| known.as_bytes() == &*word)) {
-                    Some(&key) => given.push((key, value)),
-                    None => others.push((key, value)),
-                }
-                Ok(())
-            })?,
-            other => {
-                let found = self.sandbox.describe(other);
+    fn split(&self, index: usize, known: &[&'static str], places: bool) -> Result<Options<'_>> {
+        let (sandbox, stack, table) = (self.sandbox, self.sandbox.stack(), self.slot(index));
+        let mut options = Options { of: self, given: SmallVec::new(), placement: Data::Nil };
+        match stack.kind(table) {
+            Kind::Nil => return Ok(options),
+            Kind::Table => {}
+            _ => {
+                let found = sandbox.describe(&self.value(index));
                 return Err(self.refuse(format!(
                     "expected a table of options such as `{{ {} = ... }}`, found {found}",
                     known[0]
                 )));
             }
         }
-        Ok((Options { of: self, given }, others))
+        let others = stack.push_nil();
+        known.iter().for_each(|_| _ = stack.push_nil());
+        _ = stack.each::<()>(table, |key, value| {
+            let word = stack.bytes(key);
+            if let Some(at) = known.iter().position(|known| Some(known.as_bytes()) == word) {
+                stack.set(others.after(1 + at), value);
+                return Ok(options.given.push((known[at], others.after(1 + at))));
+            }
+            if stack.is_nil(others) {
+                stack.set(others, stack.push_table(0, 0));
+            }
+            Ok(_ = stack.put(others, key, value))
+        });
+        if !stack.is_nil(others) && places {
+            options.placement = sandbox.data(others)?;
+        } else if !stack.is_nil(others) {
+            sandbox.each_in_order(others, |key, _| {
+                Err(self.refuse(unknown(
+                    "option",
+                    &sandbox.key_text(&sandbox.value(key)),
+                    known.iter().copied(),
+                )))
+            })?;
+        }
+        Ok(options)
     }
 
     /// Answers a question about the world.
@@ -155,28 +172,25 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn command(&self, command: Command) -> Result<MultiValue> {
-        self.perform(command, None)
+        self.perform(command, None).map(|_| MultiValue::new())
     }
 
-    pub(super) fn perform(&self, command: Command, source: Option<ThingId>) -> Result<MultiValue> {
-        let sandbox = self.sandbox;
-        sandbox.guard.charge(COMMAND_COST)?;
-        sandbox
-            .results(sandbox.with_sim(|sim| Ok(sim.perform(command, sandbox.guard.line(), source)?))?.into())
+    #[inline]
+    pub(super) fn perform(&self, command: Command, source: Option<ThingId>) -> Result<Reply> {
+        self.sandbox.working(|sim| sim.perform(command, self.sandbox.guard.line(), source))
     }
 }
 
 impl Options<'_> {
-    fn value(&self, key: &str) -> Option<&Value> {
-        self.given.iter().find(|(given, _)| *given == key).map(|(_, value)| value)
+    fn slot(&self, key: &str) -> Option<Slot> {
+        self.given.iter().find(|(given, _)| *given == key).map(|(_, slot)| *slot)
     }
 
     pub fn read<T>(&self, key: &str, read: impl FnOnce(&Data) -> Result<T, String>) -> Result<Option<T>> {
-        let read = |value| {
-            read(&self.of.sandbox.to_data(value)?)
-                .map_err(|cause| self.of.refuse(format!("`{key}`: {cause}")))
+        let read = |slot| {
+            read(&self.of.sandbox.name(slot)?).map_err(|cause| self.of.refuse(format!("`{key}`: {cause}")))
         };
-        self.value(key).map(read).transpose()
+        self.slot(key).map(read).transpose()
     }
 }
 
@@ -187,38 +201,37 @@ struct Cursor<'a> {
     /// The next of Lua's values, and how many parameters have been asked for.
     next: usize,
     taken: usize,
-    /// With the keys that are a placement's.
-    options: Option<(Options<'a>, Data)>,
+    options: Option<Options<'a>>,
     fault: Option<Fault>,
 }
 
 impl<'a> Cursor<'a> {
-    fn options(&mut self) -> Result<&(Options<'a>, Data)> {
-        let options = match self.options.take() {
-            Some(options) => options,
-            None => {
-                let known: SmallVec<[_; 8]> = self.signature.lua_options().map(|key| key.name).collect();
-                match self.signature.places() {
-                    true => self.of.placement(self.next, &known)?,
-                    false => (self.of.options(self.next, &known)?, Data::Nil),
-                }
-            }
-        };
-        Ok(self.options.insert(options))
+    /// If there is a table of them.
+    #[inline]
+    fn options(&mut self) -> Result<Option<&Options<'a>>> {
+        if self.options.is_none() && !self.of.sandbox.stack().is_nil(self.of.slot(self.next)) {
+            let known: SmallVec<[_; 8]> = self.signature.lua_options().map(|key| key.name).collect();
+            self.options = Some(self.of.split(self.next, &known, self.signature.places())?);
+        }
+        Ok(self.options.as_ref())
     }
 
+    #[inline]
     fn read(&mut self, about: &About) -> Result<Data> {
-        let of = self.of;
+        let (of, stack) = (self.of, self.of.sandbox.stack());
         let value = if self.taken > self.signature.arguments.len() {
-            let (options, placement) = self.options()?;
-            match about.form {
-                Form::Placement => return Ok(placement.clone()),
-                _ => options.value(about.name).unwrap_or(&Value::Nil),
+            let Some(options) = self.options()? else { return Ok(Data::Nil) };
+            match (about.form, options.slot(about.name)) {
+                (Form::Placement, _) => return Ok(options.placement.clone()),
+                (_, None) => return Ok(Data::Nil),
+                (_, Some(value)) => value,
             }
         } else {
-            let value = of.value(self.next);
-            let is_number = value.is_nil() || value.is_integer() || value.is_number();
-            if matches!((about.form, is_number), (Form::Coordinates(_), _) | (Form::Destination, true)) {
+            let value = of.slot(self.next);
+            let is_number = || matches!(stack.kind(value), Kind::Nil | Kind::Number);
+            if matches!(about.form, Form::Coordinates(_))
+                || (matches!(about.form, Form::Destination) && is_number())
+            {
                 self.next += 2;
                 return of.xy(self.next - 2).map(Data::from);
             }
@@ -227,15 +240,16 @@ impl<'a> Cursor<'a> {
         };
         match about.form {
             Form::Spot | Form::Destination => of.spot(value),
-            Form::Function if value.is_function() => {
-                Err(of.refuse("a timer is saved, so give the name of a global function, in quotes"))
-            }
-            _ => of.sandbox.to_data(value),
+            Form::Function if stack.kind(value) == Kind::Function => Err(of
+                .refuse("a timer is saved, so give the name of a global function, in quotes; or use `wait`")),
+            Form::Data | Form::Text => of.sandbox.data(value),
+            _ => of.sandbox.name(value),
         }
     }
 }
 
 impl vocabulary::Arguments for Cursor<'_> {
+    #[inline]
     fn value(&mut self, about: &About) -> Option<Data> {
         self.taken += 1;
         self.fault.is_none().then(|| self.read(about))?.map_err(|fault| self.fault = Some(fault)).ok()

@@ -1,185 +1,230 @@
 //! Joins the rows of the vocabulary to Lua.
 
-use mlua::{MetaMethod, MultiValue, Table, UserDataFields, UserDataMethods, Value};
+use mlua::{Table, Value};
 
-use super::arguments::{Arguments, Values};
+use super::arguments::Arguments;
 use super::fields::Object;
 use super::hints::{refuse_write, unknown_member};
-use super::{Answer, methods};
+use super::{Answer, Held, methods};
+use crate::base::Value as Data;
 use crate::script::fault::Result;
-use crate::script::proxy::contents;
+use crate::script::ffi::{Kind, Slot, Stack, native};
+use crate::script::handles::{PARAMS, STATE};
 use crate::script::sandbox::Sandbox;
 use crate::sim::{Command, Owner};
 use crate::vocabulary::{Call, Class, Fields, METHODS, Method, Signature, VERBS, Verb};
 
-/// What a search counts as, in instructions, before the things that it finds.
-const SEARCH_COST: usize = 100;
-/// The same for each cell that the search for a way may have looked at.
-const CELL_COST: usize = 2;
+/// What a field, a call and each thing in a list count as, in instructions.
+const FIELD_COST: usize = 5;
+const CALL_COST: usize = 20;
+const ITEM_COST: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(super) enum Callee {
+enum Callee {
     Verb(&'static Call<Verb>),
     Method(&'static Call<Method>),
 }
 
-pub(super) fn callees(class: Class) -> impl Iterator<Item = Callee> {
-    let all = VERBS.iter().map(Callee::Verb).chain(METHODS.iter().map(Callee::Method));
-    all.filter(move |callee| callee.signature().is_for(class))
-}
-
 impl Callee {
-    pub fn signature(self) -> &'static Signature {
+    #[inline]
+    fn nth(number: usize) -> Option<Self> {
+        VERBS.get(number).map(Self::Verb).or_else(|| METHODS.get(number - VERBS.len()).map(Self::Method))
+    }
+
+    /// That of the native function which is running.
+    #[inline]
+    fn running(stack: Stack) -> Result<Self> {
+        let number = stack.scoped(|| stack.integer(stack.own_upvalue(1)));
+        Ok(number.and_then(|number| Self::nth(number as usize)).ok_or("this is no call")?)
+    }
+
+    fn signature(self) -> &'static Signature {
         match self {
             Self::Verb(verb) => &verb.signature,
             Self::Method(method) => &method.signature,
         }
     }
 
-    pub fn call(self, sandbox: &Sandbox, this: &impl Object, values: Values) -> Result<MultiValue> {
-        let given = Arguments::new(sandbox, self.signature().name, values);
-        let method = match self {
-            Self::Method(method) => given.read_call(method)?.0,
+    /// Its arguments start at `first`.
+    #[inline]
+    fn call(self, sandbox: &Sandbox, this: &impl Object, first: Slot) -> Result<usize> {
+        sandbox.guard.charge(CALL_COST)?;
+        let given = Arguments::new(sandbox, self.signature().name, first);
+        let answer = match self {
             Self::Verb(verb) => {
                 let (verb, source) = given.read_call(verb)?;
                 if let Some((_, cause)) = verb.conflict() {
                     return Err(given.refuse(cause));
                 }
                 let target = if let Owner::Thing(id) = this.owner() { Some(id) } else { None };
-                let searches = matches!(verb, Verb::GoTo { .. });
-                let results = given.perform(Command::Verb { verb, target }, source)?;
-                return if searches { charge_for_paths(sandbox).and(Ok(results)) } else { Ok(results) };
+                given.perform(Command::Verb { verb, target }, source)?.into()
+            }
+            Self::Method(method) => {
+                let method = given.read_call(method)?.0;
+                match methods::answer_alone(&method) {
+                    Some(answer) => answer,
+                    None => {
+                        sandbox.working(|sim| methods::answer(sim, this, method, || sandbox.guard.line()))?
+                    }
+                }
             }
         };
-        if matches!(method, Method::Find { .. } | Method::Raycast { .. } | Method::FreeSpot { .. }) {
-            sandbox.guard.charge(SEARCH_COST)?;
-        }
-        let searches = matches!(method, Method::Path { .. });
-        let results = sandbox.results(match methods::answer_alone(&method) {
-            Some(answer) => answer,
-            None => {
-                sandbox.with_sim(|sim| Ok(methods::answer(sim, this, method, || sandbox.guard.line())?))?
-            }
-        })?;
-        if searches { charge_for_paths(sandbox).and(Ok(results)) } else { Ok(results) }
+        sandbox.push_answer(answer)
     }
-}
-
-fn charge_for_paths(sandbox: &Sandbox) -> Result<()> {
-    sandbox.guard.charge(CELL_COST * sandbox.with_sim(|sim| Ok(sim.world.take_effort()))? as usize)
 }
 
 impl Sandbox {
-    pub(super) fn results(&self, answer: Answer) -> Result<MultiValue> {
-        Ok(MultiValue::from_vec(match answer {
-            Answer::Point(at) => vec![Value::Number(at.x), Value::Number(at.y)],
-            Answer::Refused(reason) => vec![Value::Nil, self.text(reason)?],
-            one => vec![self.result(one)?],
-        }))
-    }
-
-    fn result(&self, answer: Answer) -> Result<Value> {
-        let status = |status| self.handles.status(&self.lua, status).map(Value::UserData);
+    /// Says how many values it has pushed.
+    #[inline]
+    fn push_answer(&self, answer: Answer) -> Result<usize> {
+        let stack = self.stack();
         match answer {
-            Answer::Data(data) => self.to_lua(&data),
-            Answer::Things(ids) => {
-                self.guard.charge(2 * ids.len())?;
-                self.handles.list(&self.lua, &ids).map(Value::Table)
-            }
-            Answer::Status(one) => status(one),
-            Answer::Statuses(all) => {
-                self.guard.charge(2 * all.len())?;
-                let handles = all.into_iter().map(status).collect::<Result<Vec<_>>>()?;
-                Ok(Value::Table(self.lua.create_sequence_from(handles)?))
-            }
-            Answer::ReadOnly(data) => self.read_only(&data),
-            Answer::State(owner) => self.state_if(owner.is_some(), owner.unwrap_or(Owner::World)),
-            Answer::Point(_) | Answer::Refused(_) => Ok(Value::Nil),
+            Answer::Data(data) => self.push_data(&data)?,
+            Answer::Things(ids) => self.push_list(ids, |id| self.handles.thing(stack, id))?,
+            Answer::Status(status) => self.handles.status(stack, status),
+            Answer::Statuses(all) => self.push_list(all, |status| self.handles.status(stack, status))?,
+            Answer::ReadOnly(data) => self.guard.unwatched(|| self.push_read_only(&data))?,
+            Answer::State(owner) => self.push_state(owner),
+            Answer::Point(at) => return Ok([at.x, at.y].map(|part| stack.push_number(part)).len()),
+            Answer::Refused(reason) => return Ok([stack.push_nil(), stack.push_text(reason)].len()),
+        };
+        Ok(1)
+    }
+
+    fn push_list<T>(&self, items: Vec<T>, push: impl Fn(T) -> Slot) -> Result<Slot> {
+        self.guard.charge(ITEM_COST * items.len())?;
+        let list = self.stack().push_table(items.len(), 0);
+        for (index, item) in (1..).zip(items) {
+            push(item);
+            self.stack().pop_into(list, index);
         }
+        Ok(list)
     }
 }
 
-fn get<T: Object>(sandbox: &Sandbox, this: &T, field: T::Field) -> Result<Value> {
-    sandbox.result(sandbox.with_sim(|sim| Ok(this.get(&sim.world, field)))?)
+/// `__index`. Its upvalue has each call's function, and each field's number.
+fn index<T: Object + Held>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
+    let [this, name] = stack.arguments();
+    let member = stack.get(stack.own_upvalue(1), name);
+    sandbox.guard.charge(FIELD_COST)?;
+    let Some(number) = stack.integer(member) else {
+        let unknown = || unknown_member(&[T::Field::CLASS], &sandbox.key_text(&sandbox.value(name))).into();
+        return if stack.is_nil(member) { Err(unknown()) } else { Ok(1) };
+    };
+    let (field, carried) = (T::Field::ALL[number as usize & 0xff], (number >> 8) as u8);
+    if carried != 0 && !stack.is_nil(stack.carried(this, carried)) {
+        return Ok(1);
+    }
+    let object = T::at(stack, this).ok_or("this has no fields")?;
+    sandbox.push_answer(sandbox.with_sim(|sim| Ok(object.get(&sim.world, field)))?)?;
+    if carried == PARAMS {
+        stack.set_carried(this, PARAMS, stack.top());
+    }
+    Ok(1)
 }
 
-fn set<T: Object>(sandbox: &Sandbox, this: &T, name: &Value, value: Value) -> Result<()> {
-    let refuse = || refuse_write(T::Field::CLASS, &sandbox.key_text(name));
-    let field = named::<T>(name).ok_or_else(refuse)?;
-    sandbox.with_sim(|sim| {
-        if let Answer::State(owner) = this.get(&sim.world, field) {
-            return sandbox.set_state_if(owner.is_some(), this.owner(), value);
+fn new_index<T: Object + Held>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
+    let [this, name, value] = stack.arguments();
+    let shown = || sandbox.key_text(&sandbox.value(name));
+    let refuse = || refuse_write(T::Field::CLASS, &shown());
+    let number = T::Field::ABOUT.iter().position(|field| Some(field.name.as_bytes()) == stack.bytes(name));
+    let (this, field) =
+        T::at(stack, this).zip(number.map(|number| T::Field::ALL[number])).ok_or_else(refuse)?;
+    sandbox.guard.charge(CALL_COST)?;
+    if let Answer::State(owner) = sandbox.with_sim(|sim| Ok(this.get(&sim.world, field)))? {
+        return sandbox.set_state(owner, value).map(|()| 0);
+    }
+    let change = field.change(&sandbox.name(value)?).ok_or_else(refuse)?;
+    sandbox.working(|sim| {
+        change.and_then(|change| this.set(sim, change)).map_err(|cause| format!("`{}`: {cause}", shown()))
+    })?;
+    Ok(0)
+}
+
+fn method<T: Object + Held>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
+    let ([this, first, _, _, _], callee) = (stack.arguments(), Callee::running(stack)?);
+    let Some(this) = T::at(stack, this) else {
+        let name = callee.signature().name;
+        return Err(
+            format!("call `{name}` on {} with a colon: `:{name}(...)`", T::Field::CLASS.noun()).into()
+        );
+    };
+    callee.call(sandbox, this, first)
+}
+
+/// A function of `world`, which is its second upvalue, or a global one.
+fn function(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
+    let ([first, _, _, _], callee) = (stack.arguments(), Callee::running(stack)?);
+    if stack.kind(first) == Kind::Table && stack.same(first, stack.own_upvalue(2)) {
+        return Err(format!("call `{0}` with a dot: `world.{0}(...)`", callee.signature().name).into());
+    }
+    callee.call(sandbox, &(), first)
+}
+
+/// A table of the calls of `class`.
+fn push_calls(stack: Stack, class: Class, native: mlua::ffi::lua_CFunction) -> Slot {
+    let calls = stack.push_table(0, 0);
+    for (number, callee) in
+        (0..).map_while(Callee::nth).enumerate().filter(|(_, callee)| callee.signature().is_for(class))
+    {
+        stack.scoped(|| {
+            let function = stack.push_function(native, &[stack.push_integer(number as i64), calls]);
+            stack.put_field(calls, callee.signature().name, function);
+        });
+    }
+    calls
+}
+
+/// Fills the metatable of `T`, with `members` for its fields to join.
+fn fill_metatable<T: Object + Held>(sandbox: &Sandbox, members: Slot) -> Slot {
+    let (stack, class) = (sandbox.stack(), T::Field::CLASS);
+    for (number, about) in (0..).zip(T::Field::ABOUT) {
+        // A handle keeps these two, and they then need no look at the world.
+        let carried = match (class, about.name) {
+            (Class::Thing | Class::Status, "state") => STATE,
+            (Class::Thing | Class::Status | Class::Effect, "params") => PARAMS,
+            _ => 0,
+        };
+        stack.scoped(|| {
+            stack.put_field(members, about.name, stack.push_integer(number | i64::from(carried) << 8))
+        });
+    }
+    let metatable = stack.push_kept(sandbox.handles.metatable(class));
+    stack.put_field(metatable, "__index", stack.push_function(native(index::<T>), &[members]));
+    stack.put_field(metatable, "__newindex", stack.push_function(native(new_index::<T>), &[]));
+    metatable
+}
+
+/// Teaches Lua a kind of userdata, and gives its members.
+pub(super) fn register<T: Object + Held>(sandbox: &Sandbox) -> Result<Value> {
+    sandbox.made(|stack| {
+        let (class, members) = (T::Field::CLASS, push_calls(stack, T::Field::CLASS, native(method::<T>)));
+        let metatable = fill_metatable::<T>(sandbox, members);
+        let show = native(|sandbox, stack| {
+            let [this] = stack.arguments();
+            sandbox.guard.charge(CALL_COST)?;
+            sandbox.push_data(&Data::from(stack.payload(this).map(|this| sandbox.show(this)))).map(|_| 1)
+        });
+        stack.put_field(metatable, "__tostring", stack.push_function(show, &[]));
+        stack.put_field(metatable, "__name", stack.push_text(format!("{class:?}").to_lowercase()));
+        if !matches!(class, Class::Thing | Class::Status) {
+            stack.put_field(metatable, "__gc", stack.push_function(Stack::finaliser(), &[]));
         }
-        let change = field.change(&sandbox.to_data(&value)?).ok_or_else(refuse)?;
-        let changed = change.and_then(|change| this.set(sim, change));
-        Ok(changed.map_err(|cause| format!("`{}`: {cause}", sandbox.key_text(name)))?)
+        Ok(members)
     })
-}
-
-fn named<T: Object>(name: &Value) -> Option<T::Field> {
-    let name = name.as_string()?.as_bytes();
-    Some(T::Field::ALL[T::Field::ABOUT.iter().position(|field| field.name.as_bytes() == &*name)?])
-}
-
-pub(super) fn register<T: Object>(sandbox: &Sandbox) -> Result<()> {
-    let class = T::Field::CLASS;
-    Ok(sandbox.lua.register_userdata_type::<T>(|registry| {
-        for (&field, about) in T::Field::ALL.iter().zip(T::Field::ABOUT) {
-            let entry = sandbox.entry();
-            registry.add_field_method_get(about.name, move |_, this| {
-                entry.enter(|sandbox| get(sandbox, this, field))
-            });
-        }
-        for callee in callees(class) {
-            let (entry, name) = (sandbox.entry(), callee.signature().name);
-            registry.add_function(name, move |_, (this, a, b, c, d): (Value, _, _, _, _)| {
-                entry.enter(|sandbox| {
-                    let call = |this: &T| callee.call(sandbox, this, (a, b, c, d));
-                    let called = this.as_userdata().and_then(|this| this.borrow_scoped(call).ok());
-                    called.unwrap_or_else(|| {
-                        Err(format!("call `{name}` on {} with a colon: `:{name}(...)`", class.noun()).into())
-                    })
-                })
-            });
-        }
-        let entry = sandbox.entry();
-        registry.add_meta_function(MetaMethod::Index, move |_, (_, name): (Value, Value)| {
-            entry.enter::<()>(|sandbox| Err(unknown_member(&[class], &sandbox.key_text(&name)).into()))
-        });
-        let entry = sandbox.entry();
-        registry.add_meta_method(MetaMethod::NewIndex, move |_, this, (name, value): (Value, Value)| {
-            entry.enter(|sandbox| set(sandbox, this, &name, value))
-        });
-        let entry = sandbox.entry();
-        registry.add_meta_method(MetaMethod::ToString, move |_, this, ()| {
-            entry.enter_free(|sandbox| {
-                Ok(sandbox.sim.borrow(|sim| this.show(Some(&sim.world))).unwrap_or_else(|| this.show(None)))
-            })
-        });
-        registry.add_meta_field(MetaMethod::Type, format!("{class:?}").to_lowercase());
-    })?)
 }
 
 /// It is a table and not userdata, so that finding one of its functions costs no call.
 pub(super) fn world(sandbox: &Sandbox) -> Result<Table> {
-    let functions = sandbox.lua.create_table()?;
-    for callee in callees(Class::World) {
-        let (own, name) = (functions.to_pointer(), callee.signature().name);
-        let function = sandbox.function(move |sandbox, values: Values| {
-            if values.0.as_table().is_some_and(|first| contents(first).is_ok_and(|it| it.to_pointer() == own))
-            {
-                return Err(format!("call `{name}` with a dot: `world.{name}(...)`").into());
-            }
-            callee.call(sandbox, &(), values)
-        })?;
-        functions.raw_set(name, function)?;
-    }
-    let read = sandbox.function(|sandbox, (_, name): (Value, Value)| match named::<()>(&name) {
-        Some(field) => get(sandbox, &(), field),
-        None => Err(unknown_member(&[Class::World], &sandbox.key_text(&name)).into()),
-    })?;
-    let write = sandbox
-        .function(|sandbox, (_, name, value): (Value, Value, Value)| set(sandbox, &(), &name, value))?;
-    functions.set_metatable(Some(sandbox.lua.create_table_from([("__index", read)])?))?;
-    sandbox.guarded(functions, true, write)
+    let world: Table = sandbox.lua.unpack(sandbox.made(|stack| {
+        let world = push_calls(stack, Class::World, native(function));
+        stack.set_metatable(world, fill_metatable::<()>(sandbox, stack.push_table(0, 0)));
+        Ok(world)
+    })?)?;
+    world.metatable().iter().chain([&world]).for_each(|table| sandbox.seal(table));
+    Ok(world)
+}
+
+pub(super) fn global_functions(sandbox: &Sandbox) -> Result<Table> {
+    Ok(sandbox.lua.unpack(sandbox.made(|stack| Ok(push_calls(stack, Class::Global, native(function))))?)?)
 }

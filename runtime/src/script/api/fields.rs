@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use super::Answer;
-use crate::base::{Name, ThingId, Value};
+use crate::base::{ThingId, Value};
 use crate::sim::rules::{movement, statuses, triggers};
-use crate::sim::{Hit, Incoming, Owner, Sim, Status, StatusRef, World};
+use crate::sim::{Effect, Hit, Incoming, Owner, Sim, Status, StatusRef, World};
 use crate::vocabulary::*;
 
 /// The Rust side of one of Lua's values.
@@ -138,12 +138,6 @@ impl Object for StatusRef {
     fn owner(&self) -> Owner {
         Owner::Status(*self)
     }
-}
-
-pub(in crate::script) struct Effect {
-    pub name: Name,
-    pub params: Value,
-    pub source: Option<ThingId>,
 }
 
 impl Object for Effect {

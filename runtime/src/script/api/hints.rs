@@ -40,7 +40,7 @@ pub(in crate::script) fn unknown_member(classes: &[Class], name: &str) -> String
 }
 
 /// Why `name` cannot be assigned.
-pub(super) fn refuse_write(class: Class, name: &str) -> String {
+pub(in crate::script) fn refuse_write(class: Class, name: &str) -> String {
     let settable = class.fields().iter().filter(|field| field.takes.is_some()).map(|field| field.name);
     let hint = match (class, name) {
         (Class::Thing, "health") => "call `set_health`, `damage` or `heal`".into(),

@@ -4,6 +4,7 @@
 mod arguments;
 mod binding;
 mod fields;
+mod held;
 mod hints;
 mod methods;
 
@@ -12,15 +13,16 @@ use std::cell::RefCell;
 use mlua::{Value, Variadic};
 
 pub(super) use arguments::{Arguments, one};
-pub(super) use fields::Effect;
-pub(super) use hints::{unknown_member, unknown_timer};
+pub(super) use held::Given;
+use held::Held;
+pub(super) use hints::{refuse_write, unknown_member, unknown_timer};
 
 use super::fault::Result;
 use super::host::Host;
+use super::library::sorted_entries;
 use super::sandbox::Sandbox;
 use crate::base::{Name, ThingId, Ticks, Value as Data, Vec2, time};
-use crate::sim::{Hit, Incoming, Owner, Reply, StatusRef};
-use crate::vocabulary::Class;
+use crate::sim::{Effect, Hit, Incoming, Owner, Reply, StatusRef};
 
 /// What a field or a call gives to Lua.
 enum Answer {
@@ -64,19 +66,11 @@ impl From<Reply> for Answer {
     }
 }
 
-/// Teaches Lua the kinds of value, and gives the globals that scripts have beside the standard library.
-pub(super) fn install(sandbox: &Sandbox, host: &Host) -> Result<Vec<(Name, Value)>> {
-    binding::register::<ThingId>(sandbox)?;
-    binding::register::<StatusRef>(sandbox)?;
-    binding::register::<Effect>(sandbox)?;
-    binding::register::<RefCell<Hit>>(sandbox)?;
-    binding::register::<RefCell<Incoming>>(sandbox)?;
-
-    let mut globals = vec![("world".into(), Value::Table(binding::world(sandbox)?))];
-    for callee in binding::callees(Class::Global) {
-        let function = sandbox.function(move |sandbox, values| callee.call(sandbox, &(), values))?;
-        globals.push((callee.signature().name.into(), Value::Function(function)));
-    }
+/// Teaches Lua the kinds of value, and the globals that scripts have beside the standard library.
+pub(super) fn install(sandbox: &Sandbox, host: &Host) -> Result<()> {
+    let mut globals = vec![(Name::from("world"), Value::Table(binding::world(sandbox)?))];
+    let functions = sorted_entries(sandbox, &binding::global_functions(sandbox)?)?;
+    globals.extend(functions.into_iter().map(|(name, function)| (sandbox.key_text(&name).into(), function)));
     for (name, function) in &host.functions {
         let function = function.clone();
         let binding = sandbox.function(move |sandbox, values: Variadic<Value>| {
@@ -85,7 +79,19 @@ pub(super) fn install(sandbox: &Sandbox, host: &Host) -> Result<Vec<(Name, Value
         })?;
         globals.push((name.clone(), Value::Function(binding)));
     }
-    Ok(globals)
+    let library = &sandbox.library().globals;
+    globals.iter().try_for_each(|(name, value)| library.raw_set(name.as_str(), value))?;
+    // No global has these, but a variable or a sequence may.
+    let hidden = sandbox.lua.create_table_from([
+        ("thing", binding::register::<ThingId>(sandbox)?),
+        ("status", binding::register::<StatusRef>(sandbox)?),
+        ("effect", binding::register::<Effect>(sandbox)?),
+        ("hit", binding::register::<RefCell<Hit>>(sandbox)?),
+        ("incoming", binding::register::<RefCell<Incoming>>(sandbox)?),
+        ("ipairs", library.raw_get::<mlua::Function>("ipairs")?.call(library)?),
+        ("codes", library.raw_get::<mlua::Table>("utf8")?.raw_get::<mlua::Function>("codes")?.call("")?),
+    ])?;
+    sandbox.catalogue_library(&hidden)
 }
 
 /// `print`

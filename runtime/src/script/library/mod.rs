@@ -2,9 +2,9 @@
 //! differ from run to run.
 
 mod matcher;
+mod math;
 mod order;
 mod patterns;
-mod random;
 mod tables;
 
 use std::sync::OnceLock;
@@ -12,26 +12,24 @@ use std::sync::OnceLock;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value, Variadic};
 
-pub(super) use order::sorted_entries;
+pub(super) use order::{KeyIndexes, is_pairs_step, push_pairs_step, sorted_entries};
 
+use super::api::refuse_write;
 use super::fault::{self, Fault, LIBRARY_CHUNK, Result};
-use super::proxy::weak_table;
+use super::ffi::{Slot, native};
+use super::globals::written_global;
 use super::sandbox::Sandbox;
 use super::state;
 use crate::base::limits;
+use crate::sim::Failure;
+use crate::vocabulary::Class;
 
 const LONGEST_PRINT: usize = 10_000;
+const TABLES: [&str; 4] = ["math", "string", "table", "utf8"];
 
 pub(super) struct Library {
     /// What every file's globals start from.
     pub globals: Table,
-    /// The metamethods of proxies.
-    pub length: Function,
-    pub refuse_params: Function,
-    pub write_state: Function,
-    pub state_length: Function,
-    /// For each large table that `next` is going through, its keys in order.
-    walks: Table,
     tostring: Function,
 }
 
@@ -39,60 +37,60 @@ impl Library {
     pub fn new(sandbox: &Sandbox) -> Result<Self> {
         let (lua, made) = (&sandbox.lua, prelude(sandbox)?);
         let (original, globals) = (lua.globals(), lua.create_table()?);
-        for name in ["_VERSION", "assert", "error", "ipairs", "rawequal", "select", "tonumber", "type"] {
+        let unchanged =
+            ["_VERSION", "assert", "error", "ipairs", "rawequal", "rawget", "select", "tonumber", "type"];
+        for name in unchanged.into_iter().chain(TABLES) {
             globals.raw_set(name, original.raw_get::<Value>(name)?)?;
         }
-        for name in ["pairs", "pcall", "tostring", "xpcall"] {
+        for name in ["pcall", "tostring", "xpcall"] {
             globals.raw_set(name, made.raw_get::<Value>(name)?)?;
         }
-        globals.raw_set("getmetatable", sandbox.function(tables::getmetatable)?)?;
-        globals.raw_set("next", sandbox.function(order::next)?)?;
         globals.raw_set("print", sandbox.function(print)?)?;
-        globals.raw_set("rawget", sandbox.function(tables::rawget)?)?;
-        globals.raw_set("rawlen", sandbox.function(tables::rawlen)?)?;
-        globals.raw_set("rawset", sandbox.function(tables::rawset)?)?;
-        globals.raw_set("setmetatable", sandbox.function(tables::setmetatable)?)?;
+        for (name, function) in [
+            ("getmetatable", native(tables::getmetatable)),
+            ("next", native(order::next)),
+            ("pairs", native(order::pairs)),
+            ("rawlen", native(tables::rawlen)),
+            ("rawset", native(state::store)),
+            ("setmetatable", native(tables::setmetatable)),
+        ] {
+            globals.raw_set(name, sandbox.native(function))?;
+        }
 
         let (math, string): (Table, Table) = (original.raw_get("math")?, original.raw_get("string")?);
-        math.raw_set("random", sandbox.function(random::random)?)?;
-        math.raw_set("randomseed", sandbox.function(|_, ()| Ok(()))?)?;
+        math::FUNCTIONS
+            .iter()
+            .try_for_each(|&(name, function)| math.raw_set(name, sandbox.native(function)))?;
         string.raw_set("dump", Value::Nil)?;
         string.raw_set("find", sandbox.function(patterns::find)?)?;
         string.raw_set("gmatch", sandbox.function(patterns::gmatch)?)?;
         string.raw_set("gsub", sandbox.function(patterns::gsub)?)?;
         string.raw_set("match", sandbox.function(patterns::first_match)?)?;
         original.raw_get::<Table>("table")?.raw_set("sort", made.raw_get::<Value>("sort")?)?;
-
-        Ok(Self {
-            globals,
-            length: made.raw_get("length")?,
-            refuse_params: refusal(
-                sandbox,
-                "`params` are read-only; keep what changes in `self.state`".into(),
-            )?,
-            write_state: made.raw_get("write")?,
-            state_length: sandbox.function(state::length)?,
-            walks: weak_table(lua, "k")?,
-            tostring: made.raw_get("tostring")?,
-        })
+        // All scripts share them, so none may change them.
+        TABLES.iter().try_for_each(|&name| original.raw_get(name).map(|table| sandbox.seal(&table)))?;
+        Ok(Self { globals, tostring: made.raw_get("tostring")? })
     }
 
-    /// Adds the library tables. All scripts share them, so none may change them.
-    pub fn seal(&self, sandbox: &Sandbox) -> Result<()> {
-        for name in ["math", "string", "table", "utf8"] {
-            let refuse = refusal(
-                sandbox,
-                format!("the `{name}` library is read-only; use a local function or a module"),
-            )?;
-            self.globals
-                .raw_set(name, sandbox.guarded(sandbox.lua.globals().raw_get(name)?, true, refuse)?)?;
+    /// Why a sealed table cannot be changed at `key`, or be given a metatable.
+    pub fn refusal(&self, sandbox: &Sandbox, table: Slot, key: Option<Slot>) -> String {
+        let (table, key) = (sandbox.value(table), key.map(|key| sandbox.key_text(&sandbox.value(key))));
+        let is = |name: &&str| self.globals.raw_get::<Value>(*name).is_ok_and(|own| own == table);
+        match (TABLES.into_iter().find(is), key) {
+            (Some(name), _) => format!("the `{name}` library is read-only; use a local function or a module"),
+            (_, None) => "`world` and the globals cannot be given a metatable".into(),
+            (_, Some(key)) if is(&"world") => refuse_write(Class::World, &key),
+            (_, Some(key)) => written_global(&key),
         }
-        Ok(())
     }
 }
 
-fn refusal(sandbox: &Sandbox, message: String) -> Result<Function> {
-    sandbox.function(move |_, ()| Err::<(), _>(message.as_str().into()))
+impl Sandbox {
+    /// In the words of Lua's own library.
+    #[cold]
+    pub fn bad_argument(&self, argument: Slot, function: &str, expected: &str) -> Fault {
+        bad_argument(argument.position(), function, expected, &self.value(argument))
+    }
 }
 
 /// Runs `prelude.lua`, which is compiled once for the whole process.
@@ -106,25 +104,27 @@ fn prelude(sandbox: &Sandbox) -> Result<Table> {
         }
     };
     COMPILED.get_or_init(|| chunk.dump(false));
-    let native = lua.create_table()?;
-    native.raw_set("sorted_keys", sandbox.function(order::sorted_keys)?)?;
+    let helpers = lua.create_table()?;
     let entry = sandbox.entry();
-    native.raw_set(
+    helpers.raw_set(
         "plain",
         lua.create_function(move |_, problem| entry.enter_free(|sandbox| plain(sandbox, problem)))?,
     )?;
     let entry = sandbox.entry();
-    native.raw_set(
+    helpers.raw_set(
         "has_stopped",
         lua.create_function(move |_, ()| entry.enter_free(|sandbox| Ok(sandbox.guard.has_stopped())))?,
     )?;
-    native.raw_set("store", sandbox.function(state::store)?)?;
-    Ok(chunk.call(native)?)
+    Ok(chunk.call(helpers)?)
 }
 
 /// An error as `pcall` gives it: the runtime's own are strings that start with the script's line.
 fn plain(sandbox: &Sandbox, problem: Value) -> Result<Value> {
     let origin = || sandbox.guard.line().unwrap_or_default();
+    let is_passed_on = |(_, passed): &(Value, Failure)| {
+        problem.as_error().is_some_and(|error| fault::of_error(error, origin()) == *passed)
+    };
+    let problem = sandbox.raised.take().filter(is_passed_on).map_or(problem, |(raised, _)| raised);
     let failure = match &problem {
         Value::Error(error) => fault::of_error(error, origin()),
         Value::String(text) if text.as_bytes().starts_with(format!("{LIBRARY_CHUNK}:").as_bytes()) => {
@@ -141,7 +141,13 @@ fn print(sandbox: &Sandbox, values: Variadic<Value>) -> Result<()> {
     let mut parts = Vec::new();
     for value in values.iter() {
         let text = match value {
-            Value::Table(table) if !tables::has_metamethod(table, "__tostring")? => sandbox.describe(value),
+            Value::Table(table)
+                if !table.metatable().map_or(Ok(false), |meta| {
+                    meta.raw_get::<Option<Value>>("__tostring").map(|own| own.is_some())
+                })? =>
+            {
+                sandbox.describe(value)
+            }
             _ => sandbox
                 .call(&sandbox.library().tostring, value)?
                 .as_string()
@@ -188,8 +194,4 @@ fn integer(sandbox: &Sandbox, value: Value, position: usize, function: &str) -> 
             _ => bad_argument(position, function, "number", &value),
         }),
     }
-}
-
-fn table(value: Value, function: &str) -> Result<Table> {
-    if let Value::Table(table) = value { Ok(table) } else { Err(bad_argument(1, function, "table", &value)) }
 }

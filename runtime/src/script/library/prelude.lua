@@ -2,14 +2,12 @@
 -- It runs with Lua's own globals, which no script sees.
 
 ---@class Native
----@field sorted_keys fun(t: table): any[], table Also gives the table that holds the values.
 ---@field plain fun(problem: any): any Turns an error of the runtime's into a string.
 ---@field has_stopped fun(): boolean
----@field store fun(proxy: table, key: any, value: any) A checked write to a state table.
 
 ---@type Native
 local native = ...
-local sorted_keys, plain, has_stopped, store = native.sorted_keys, native.plain, native.has_stopped, native.store
+local plain, has_stopped = native.plain, native.has_stopped
 local error, getmetatable, rawget, tostring, type, xpcall = error, getmetatable, rawget, tostring, type, xpcall
 local min = math.min
 
@@ -21,29 +19,6 @@ local made = {}
 local function metamethod(value, name)
   local meta = getmetatable(value)
   return type(meta) == "table" and rawget(meta, name) or nil
-end
-
----@param t table
-function made.pairs(t)
-  local custom = metamethod(t, "__pairs")
-  if custom then
-    local step, invariant, first = custom(t)
-    return step, invariant, first
-  end
-  local keys, values = sorted_keys(t)
-  -- A table without a metatable may become a state table while the loop runs, and must then be indexed.
-  local raw, at = getmetatable(values) ~= nil, 0
-  local function step()
-    while true do
-      at = at + 1
-      local key = keys[at]
-      if key == nil then return nil end
-      local value
-      if raw then value = rawget(values, key) else value = values[key] end
-      if value ~= nil then return key, value end
-    end
-  end
-  return step, t, nil
 end
 
 ---@param body function
@@ -108,26 +83,6 @@ function made.sort(list, less)
     from, into, width = into, from, 2 * width
   end
   for at = 1, count do list[at] = from[at] end
-end
-
----The `__len` of a read-only table.
----@param proxy table
----@return integer
-function made.length(proxy)
-  return #getmetatable(proxy).__index
-end
-
----The `__newindex` of a state table. One number in place of another needs no check.
----@param proxy table
----@param key any
----@param value any
-function made.write(proxy, key, value)
-  local values, kind = getmetatable(proxy).__index, type(value)
-  if (kind == "number" or kind == "boolean") and type(values[key]) == kind then
-    values[key] = value
-  else
-    store(proxy, key, value)
-  end
 end
 
 return made

@@ -13,7 +13,6 @@ use crate::script::api;
 use crate::script::fault::Result;
 use crate::script::globals::{string_keys, unknown_global, written_global};
 use crate::script::package::{Loaded, Package};
-use crate::script::proxy::contents;
 use crate::vocabulary::{Class, Form, Hook};
 
 const MOST_WARNINGS: usize = 100;
@@ -70,7 +69,12 @@ impl Lint<'_> {
         let globals = self.file.loaded.map_or(self.file.package.common_globals(), |loaded| &loaded.globals);
         let mut known: BTreeSet<Name> = string_keys(globals)?.into_iter().map(Name::from).collect();
         known.extend(self.own.iter().cloned().chain(["_G".into(), "_ENV".into()]));
-        for name in reads.iter().filter(|name| !known.contains(&name.text)) {
+        // A module may ask whether a name exists, as in `unpack or table.unpack`, so only a likely slip counts.
+        let is_slip = |name: &&Word| {
+            let near = |other: &Name| name.text.len() > 3 && strsim::osa_distance(other, &name.text) == 1;
+            self.file.loaded.is_some() || name.text == "self" || known.iter().chain(locals).any(near)
+        };
+        for name in Vec::from_iter(reads.iter().filter(|name| !known.contains(&name.text)).filter(is_slip)) {
             self.warn(name, || unknown_global(&name.text, known.iter().chain(locals).map(Name::as_str)));
         }
         for (name, _) in writes.iter().filter(|(_, in_function)| *in_function) {
@@ -126,7 +130,7 @@ impl Lint<'_> {
 
     fn library_member(&mut self, name: &str, member: &Word) -> Result<()> {
         if let Value::Table(library) = self.file.package.common_globals().raw_get(name)? {
-            let known = string_keys(&contents(&library)?)?;
+            let known = string_keys(&library)?;
             if !known.iter().any(|known| member.text == **known) {
                 self.warn(member, || {
                     unknown(&format!("`{name}` member"), &member.text, known.iter().map(String::as_str))

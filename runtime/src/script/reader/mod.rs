@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 
 use super::fault::Result;
 use super::package::{Folder, Loaded, Package};
-use super::proxy::contents;
 use super::sandbox::{Sandbox, definition};
 use super::{Host, api};
 use crate::base::{Name, Origin};
@@ -73,8 +72,17 @@ impl<'a> Reader<'a> {
             Some(lua) => lua,
             none => {
                 let sandbox = Sandbox::new()?;
-                let globals = api::install(&sandbox, self.host)?;
-                none.insert((Package::new(&sandbox, self.files.clone(), Folder::Scripts, &globals)?, sandbox))
+                api::install(&sandbox, self.host)?;
+                none.insert((
+                    Package::new(
+                        &sandbox,
+                        self.files.clone(),
+                        Folder::Scripts(Default::default()),
+                        &[],
+                        None,
+                    )?,
+                    sandbox,
+                ))
             }
         };
         let (mut facts, files) = (ScriptFacts::default(), &package.files);
@@ -87,7 +95,7 @@ impl<'a> Reader<'a> {
         let mut loaded = None;
         if run {
             sandbox.prints.replace(Some(Vec::new()));
-            match package.load(sandbox, path) {
+            match package.load(sandbox, path, None) {
                 Ok(file) => facts.functions = functions(package, loaded.insert(file), path, &text)?,
                 Err(failure) => facts.problems.push(diagnostic(files, failure)),
             }
@@ -127,8 +135,7 @@ fn functions(
     text: &str,
 ) -> Result<Vec<(Name, Range<usize>)>> {
     let (mut found, lines) = (Vec::new(), spans::Lines::new(text));
-    let returned = loaded.returned.as_table().map(contents).transpose()?;
-    for table in returned.iter().chain([&loaded.globals]) {
+    for table in loaded.returned.as_table().into_iter().chain([&loaded.globals]) {
         table.for_each(|name: Value, value: Value| {
             if let (Value::String(name), Value::Function(function)) = (name, &value)
                 && package.common_globals().raw_get::<Value>(&name)? != value

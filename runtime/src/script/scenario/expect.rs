@@ -8,7 +8,6 @@ use mlua::{Function, MultiValue, Table, Value};
 use crate::base::{Origin, unknown};
 use crate::script::fault::{self, Fault, Result};
 use crate::script::library::sorted_entries;
-use crate::script::proxy::contents;
 use crate::script::sandbox::Sandbox;
 
 const DEFAULT_TOLERANCE: f64 = 0.001;
@@ -208,7 +207,7 @@ pub(super) fn equal(sandbox: &Sandbox, a: &Value, b: &Value, depth: usize) -> Re
 }
 
 fn entries(sandbox: &Sandbox, table: &Table) -> Result<Vec<(Value, Value)>> {
-    sorted_entries(sandbox, &contents(table)?)
+    sorted_entries(sandbox, table)
 }
 
 fn number(value: &Value) -> Option<f64> {
@@ -216,5 +215,8 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 fn bound(sandbox: &Sandbox, value: &Value) -> Result<f64> {
-    number(value).ok_or_else(|| format!("this matcher takes a number, not {}", sandbox.kind_of(value)).into())
+    number(value).ok_or_else(|| {
+        format!("this matcher takes a number, not {}", sandbox.with(value, |_, slot| sandbox.kind_at(slot)))
+            .into()
+    })
 }

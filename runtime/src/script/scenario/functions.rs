@@ -16,7 +16,7 @@ use crate::vocabulary::{Verb, scalar};
 const MOST_TICKS: Ticks = 1_000_000;
 const DEFAULT_TIMEOUT: Ticks = 10 * time::TICKS_PER_SECOND as Ticks;
 /// The instructions that a tick adds to the scenario's allowance.
-const INSTRUCTIONS_A_TICK: u64 = 2000;
+const INSTRUCTIONS_A_TICK: u32 = 2000;
 /// What a reload or a save counts as, in instructions, and what anything else that is kept does.
 const SWAP_COST: usize = 50_000;
 const RECORD_COST: usize = 100;
@@ -47,10 +47,9 @@ fn scenario(run: &Run, call: &Arguments) -> Result<MultiValue> {
         return Err(call.refuse("one scenario cannot lie inside another; is an `end)` missing?"));
     }
     let (options, body) = if call.value(1).is_function() { (2, 1) } else { (1, 2) };
-    let body = call
-        .value(body)
-        .as_function()
-        .ok_or_else(|| call.refuse("write `scenario(\"name\", function() ... end)`"))?;
+    let body = call.value(body);
+    let body =
+        body.as_function().ok_or_else(|| call.refuse("write `scenario(\"name\", function() ... end)`"))?;
     let options = call.options(options, &["level", "seed", "allow_errors"])?;
     let declaration = Declaration {
         name: call.read(0, scalar::name)?,
@@ -82,8 +81,9 @@ fn wait(run: &Run, call: &Arguments) -> Result<MultiValue> {
 }
 
 fn wait_until(run: &Run, call: &Arguments) -> Result<MultiValue> {
-    let condition = call.value(0).as_function();
+    let condition = call.value(0);
     let condition = condition
+        .as_function()
         .ok_or_else(|| call.refuse("give a function to ask: `wait_until(function() return ... end)`"))?;
     let timeout = call.optional(1, scalar::duration)?.unwrap_or(DEFAULT_TIMEOUT);
     run.checks.any.set(true);
@@ -141,13 +141,12 @@ impl Run<'_> {
     fn on_stage<R>(&self, sandbox: &Sandbox, work: impl FnOnce(&mut dyn Stage) -> R) -> Result<R> {
         let mut stage = self.stage.borrow_mut();
         let stage = stage.as_mut().ok_or("no scenario is running")?;
-        sandbox.guard.extend(0);
         Ok(sandbox.guard.unwatched(|| work(*stage)))
     }
 }
 
 fn edit(run: &Run, call: &Arguments) -> Result<MultiValue> {
-    let path = paths::tidy(&call.text(0)?).into_owned();
+    let path = paths::tidy(call.text(0)?).into_owned();
     if !matches!(path.split_once('/'), Some(("content" | "scripts", _))) {
         return Err(
             call.refuse(format!("`{path}` is no project file; a path starts with `content/` or `scripts/`"))
@@ -161,11 +160,11 @@ fn edit(run: &Run, call: &Arguments) -> Result<MultiValue> {
         _ => {
             let (old, new) = (call.text(1)?, call.text(2)?);
             let text = files.text(&path).map_err(|cause| call.refuse(cause))?;
-            if old.is_empty() || !text.contains(&*old) {
+            if old.is_empty() || !text.contains(old) {
                 return Err(call
-                    .refuse(format!("`{path}` does not contain {}", call.sandbox.describe(call.value(1)))));
+                    .refuse(format!("`{path}` does not contain {}", call.sandbox.describe(&call.value(1)))));
             }
-            text.replacen(&*old, &new, 1).into_bytes()
+            text.replacen(old, new, 1).into_bytes()
         }
     };
     call.sandbox.guard.charge(RECORD_COST + bytes.len() / 4)?;
@@ -217,7 +216,7 @@ fn popups(_: &Run, call: &Arguments) -> Result<MultiValue> {
 fn thing_by_id(_: &Run, call: &Arguments) -> Result<MultiValue> {
     let id = ThingId::new(call.read(0, |id| scalar::whole(id, 1 << 53))?);
     call.ask(|sim| match sim.world.name(id) {
-        Some(_) => call.sandbox.thing(id),
+        Some(_) => call.sandbox.to_lua(&id.into()),
         None => Err(call.refuse(format!("no thing has had the id {}", id.get()))),
     })
 }

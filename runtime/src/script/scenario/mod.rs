@@ -8,7 +8,6 @@ mod functions;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::time::Duration;
 
 use mlua::{Function, Value};
 
@@ -19,18 +18,16 @@ use self::events::History;
 use self::expect::Checks;
 use super::api::Arguments;
 use super::fault::{Fault, Result};
-use super::guard::Allowance;
+use super::ffi::Allowance;
 use super::package::{Folder, Package};
 use super::sandbox::Sandbox;
 use super::{Host, Vm, reader};
 use crate::base::{Name, Origin};
 use crate::content::{Diagnostic, Files};
-use crate::sim::{Event, Failure, Sim};
+use crate::sim::{Event, Failure, Sim, Version};
 
 /// A scenario's own Lua instructions, before those that each tick adds.
 const INSTRUCTIONS: u64 = 200_000_000;
-/// The clock's allowance between two ticks, reloads or saves.
-const TIME: Duration = Duration::from_secs(60);
 
 /// One call of `scenario`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -103,7 +100,7 @@ pub(crate) fn play(
             run.declared.borrow().get(index).cloned().ok_or("this scenario is not in its file")?;
         run.allow_errors.set(declaration.allow_errors);
         run.checks.any.set(false);
-        sandbox.sim.lend(sim, || sandbox.run(Allowance::scenario(INSTRUCTIONS, TIME), &body, ()))?;
+        sandbox.sim.lend(sim, || sandbox.run(Allowance::scenario(INSTRUCTIONS), &body, ()))?;
         if let Some(origin) = run.checks.open.take().into_iter().next().filter(|_| run.checks.any.get()) {
             let message =
                 "this `expect` checks nothing; complete it with a matcher, as in `expect(value):to_be(3)`";
@@ -152,20 +149,26 @@ impl Run<'_> {
     ) -> Result<(), Failure> {
         let sandbox: &Sandbox = &vm.sandbox;
         let result = sandbox.lua.scope(|scope| {
-            let mut globals = vm.globals.clone();
+            let mut globals = Vec::new();
             let mut add = |name: &str, function| globals.push((name.into(), Value::Function(function)));
             add("assert", expect::assert(sandbox, self.checks.clone())?);
             add("expect", expect::expect(sandbox, self.checks.clone())?);
             for &(name, function) in functions::FUNCTIONS {
                 let entry = sandbox.entry();
-                let call = move |_: &_, values| {
-                    entry.enter(|sandbox| function(self, &Arguments::new(sandbox, name, values)))
+                let call = move |_: &_, (first, b, c, d): (Value, Value, Value, Value)| {
+                    entry.enter(|sandbox| {
+                        sandbox.with(first, |_, first| {
+                            [b, c, d].into_iter().for_each(|value| _ = sandbox.push(value));
+                            function(self, &Arguments::new(sandbox, name, first))
+                        })
+                    })
                 };
                 add(name, scope.create_function(call)?);
             }
-            let package = Package::new(sandbox, files.clone(), Folder::Tests, &globals)?;
+            let catalogue = sandbox.catalogues.open(&sandbox.lua, Version::MAX, false)?;
+            let package = Package::new(sandbox, files.clone(), Folder::Tests, &globals, Some(catalogue))?;
             self.package.replace(Some(package.clone()));
-            package.load(sandbox, path).map_err(Fault::from)?;
+            package.load(sandbox, path, None).map_err(Fault::from)?;
             Ok(body()?)
         });
         result.map_err(|error| Fault::from(error).at(Origin { file: path.clone(), line: 1 }))

@@ -46,10 +46,15 @@ fn joined(parts: &'static [&'static str], most: usize) -> impl Strategy<Value = 
 fn patterns_match_as_in_lua() {
     let (lua, sandbox) = (Lua::new(), Sandbox::new().unwrap());
     let theirs: Function = lua.load(PROBE).set_name("=probe").eval().unwrap();
-    let package =
-        Package::new(&sandbox, [("scripts/a.lua", PROBE)].into_iter().collect(), Folder::Scripts, &[])
-            .unwrap();
-    let ours = package.load(&sandbox, &"scripts/a.lua".into()).unwrap().returned;
+    let package = Package::new(
+        &sandbox,
+        [("scripts/a.lua", PROBE)].into_iter().collect(),
+        Folder::Scripts(Default::default()),
+        &[],
+        None,
+    )
+    .unwrap();
+    let ours = package.load(&sandbox, &"scripts/a.lua".into(), None).unwrap().returned;
     let cases = (joined(TEXT, 9), joined(PATTERN, 6), joined(TEMPLATE, 3), prop::option::of(-10..10i64));
     let config = ProptestConfig { cases: 6000, failure_persistence: None, ..ProptestConfig::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Acting, Arguments, Command, Hit};
 use crate::base::{Name, Origin, ThingId, Value, limits};
@@ -53,6 +53,9 @@ pub(super) struct Chain {
     links: Vec<Link>,
     /// No fewer than the times that a step has come round.
     rounds: FxHashMap<Step, u32>,
+    /// Whether a signal is being delivered, and the hooks that signals have reached.
+    signals: u32,
+    heard: FxHashSet<Step>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +67,13 @@ pub(super) enum Cut {
 impl Chain {
     pub fn is_running(&self) -> bool {
         self.scopes > 0 || self.nesting > 0
+    }
+
+    /// Each hook that a signal reaches runs at no cost to the sender, but only once, or a loop that sends
+    /// signals would never be stopped.
+    #[inline]
+    pub fn is_first_to_hear(&mut self, step: Step) -> bool {
+        self.signals > 0 && self.heard.insert(step)
     }
 
     /// The step at `link`, then its causes.
@@ -117,7 +127,7 @@ impl Sim {
         &mut self,
         step: Step,
         acting: Acting,
-        origin: impl Fn() -> Origin,
+        origin: impl Fn(&Self) -> Origin,
         run: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
         self.dispatch.chain.nesting += 1;
@@ -129,17 +139,17 @@ impl Sim {
                 "this chain loops without end, and was cut: {}. Give it a condition that stops it, or a delay with `after`",
                 self.describe_loop(step)
             );
-            self.cut_chain(Cut::Loop, origin(), message);
+            self.cut_chain(Cut::Loop, origin(self), message);
         }
         let acting = Acting { link: self.dispatch.chain.links.len().checked_sub(1), ..acting };
-        let result = self.count_work(|| Some(origin())).then(|| self.acting_as(acting, run));
+        let result = self.count_work(|sim| Some(origin(sim))).then(|| self.acting_as(acting, run));
         self.dispatch.chain.nesting -= 1;
         self.end_chain_if_over();
         result
     }
 
     /// Counts one piece of work, and says whether the chain may go on.
-    pub(in crate::sim) fn count_work(&mut self, origin: impl FnOnce() -> Option<Origin>) -> bool {
+    pub(in crate::sim) fn count_work(&mut self, origin: impl FnOnce(&Self) -> Option<Origin>) -> bool {
         self.dispatch.chain.work += 1;
         if self.dispatch.chain.work > limits::CHAIN_WORK && self.dispatch.chain.cut.is_none() {
             let last = self
@@ -153,7 +163,7 @@ impl Sim {
                  Look for a loop, or spread the work over several ticks",
                 limits::CHAIN_WORK
             );
-            self.cut_chain(Cut::Flood, origin().unwrap_or_default(), message);
+            self.cut_chain(Cut::Flood, origin(self).unwrap_or_default(), message);
         }
         self.dispatch.chain.cut.is_none()
     }
@@ -173,6 +183,9 @@ impl Sim {
         self.dispatch.chain.links.clear();
         if !self.dispatch.chain.rounds.is_empty() {
             self.dispatch.chain.rounds = FxHashMap::default();
+        }
+        if !self.dispatch.chain.heard.is_empty() {
+            self.dispatch.chain.heard = FxHashSet::default();
         }
         if self.world.phase == Phase::BetweenTicks {
             lifecycle::clear_away(self);
@@ -208,7 +221,11 @@ impl Sim {
                     self.report(origin.unwrap_or_default(), message);
                 }
             }
-            Job::Signal { name, from, data } => triggers::deliver(self, &name, from, &data),
+            Job::Signal { name, from, data } => {
+                self.dispatch.chain.signals += 1;
+                triggers::deliver(self, &name, from, &data);
+                self.dispatch.chain.signals -= 1;
+            }
             Job::OnDamaged(owner, hit) => health::tell_damaged(self, owner, hit),
             Job::OnDeath(hit) => health::tell_of_death(self, hit),
             Job::DeathFiring(id) => triggers::fire_on_death(self, id),

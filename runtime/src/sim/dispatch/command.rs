@@ -62,7 +62,7 @@ impl Sim {
         self.check_command(&command, origin.as_ref());
         let acting = Acting { source: source.or(self.dispatch.acting.source), ..self.dispatch.acting };
         self.scope(|sim| {
-            if !sim.count_work(|| origin.clone()) {
+            if !sim.count_work(|_| origin.clone()) {
                 return Err(CUT.into());
             }
             sim.acting_as(acting, |sim| {

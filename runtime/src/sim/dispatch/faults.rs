@@ -2,50 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{Name, Origin, Ticks, limits};
+use super::Loss;
+use crate::base::{Name, Origin, Ticks, limits, time};
 use crate::content::Script;
 use crate::save::{Convert, current as stored};
 use crate::sim::{EventKind, Sim};
 use crate::vocabulary::Family;
-
-/// A function is halted when its strikes reach this. They stand for the time that it has wasted.
-const STRIKES_OUT: u32 = 1000;
-pub(super) const STRIKES_FOR_RUNAWAY: u32 = 10;
-pub(super) const STRIKES_FOR_FLOOD: u32 = 350;
-/// The generation of what a spawn of a spawn of a spawn makes.
-const FIRST_OFFSPRING: u32 = 4;
 
 /// What has gone wrong since the last reload.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Faults {
     errors: BTreeSet<Origin>,
     warnings: BTreeSet<(Origin, Name)>,
-    /// By script, then function.
-    failures: BTreeMap<Name, BTreeMap<Name, Failures>>,
     printed: InOneTick,
-    offspring: InOneTick,
-    /// The lines whose spawns have multiplied.
-    barred: BTreeSet<Origin>,
-}
-
-impl Faults {
-    pub fn failures(&self, script: &Script, function: &str) -> Failures {
-        self.failures.get(&script.path).and_then(|all| all.get(function)).copied().unwrap_or_default()
-    }
+    /// By script, then function.
+    runaways: BTreeMap<Name, BTreeMap<Name, Runaways>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Failures {
-    /// For running away or flooding.
-    pub strikes: u32,
-    /// A strike each, for that tick only.
-    recent: InOneTick,
-}
-
-impl Failures {
-    pub fn is_halted(self) -> bool {
-        self.strikes + self.recent.count >= STRIKES_OUT
-    }
+struct Runaways {
+    latest: InOneTick,
+    /// How many ticks in a row, up to the latest, have had one.
+    ticks_running: u32,
+    rests_until: Ticks,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,8 +40,8 @@ impl InOneTick {
     }
 }
 
-stored_as!(Faults => stored::Faults { errors, warnings, failures, printed, offspring, barred });
-stored_as!(Failures => stored::Failures { strikes, recent });
+stored_as!(Faults => stored::Faults { errors, warnings, printed, runaways });
+stored_as!(Runaways => stored::Runaways { latest, ticks_running, rests_until });
 stored_as!(InOneTick => stored::InOneTick { tick, count });
 
 impl Sim {
@@ -70,56 +49,48 @@ impl Sim {
         self.dispatch.faults.convert()
     }
 
-    /// Has every script load afresh, with this record of faults.
-    pub(in crate::sim) fn restart_scripts(&mut self, faults: &stored::Faults) {
+    pub(in crate::sim) fn set_faults(&mut self, faults: &stored::Faults) {
         self.dispatch.faults = faults.convert();
-        self.scripts().restart();
     }
 
-    /// A flood that renews itself every tick would leave the game too slow to mend it in.
-    pub(super) fn note_failure(
-        &mut self,
-        script: &Script,
-        function: &str,
-        strikes: u32,
-        origin: impl Fn() -> Origin,
-    ) {
-        let record = self
-            .dispatch
-            .faults
-            .failures
-            .entry(script.path.clone())
-            .or_default()
-            .entry(function.into())
-            .or_default();
-        if record.is_halted() {
+    /// The tick on which a function that is being rested is called again.
+    #[inline]
+    pub(super) fn rest(&self, script: &Script, function: &str) -> Option<Ticks> {
+        let until = self.dispatch.faults.runaways.get(&script.path)?.get(function)?.rests_until;
+        (until > self.world.tick()).then_some(until)
+    }
+
+    /// A runaway on every tick would leave the game too slow to mend it in.
+    pub(super) fn note_runaway(&mut self, script: &Script, function: &str, origin: Origin) {
+        let (tick, by_script) = (self.world.tick(), &mut self.dispatch.faults.runaways);
+        let record = by_script.entry(script.path.clone()).or_default().entry(function.into()).or_default();
+        if record.rests_until > tick {
             return;
         }
-        record.strikes += strikes;
-        record.recent.add(self.world.tick());
-        if record.is_halted() {
-            self.warn(
-                origin(),
-                function,
-                format!("`{function}` keeps failing, so it will not be called again until the next reload"),
+        if record.latest.tick != tick || record.latest.count == 0 {
+            record.ticks_running = if record.latest.tick + 1 == tick { record.ticks_running + 1 } else { 1 };
+        }
+        if record.latest.add(tick).max(record.ticks_running) >= limits::RUNAWAYS {
+            record.rests_until = tick + limits::REST_TICKS;
+            let (ticks, seconds) = (limits::REST_TICKS, time::seconds(limits::REST_TICKS));
+            let message = format!(
+                "`{function}` keeps running away, so it is rested for {ticks} ticks ({seconds} s), or until a reload"
             );
+            self.record(EventKind::Warning { origin, message });
         }
     }
 
-    /// Counts a spawn by a thing of this generation, and refuses a line whose spawns multiply.
-    pub(in crate::sim) fn allow_spawn(&mut self, generation: u32, origin: &Origin) -> Result<(), String> {
-        let (faults, crowded) =
-            (&mut self.dispatch.faults, self.world.contacts.len() > limits::OFFSPRING_CONTACTS);
-        if generation >= FIRST_OFFSPRING
-            && (faults.offspring.add(self.world.tick()) > limits::OFFSPRING || crowded)
-        {
-            faults.barred.insert(origin.clone());
-        }
-        if generation > 0 && faults.barred.contains(origin) {
-            return Err("the things spawned here multiply without end, so this line spawns no more until the next reload; \
-                give them `charges`, a `lifetime` or a condition".into());
-        }
-        Ok(())
+    pub fn tell(&mut self, losses: Vec<Loss>) {
+        losses.into_iter().for_each(|Loss { origin, topic, message }| self.warn(origin, &topic, message));
+    }
+
+    pub fn note_unsaved(&self, losses: Vec<Loss>) {
+        self.dispatch.unsaved.replace(losses);
+    }
+
+    /// Warns of what the last save left out.
+    pub fn tell_of_saves(&mut self) {
+        self.tell(self.dispatch.unsaved.take());
     }
 
     /// A `script_error`, once for each place. A chain that was cut has had its one.
@@ -147,7 +118,7 @@ impl Sim {
     pub fn log(&mut self, message: String, origin: Option<Origin>) -> Result<(), String> {
         let mut printed = 0;
         if self.dispatch.chain.is_running() {
-            if !self.count_work(|| origin.clone()) {
+            if !self.count_work(|_| origin.clone()) {
                 return Err(super::command::CUT.into());
             }
             printed = self.dispatch.faults.printed.add(self.world.tick());

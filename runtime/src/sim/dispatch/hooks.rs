@@ -1,9 +1,9 @@
 //! The one way in which the simulation calls scripts.
 
 use crate::base::{Name, Origin, ThingId, Ticks, Value};
-use crate::content::{Content, Script};
-use crate::save::current::States;
-use crate::sim::{Owner, Sim, StatusRef, Version};
+use crate::content::Script;
+use crate::save::current::{self as stored, States};
+use crate::sim::{Owner, Sim, StatusRef, Version, World};
 use crate::vocabulary::Hook;
 
 /// Runs hooks and keeps the `state` tables.
@@ -21,38 +21,37 @@ pub(crate) trait Scripts {
         target: Option<ThingId>,
     ) -> Result<(), String>;
 
-    /// The Lua instructions of all the hooks that have finished.
-    fn instructions_spent(&self) -> u64;
-
     /// Drops the `state`, and any handle that it caches, of something that is gone.
     fn forget(&self, owner: Owner);
 
-    /// Drops every loaded script and module, so that file-level variables start afresh.
-    fn restart(&self);
+    /// Does what has to happen on the same tick in every run.
+    fn end_tick(&self, world: &World);
 
-    /// Every `state` as plain data, the same for the same contents.
-    fn export(&self) -> States;
+    /// All that Lua remembers as plain data, the same for the same contents; and what that leaves out.
+    fn export(&self, world: &World) -> (States, Vec<Loss>);
 
-    /// Replaces every `state`.
-    fn import(&self, states: &States);
+    /// Replaces it all, with every top level run afresh.
+    fn import(&self, world: &World, states: &States);
+
+    /// Runs every top level afresh, and moves what the version `from` made to the current one.
+    fn reload(&self, world: &World, from: Option<Version>) -> Vec<Loss>;
 
     /// One `state`, for people to read: cut short where it is very large or deep.
     fn inspect(&self, owner: Owner) -> Value;
 
     /// The things to which Lua still holds a handle. It may collect garbage first.
-    fn things_held(&self) -> Vec<ThingId>;
+    fn things_held(&self, world: &World) -> Vec<ThingId>;
 }
 
 pub(crate) struct Call<'a> {
-    /// The version of the project that the script belongs to, and its number in this run.
-    pub content: &'a Content,
+    /// Of the project that the script belongs to.
     pub version: Version,
     pub script: &'a Script,
     pub function: Function<'a>,
     pub this: This<'a>,
     pub arguments: Arguments<'a>,
-    /// Lua instructions, if no other hook is running. A nested call spends its caller's.
-    pub budget: u64,
+    /// Whether a hook that set it off pays for it too.
+    pub is_charged: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +66,7 @@ pub(crate) enum Function<'a> {
 pub(crate) enum This<'a> {
     Thing(ThingId),
     Status(StatusRef),
-    Effect { name: &'a Name, params: &'a Value, source: Option<ThingId> },
+    Effect(&'a Effect),
 }
 
 /// What a hook gets after `self`.
@@ -84,6 +83,13 @@ pub(crate) enum Arguments<'a> {
     /// The hook's edits are written back, even if it then fails.
     Hit(&'a mut Hit),
     Incoming(&'a mut Incoming),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub name: Name,
+    pub params: Value,
+    pub source: Option<ThingId>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,11 +112,23 @@ pub(crate) struct Incoming {
     pub first: bool,
 }
 
+stored_as!(Effect => stored::Effect { name, params, source });
+stored_as!(Hit => stored::Hit { amount, damage_type, source, target, secondary });
+stored_as!(Incoming => stored::Incoming { name, tags, duration, power, source, first });
+
+/// A warning about what did not come through a save or a reload.
 #[derive(Clone, Debug)]
+pub(crate) struct Loss {
+    pub origin: Origin,
+    pub topic: Name,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Failure {
     /// The innermost line in one of the project's files.
     pub origin: Origin,
     pub message: String,
-    /// It was stopped for its instructions, time or memory.
+    /// It was stopped for its instructions, its depth or its memory.
     pub ran_away: bool,
 }

@@ -8,6 +8,7 @@ mod faults;
 mod hooks;
 mod slips;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(super) use acting::Acting;
@@ -23,14 +24,14 @@ pub(super) struct Dispatch {
     acting: Acting,
     chain: chain::Chain,
     faults: faults::Faults,
-    /// What hooks had spent when this tick began.
-    instructions_before: u64,
+    /// What saves have left out, which they cannot say themselves as they change nothing.
+    unsaved: RefCell<Vec<Loss>>,
 }
 
 impl Dispatch {
     pub fn new(scripts: Rc<dyn Scripts>) -> Self {
-        let (acting, chain, faults, instructions_before) = Default::default();
-        Self { scripts, acting, chain, faults, instructions_before }
+        let (acting, chain, faults, unsaved) = Default::default();
+        Self { scripts, acting, chain, faults, unsaved }
     }
 }
 

@@ -246,11 +246,11 @@ impl World {
     }
 
     /// Once they are many, drops the remains that neither the world nor `held` refers to.
-    pub(in crate::sim) fn sweep_remains(&mut self, held: impl FnOnce() -> Vec<ThingId>) {
+    pub(in crate::sim) fn sweep_remains(&mut self, held: impl FnOnce(&Self) -> Vec<ThingId>) {
         if self.leaving.remains.len()
             > 2 * self.leaving.remains_kept + self.things.len() + REMAINS_BETWEEN_SWEEPS
         {
-            let used = self.remains_in_use(held());
+            let used = self.remains_in_use(held(self));
             self.leaving.remains.retain(|id, _| used.contains(id));
             self.leaving.remains_kept = used.len();
         }

@@ -23,6 +23,7 @@ mod things;
 mod timers;
 mod trigger;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -72,6 +73,8 @@ pub(crate) struct World {
     level: Option<Level>,
     pub(super) next_level: Option<Name>,
     popups: popups::Popups,
+    /// Work that the running script has yet to pay for, in Lua instructions.
+    pub effort: Cell<usize>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -99,6 +102,11 @@ impl World {
     /// The tick that whatever starts now counts from.
     pub fn now(&self) -> Ticks {
         self.tick - Ticks::from(self.phase == Phase::OnTick)
+    }
+
+    /// Counts work whose size a script chooses, so that an endless loop of it is stopped in good time.
+    pub fn exert(&self, instructions: usize) {
+        self.effort.set(self.effort.get().saturating_add(instructions));
     }
 
     pub fn seed(&self) -> u64 {
@@ -145,7 +153,8 @@ impl World {
         result
     }
 
-    pub(super) fn drop_unused_contents(&mut self) {
+    /// Says whether there were any.
+    pub(super) fn drop_unused_contents(&mut self) -> bool {
         let mut used = BTreeSet::from([self.version()]);
         used.extend(self.level.iter().map(|level| level.version));
         used.extend(self.ground.versions.values());
@@ -155,7 +164,7 @@ impl World {
             used.insert(identity.version);
             used.extend(statuses.iter().flat_map(|all| all.iter()).map(|status| status.version));
         }
-        self.contents.retain(|version, _| used.contains(version));
+        self.contents.extract_if(.., |version, _| !used.contains(version)).count() > 0
     }
 }
 

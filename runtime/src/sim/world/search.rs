@@ -22,6 +22,10 @@ pub(crate) struct Search<'a> {
     pub in_sight: bool,
 }
 
+/// What a search, and a line of sight before its length, count as.
+const SEARCH_EFFORT: usize = 50;
+const SIGHT_EFFORT: usize = 30;
+
 impl World {
     /// Living things by distance between centres, then id, without the `near` thing.
     pub fn find(&mut self, search: &Search) -> Vec<ThingId> {
@@ -31,6 +35,7 @@ impl World {
         let area = within.iter().flatten().next().map(|shape| shape.bounds(from).grown(EDGE));
         let within = within.map(|shape| Some(Pair::of(shape?).grown(EDGE)));
 
+        self.exert(SEARCH_EFFORT);
         let mut ids = self.candidates(area, search.tag);
         let mut found = Vec::with_capacity(ids.len());
         for id in ids.drain(..).filter(|&id| search.near != Some(Spot::Thing(id))) {
@@ -38,8 +43,10 @@ impl World {
             let at = body.at();
             if within.iter().flatten().all(|shape| shape.meets(at - from))
                 && identity.life == Life::Alive
-                && (!search.in_sight
-                    || self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id)))
+                && (!search.in_sight || {
+                    self.exert(SIGHT_EFFORT + ((at - from).length() / self.terrain().tile_size) as usize * 2);
+                    self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id))
+                })
             {
                 found.push((centre.map_or(0.0, |centre| (at - centre).length()), id));
             }

@@ -115,6 +115,11 @@ impl World {
         Ok(())
     }
 
+    /// Takes back a timer whose function is being rested.
+    pub(in crate::sim) fn put_off(&mut self, timer: Timer, due: Ticks) {
+        self.timers.add(Timer { due, ..timer });
+    }
+
     pub fn cancel(&mut self, owner: Owner, function: &str) {
         self.timers.cancel(owner, Some(function));
         self.stop_waiting(owner);

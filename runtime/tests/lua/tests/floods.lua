@@ -21,27 +21,57 @@ local function stops_growing(tag)
   return count
 end
 
-scenario("a thing that doubles in TOML is stopped in its line", ERRORS, function()
-  define('[trap.weed]\ntrigger = "timer"\nevery = "1t"\ncharges = "infinite"\neffects = [{ spawn = "weed" }]')
-  world.spawn("weed", 0, 0)
-  wait("14t")
-  expect(the_error("multiply").line):to_be(5)
-  expect(stops_growing("weed")):to_be_below(20000)
-end)
-
-scenario("things that double on each other's heads are stopped sooner", ERRORS, function()
+scenario("things that double on each other's heads are stopped", ERRORS, function()
   define('[actor.slime]\ntargets = "slime"\ntrigger = "timer"\narea = "zone"\nevery = "2t"\neffects = [{ spawn = "slime" }]')
   world.spawn("slime", 0, 0)
-  wait("21t")
+  wait("23t")
   the_error("multiply")
-  expect(stops_growing("slime")):to_be_between(512, 1000)
+  expect(stops_growing("slime")):to_be_between(512, 1100)
 end)
 
-scenario("hooks that are only too much together are stopped", ERRORS, function()
-  bench.script("probe", "function on_tick()\nfor _ = 1, 2e6 do end\nend")
-  for x = 1, 40 do world.spawn("probe", x, 0) end
+scenario("a tick has no limit", function()
+  bench.script("probe", "function on_tick(self)\nfor _ = 1, 9e7 do end self.state.done = true\nend")
+  for x = 1, 3 do world.spawn("probe", x, 0) end
   wait("1t")
-  expect(the_error("in this tick").line):to_be(2)
+  for _, probe in ipairs(world.find({ tag = "probe" })) do expect(probe.state.done):to_be(true) end
+end)
+
+scenario("a function that runs away in a crowd is rested, and its timers wait for it", ERRORS, function()
+  bench.script("probe", [[function on_spawn(self) self:after("1t", "think") end
+    function think(self) world.state.calls = (world.state.calls or 0) + 1 while world.tick < 5 do end end]])
+  for x = 1, 1000 do world.spawn("probe", x, 0) end
+  wait("1t")
+  the_error("endless loop")
+  expect(events({ type = "warning" })[1].message):to_contain("`think` keeps running away")
+  save_and_load()
+  wait("299t")
+  expect(world.state.calls):to_be(3)
+  wait("1t")
+  expect(world.state.calls):to_be(1000)
+end)
+
+scenario("a function that runs away three ticks running is rested until a reload", ERRORS, function()
+  bench.script("probe", "function on_tick() world.state.last = world.tick while world.tick ~= 2 do end end")
+  world.spawn("probe", 0, 0)
+  wait("9t")
+  expect(world.state.last):to_be(5)
+  edit("scripts/probe.lua", "while", "end function unused() while")
+  assert(reload())
+  wait("1t")
+  expect(world.state.last):to_be(10)
+end)
+
+scenario("a line of 200 may each spawn the next", function()
+  bench.script("probe", "function on_spawn(self) if self.id < 200 then world.spawn('probe', self.id, 0) end end")
+  world.spawn("probe", 0, 0)
+  expect(#world.find({ tag = "probe" })):to_be(200)
+end)
+
+scenario("a line of hooks that each work hard is stopped", ERRORS, function()
+  bench.script("probe", "function on_spawn() for _ = 1, 5e7 do end world.spawn('probe', 0, 0) end")
+  world.spawn("probe", 0, 0)
+  the_error("endless loop")
+  expect(#world.find({ tag = "probe" })):to_be_below(10)
 end)
 
 scenario("timers cannot hoard memory", ERRORS, function()

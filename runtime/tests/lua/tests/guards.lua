@@ -34,13 +34,22 @@ local runaways = {
   ["a huge name"] = big .. "while true do self:give(s) end",
   ["a loop of caught errors"] = "while true do pcall(self.damage, self, -1) end",
   ["a loop of searches"] = "while true do world.find() end",
+  ["a loop of pairs"] = "local t = {} for i = 1, 1000 do t['k' .. i] = i end while true do pairs(t) end",
+  ["a loop of next on an emptied table"] = "local t = {} for i = 1, 1e6 do t[i] = i end "
+    .. "for i = 1, 1e6 do t[i] = nil end while true do next(t) end",
+  ["a loop of lines of sight"] = "for x = 1, 99 do world.spawn('tree', x, x) end "
+    .. "while true do world.find({ near = self, in_sight = true }) end",
+  ["a loop of searches for room"] = "while true do world.free_spot({ min = 2, max = 1 }) end",
   ["a loop of requires"] = "while true do require('lib.maths') end",
   ["a flood of prints"] = "while true do print('again') end",
 }
 
+-- Spends most of the allowance in the cheapest way, as a debug build is slow at the rest.
+local head_start = "for _ = 1, 98e6 do end "
+
 for name, body in pairs(runaways) do
   scenario(name .. " is stopped in its line", { allow_errors = true }, function()
-    bench.fails(body, "")
+    bench.fails(head_start .. body, "")
     expect(bench.run("self.state.ran = true").state.ran):to_be(true)
   end)
 end
@@ -105,7 +114,7 @@ scenario("garbage is no fault", function()
 end)
 
 scenario("a loop stops at the same point whatever ran before", { allow_errors = true }, function()
-  local body = [[
+  local body = head_start .. [[
     local state, double = self.state, require("lib.maths").double
     state.n = 0
     while true do state.n = state.n + double(1) end]]
@@ -127,7 +136,7 @@ end)
 
 scenario("a loop is blamed, not the hook that it keeps setting off", { allow_errors = true }, function()
   bench.script("effect", "function apply_effect() for _ = 1, 5000 do end end")
-  bench.fails("while true do self:effect('zap') end", "endless loop")
+  bench.fails(head_start .. "while true do self:effect('zap') end", "endless loop")
 end)
 
 scenario("hooks that nest without end are cut", { allow_errors = true }, function()
@@ -159,7 +168,6 @@ scenario("what cannot be guarded or saved is not there", { allow_errors = true }
     bench.fails("local _ = " .. name, "unknown global `" .. name .. "`")
   end
   bench.fails("setmetatable({}, { __gc = print })", "__gc")
-  bench.fails("setmetatable({}, { __mode = 'k' })", "__mode")
   bench.fails("string.dump(print)", "dump")
 end)
 

@@ -8,8 +8,6 @@ scenario("pairs and next go by number, string, boolean and thing", function()
   for key in next, t do walked[#walked + 1] = key end
   expect(bench.keys(t)):to_equal(order)
   expect(walked):to_equal(order)
-  expect(function() pairs({ [{}] = 1 }) end):to_fail("no fixed order")
-  expect(function() next({ [print] = 1 }) end):to_fail("no fixed order")
 end)
 
 scenario("a loop may clear the keys that it has yet to reach", function()
@@ -112,4 +110,60 @@ scenario("an error names the line that caused it", { allow_errors = true }, func
   bench.fails("local _ = mth.floor(1)", "did you mean `math`?")
   bench.fails("local _ = slef.x", "did you mean `self`?")
   bench.fails("string.gsub('a', '.', function() error('inner') end)", "inner")
+end)
+
+scenario("tables and functions are keys after the others, from the oldest", function()
+  local keys, set = { "name" }, {}
+  for nth = 2, 40 do keys[nth] = nth % 2 == 0 and {} or function() return nth end end
+  for nth = #keys, 1, -1 do set[keys[nth]] = true end
+  local by_pairs, key = bench.keys(set), nil
+  for nth = 1, #keys do
+    key = next(set, key)
+    expect(rawequal(by_pairs[nth], keys[nth]) and rawequal(key, keys[nth])):to_be(true)
+  end
+  expect(bench.keys({ [pairs] = 1, [next] = 1, [math.sin] = 1 })):to_equal({ math.sin, next, pairs })
+end)
+
+scenario("a work list that grows while `next` drains it comes out in order", function()
+  local work, done = {}, {}
+  for n = 1, 100 do work[2 * n] = true end
+  while next(work) do
+    local n = next(work)
+    work[n], done[#done + 1] = nil, n
+    if n % 2 == 0 then work[n + 1] = true end
+  end
+  for nth = 1, 200 do expect(done[nth]):to_be(nth + 1) end
+end)
+
+scenario("`#` goes by what was done to a table, not by how it lies in memory", function()
+  local crowded, plain = {}, {}
+  for n = 1, 100 do crowded["key" .. n] = n end
+  for _, t in ipairs({ crowded, plain }) do
+    t[1], t[2], t[4], t[8] = 1, 2, 4, 8
+    expect(#t):to_be(2)
+  end
+  expect(#{ 1, nil, 3 }):to_be(3)
+end)
+
+scenario("`math` and `^` give known bits", function()
+  local shown = {}
+  for nth, value in ipairs({ math.sin(1e22), math.exp(1), math.atan(0.5, 3), 1.1 ^ 7.3, math.log(7, 3) }) do
+    shown[nth] = ("%a"):format(value)
+  end
+  expect(table.concat(shown, " ")):to_be(
+    "-0x1.b453ab76bf397p-1 0x1.5bf0a8b14576ap+1 0x1.52397843c9addp-3 0x1.00abbdb22bbdfp+1 0x1.c5703af7e48a6p+0")
+end)
+
+scenario("what a callback raises comes out as it was", function()
+  local mine = {}
+  local function raise() error(mine) end
+  expect(select(2, pcall(string.gsub, "a", ".", raise))):to_be(mine)
+  expect(select(2, pcall(string.gsub, "a", ".", function() string.gsub("b", ".", raise) end))):to_be(mine)
+  expect(select(2, pcall(pairs, setmetatable({}, { __pairs = raise })))):to_be(mine)
+end)
+
+scenario("a string keeps its bytes, and a name is found however its accents are spelt", function()
+  edit("content/own.toml", '[trap."caf\u{e9}"]')
+  local probe = bench.run('self.state.n = #"e\u{301}" self.state.made = world.spawn("cafe\u{301}", 0, 0)')
+  expect({ probe.state.n, probe.state.made.name }):to_equal({ 3, "caf\u{e9}" })
 end)

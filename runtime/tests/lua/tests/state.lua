@@ -24,7 +24,7 @@ scenario("a table that is put into a state is still the same table", function()
   t[1], inner.n = 5, 6
   expect(world.state.a):to_be(t)
   expect(world.state.b):to_equal({ 5, inner = { n = 6 } })
-  expect(function() inner.f = print end):to_fail("not a function")
+  expect(function() inner.f = function() end end):to_fail("a function that a hook made")
 end)
 
 scenario("a table may enter a state while a loop goes through it", function()
@@ -35,30 +35,43 @@ end)
 
 scenario("what cannot be saved fails in its line and is dropped", { allow_errors = true }, function()
   for body, cause in pairs({
-    ["self.state.x = print"] = "self:after",
-    ["self.state.x = { { print } }"] = "not a function",
-    ["self.state.x = setmetatable({}, {})"] = "metatable",
-    ["self.state.x = math"] = "library",
-    ["self.state.x = self:apply_status('marked')"] = "not a status",
-    ["self.state[{}] = 1"] = "a key of `state`",
-    ["self.state.x = self.state"] = "contains itself",
-    ["self.state.x = { { self.state } }"] = "contains itself",
-    ["local t = {} t.t = t self.state.x = t"] = "contains itself",
+    ["self.state.x = function() end"] = "keep a function from the top level",
+    ["self.state.x = { a = { 1, function() end } }"] = "(at scripts/probe.lua:2), as in `a[2]`",
+    ["self.state.x = setmetatable({}, { __call = function() end })"] = "its metatable",
+    ["self.state.x = pairs({})"] = "the library made",
+    ["self.state.x = self:apply_status('marked')"] = "cannot hold a status",
+    ["self.state[function() end] = 1"] = "a function",
+    ["table.insert(self.state, function() end)"] = "a function",
+    ["setmetatable({}, { __newindex = self.state }).x = function() end"] = "a function",
     ["self.state = 5"] = "must be a table",
-    ["setmetatable(self.state, {})"] = "metatable",
-    ["local t = {} for _ = 1, 60 do t = { t, t } end self.state.x = t"] = "limit",
+    ["setmetatable(self.state, { __call = function() end })"] = "a function",
     ["self.state.x = ('x'):rep(1000):rep(30000)"] = "limit",
   }) do
     expect(bench.fails(body, cause).state):to_equal({})
   end
 end)
 
-scenario("a cycle is seen through two states", function()
-  local player = world.spawn("player", 0, 0)
-  player.state.world = world.state
-  expect(function() world.state.player = { player.state } end):to_fail("contains itself")
-  player.state.world = nil
-  world.state.player = player.state
+scenario("cycles, shared tables, odd keys and odd values come through a save", function()
+  local probe = bench.run([[
+    local shared, deep = {}, {}
+    for _ = 1, 60 do deep = { deep, deep } end
+    world.state.own, self.state.world, self.state.deep = self.state, world.state, deep
+    self.state[shared], self.state[self], self.state.shared = "\xff", 2.0, shared
+    self.state.holes, self.state.floor = { 1, 2, 3, 4 }, math.floor
+    self.state.holes[2] = nil]])
+  save_and_load()
+  local state = probe.state
+  expect(world.state.own == state and state.world == world.state and state.deep[1] == state.deep[2]):to_be(true)
+  expect({ state[state.shared], math.type(state[probe]), #state.holes, state.floor(1.5) }):to_equal({ "\xff", "float", 1, 1 })
+end)
+
+scenario("the limit falls on the same write after a save", function()
+  local list = {}
+  for i = 1, 99990 do list[i] = i end
+  world.state.a, world.state.b = list, list
+  save_and_load()
+  for _ = 1, 8 do table.insert(world.state.a, 0) end
+  expect(function() table.insert(world.state.b, 0) end):to_fail("limit")
 end)
 
 scenario("the limit is exact, and what is removed makes room", function()

@@ -5,7 +5,7 @@ use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
 use crate::sim::dispatch::{Acting, Outcome, Step};
 use crate::sim::rules::projectiles::Aim;
-use crate::sim::{Arguments, Function, Reply, Sim, This};
+use crate::sim::{Arguments, Effect, Function, Reply, Sim, This};
 use crate::vocabulary::{Hook, Spot, Verb};
 
 /// An effect has failed, and has reported its own error.
@@ -40,7 +40,7 @@ pub(in crate::sim) fn run_entries(sim: &mut Sim, entries: &[Entry], pass: Pass) 
         if !runs {
             continue;
         }
-        if !sim.count_work(|| Some(entry.origin.clone())) {
+        if !sim.count_work(|_| Some(entry.origin.clone())) {
             return false;
         }
         match run_entry(sim, entry, pass, Some(&entry.origin)) {
@@ -105,12 +105,12 @@ pub(super) fn run_effect(
                     .iter()
                     .filter(|(key, _)| params.entries().iter().all(|(given, _)| given != key));
                 let params = Value::table(kept.chain(params.entries()).cloned());
-                let this = This::Effect { name, params: &params, source: acting.source };
+                let this = This::Effect(&Effect { name: name.clone(), params, source: acting.source });
                 let function = Function::Hook(Hook::ApplyEffect);
                 sim.run_script(script, function, this, Arguments::Thing(Some(victim)), acting)
                     != Outcome::Failed
             })
     };
-    let went_well = sim.link(Step::Effect, acting, || def.origin.clone(), run);
+    let went_well = sim.link(Step::Effect, acting, |_| def.origin.clone(), run);
     Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Refused(EFFECT_FAILED) })
 }

@@ -48,7 +48,7 @@ pub(in crate::sim) fn set_tiles(
     // All are picked before any changes, so that a wall that goes does not bring those behind it in sight.
     let mut picked = Vec::new();
     for (nth, tile) in sim.world.terrain().tiles_under(bounds, 0).enumerate() {
-        if nth % TILES_A_PIECE == 0 && !sim.count_work(|| origin.cloned()) {
+        if nth % TILES_A_PIECE == 0 && !sim.count_work(|_| origin.cloned()) {
             return Ok(());
         }
         let terrain = sim.world.terrain();
@@ -62,7 +62,7 @@ pub(in crate::sim) fn set_tiles(
         }
     }
     for tile in picked {
-        if change(sim, tile, &kind, version) && !sim.count_work(|| origin.cloned()) {
+        if change(sim, tile, &kind, version) && !sim.count_work(|_| origin.cloned()) {
             break;
         }
     }

@@ -26,7 +26,7 @@ type Losses = Vec<(Origin, Name, String)>;
 /// `saved` is what the level's placements were, if a save says so.
 pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Placement>>) {
     let files = content.used.changed_since(&sim.world.content().used);
-    let (ids, mut losses) = (sim.world.ids(), Losses::new());
+    let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Losses::new());
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
     let edit = sim.world.swap_content(content, |swap| {
         let edit = follow_level(swap, saved, &mut losses);
@@ -42,10 +42,13 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
         edit
     });
     sim.is_fresh = false;
-    sim.restart_scripts(&Default::default());
+    sim.set_faults(&Default::default());
+    sim.world.drop_unused_contents();
+    let in_lua = sim.scripts().reload(&sim.world, Some(from));
     sim.record(EventKind::Reloaded { files });
     sim.log_top_level_prints();
     losses.into_iter().for_each(|(origin, topic, message)| sim.warn(origin, &topic, message));
+    sim.tell(in_lua);
 
     apply_level_edit(sim, edit);
     for &id in &ids {
@@ -64,7 +67,9 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
     // By now an `on_reload` may have cancelled them.
     warn_of_lost_timers(sim);
     lifecycle::clear_away(sim);
-    sim.world.drop_unused_contents();
+    if sim.world.drop_unused_contents() {
+        sim.tell(sim.scripts().reload(&sim.world, None));
+    }
 }
 
 /// Matches the level's new placements and `scatter` with its old ones.

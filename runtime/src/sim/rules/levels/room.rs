@@ -5,6 +5,7 @@ use crate::physics::EDGE;
 use crate::sim::Sim;
 
 const ACTOR: Shape = Shape::Circle(0.2);
+const SPOT_EFFORT: usize = 30;
 const RANDOM_TRIES: usize = 64;
 const SPOTS_ACROSS: u32 = 64;
 const DEFAULT_REACH: f64 = 3.0;
@@ -26,6 +27,7 @@ pub(crate) fn free_spot(
         centre + Vec2::from_degrees(360.0 * round) * (min * min + out * (max * max - min * min)).sqrt()
     };
     let fits = |sim: &Sim, at: Vec2| {
+        sim.world.exert(SPOT_EFFORT);
         let in_the_way =
             |id| sim.world.is_solid(id) || (sim.world.is_alive(id) && sim.world.traits(id).walks);
         min <= max

@@ -19,9 +19,16 @@ pub(in crate::sim) fn spawn_named(
 ) -> Result<ThingId, String> {
     let (plain, version) = sim.definition("thing", name, |content| &content.things)?;
     let origin = origin.unwrap_or(&plain.origin);
-    sim.allow_spawn(next_generation(sim), origin)?;
     let def = sim.world.contents()[&version].place(&plain, keys.unwrap_or(&Value::Nil), origin)?;
     sim.check_placement(&def, origin);
+    // Each of these meets all the others, so a few thousand in one place would stop the game.
+    if sim.world.contacts.len() > limits::CONTACTS && def.targets.iter().any(|tag| def.tags.contains(tag)) {
+        return Err(format!(
+            "`{name}` targets its own kind, and over {} things are in one another's zones; do they multiply without \
+             end? Give them `charges`, a `lifetime` or a condition",
+            limits::CONTACTS
+        ));
+    }
     let placed = (!def.overrides.is_nil()).then(|| Provenance::Spawned(origin.clone()));
     spawn(sim, def, version, at, placed)
 }
@@ -114,6 +121,6 @@ pub(in crate::sim) fn free(sim: &mut Sim) {
     let scripts = Rc::clone(sim.scripts());
     sim.world.free(|owner| scripts.forget(owner));
     if !sim.keep_all_remains {
-        sim.world.sweep_remains(|| scripts.things_held());
+        sim.world.sweep_remains(|world| scripts.things_held(world));
     }
 }

@@ -69,7 +69,7 @@ pub(in crate::sim) fn skip(sim: &mut Sim, id: ThingId, who: Option<ThingId>, rea
 fn as_firing(sim: &mut Sim, id: ThingId, def: &ThingDef, run: impl FnOnce(&mut Sim) -> bool) -> bool {
     let version = sim.world.version_of(id);
     let acting = Acting { thing: Some(id), source: Some(id), version, ..Acting::default() };
-    sim.scope(|sim| sim.link(Step::Firing(id), acting, || def.origin.clone(), run)).unwrap_or(false)
+    sim.scope(|sim| sim.link(Step::Firing(id), acting, |_| def.origin.clone(), run)).unwrap_or(false)
 }
 
 fn agrees(sim: &mut Sim, id: ThingId, who: Option<ThingId>) -> bool {

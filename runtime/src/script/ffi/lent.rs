@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ptr::NonNull;
 
 /// A slot for an exclusive borrow. At any moment one caller at most holds what is in it.
-pub(super) struct Lent<T>(Cell<Option<NonNull<T>>>);
+pub(in crate::script) struct Lent<T>(Cell<Option<NonNull<T>>>);
 
 impl<T> Lent<T> {
     pub fn empty() -> Self {

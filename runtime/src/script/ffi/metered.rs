@@ -8,7 +8,7 @@ use std::slice;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Table};
 
-use super::raw::{meter, raise_unless};
+use super::guard::{meter, raise_unless};
 
 /// What a function's work grows with, besides the number of its results.
 #[derive(Clone, Copy)]
@@ -52,7 +52,8 @@ const METERED: &[(&str, &str, Cost)] = &[
 ];
 
 /// Bytes or list items that C handles in the time of one instruction.
-const ITEMS_AN_INSTRUCTION: usize = 8;
+const ITEMS_AN_INSTRUCTION: usize = 2;
+const CALL_COST: usize = 8;
 
 pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
     for (index, &(library, name, _)) in METERED.iter().enumerate() {
@@ -73,10 +74,9 @@ unsafe extern "C-unwind" fn metered(state: *mut lua_State) -> c_int {
         let (_, _, cost) = METERED[ffi::lua_tointeger(state, ffi::lua_upvalueindex(2)) as usize];
         let Some(original) = ffi::lua_tocfunction(state, ffi::lua_upvalueindex(1)) else { return 0 };
         let items = items(state, cost).max(0) as usize;
-        if items >= ITEMS_AN_INSTRUCTION {
-            raise_unless(state, meter(state).spend(items / ITEMS_AN_INSTRUCTION));
-        }
+        raise_unless(state, meter(state).spend(CALL_COST + items / ITEMS_AN_INSTRUCTION));
         if let Cost::Format = cost {
+            meter(state).spend(50);
             hide_addresses(state);
         }
         let results = original(state);

@@ -1,0 +1,14 @@
+//! Compiles Lua 5.4 with `src/script/ffi/patch.h`, which says why.
+
+use std::env;
+
+fn main() {
+    println!("cargo:rerun-if-changed=src/script/ffi/patch.h");
+    println!("cargo:rerun-if-changed=src/script/ffi/frames.h");
+    let flags = env::var("CFLAGS").unwrap_or_default() + " -Isrc/script/ffi -DLUA_USER_H=<patch.h>";
+    // SAFETY: a build script has one thread. `lua-src` takes flags in no other way.
+    unsafe { env::set_var("CFLAGS", flags) };
+    // A debug build keeps Lua's checks of its API, but not its slowness.
+    let checks = env::var("PROFILE").is_ok_and(|profile| profile == "debug");
+    lua_src::Build::new().debug(checks).opt_level("2").build(lua_src::Lua54).print_cargo_metadata();
+}

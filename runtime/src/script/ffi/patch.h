@@ -1,0 +1,296 @@
+/*
+** What Trapline needs of Lua that its API does not give. Every file of Lua includes this one, and it works by
+** redefining the macros that the file goes on to use, so Lua's source stays as released. It is written
+** against one version, which Cargo.toml pins. `mod.rs` declares the same structs for Rust.
+**
+**   The same run everywhere   a fixed seed, our own `^`, `<` on strings by byte, a serial number on each table
+**                             and closure, `#` that goes by no layout, and weak tables that wait for a sweep
+**   Guarded tables            a write to `state`, `params` or a file's own table goes through Rust if it matters,
+**                             so that these need no proxy and read at full speed
+**   Fuel                      an instruction that does much work pays for it, so that no clock is needed
+**
+** A state without a `Shared`, such as one of the host game's own, is neither guarded nor metered.
+*/
+
+extern double trapline_pow(double base, double exponent);
+#define luai_numpow(L, a, b) ((void)L, (b) == 2 ? (a) * (a) : trapline_pow(a, b))
+
+#define trapline_slot(L) (*(struct Shared **)((char *)(L) - LUA_EXTRASPACE))
+struct Shared;
+/* This runs before a new state makes its first object. */
+#define luai_makeseed(L) (trapline_slot(L) = NULL, 0u)
+
+#if defined(lapi_c) || defined(ldo_c) || defined(lfunc_c) || defined(lgc_c) || defined(ltable_c) || defined(lvm_c)
+
+#include <stdint.h>
+#include <string.h>
+
+#include "ldebug.h"
+#include "ldo.h"
+#include "lfunc.h"
+#include "lgc.h"
+#include "lmem.h"
+#include "lstring.h"
+#include "ltable.h"
+#include "lvm.h"
+
+typedef struct Shared {
+  uint64_t serial;     /* of the next table or closure */
+  lua_CFunction store; /* makes the writes that a guard stops: (table, key, value) */
+  int sweeping;        /* scripts' weak tables are weak during this collection */
+} Shared;
+
+/* Follows each table in memory. */
+typedef struct {
+  uint64_t serial;
+  uint32_t border; /* what `#` said last */
+  uint32_t tag;    /* its guard, whether `next` has an index of it, and above those its account */
+} Extra;
+
+enum { FREE, CHANGED, KEPT, GUARD = 7, INDEXED = 8 };
+
+#define extra(table) ((Extra *)((table) + 1))
+#define guard(table) (extra(table)->tag & GUARD)
+
+#undef sizeCclosure
+#undef sizeLclosure
+#define sizeCclosure(n) cast_int(offsetof(CClosure, upvalue) + sizeof(TValue) * (n) + sizeof(uint64_t))
+#define sizeLclosure(n) cast_int(offsetof(LClosure, upvals) + sizeof(TValue *) * (n) + sizeof(uint64_t))
+
+/* The count of the count hook is the fuel. What runs it out is stopped at the next instruction. */
+static inline void burn(lua_State *L, size_t cost) {
+  if (L != NULL && trapline_slot(L) != NULL)
+    L->hookcount = (size_t)L->hookcount > cost ? L->hookcount - (int)cost : 1;
+}
+
+static inline uint64_t next_serial(lua_State *L) {
+  return trapline_slot(L) != NULL ? trapline_slot(L)->serial++ : 0;
+}
+
+#endif
+
+#if defined(ltable_c)
+
+static GCObject *new_table(lua_State *L) {
+  GCObject *table = luaC_newobj(L, LUA_VTABLE, sizeof(Table) + sizeof(Extra));
+  Extra fresh = {next_serial(L), 0, FREE};
+  *extra(gco2t(table)) = fresh;
+  return table;
+}
+
+#define luaC_newobj(L, type, size) new_table(L)
+#undef luaM_free
+#define luaM_free(L, table) luaM_free_(L, table, sizeof(Table) + sizeof(Extra))
+
+#elif defined(lfunc_c)
+
+static GCObject *new_object(lua_State *L, int type, size_t size) {
+  GCObject *object = luaC_newobj(L, type, size);
+  if (novariant(type) == LUA_TFUNCTION) {
+    uint64_t serial = next_serial(L);
+    memcpy((char *)object + size - sizeof serial, &serial, sizeof serial);
+  }
+  return object;
+}
+
+#define luaC_newobj new_object
+
+#elif defined(lgc_c)
+
+/* When the collector runs differs from run to run. The runtime's own weak tables have a `!` in their mode. */
+static const TValue *metamethod(global_State *g, Table *metatable, TMS event) {
+  const TValue *found = gfasttm(g, metatable, event);
+  const Shared *shared = trapline_slot(g->mainthread);
+  if (found == NULL || event != TM_MODE || shared == NULL || shared->sweeping) return found;
+  return ttisshrstring(found) && strchr(getstr(tsvalue(found)), '!') ? found : NULL;
+}
+
+#undef gfasttm
+#define gfasttm metamethod
+
+#elif defined(ldo_c)
+
+/* A circle of `__call` tables is followed within one instruction, with one more argument each time round. */
+static const TValue *call_metamethod(lua_State *L, const TValue *callee, StkId slot) {
+  burn(L, L->top.p - slot);
+  if (L->top.p - slot > 10000 && L->hookcount == 1) luaG_runerror(L, "'__call' chain too long");
+  return luaT_gettmbyobj(L, callee, TM_CALL);
+}
+
+#define luaT_gettmbyobj(L, callee, event) call_metamethod(L, callee, func)
+
+#elif defined(lvm_c) || defined(lapi_c)
+
+static void store(lua_State *L, Table *table, const TValue *key, const TValue *value) {
+  TValue function, subject;
+  setfvalue(&function, trapline_slot(L)->store);
+  sethvalue(L, &subject, table);
+  luaT_callTM(L, &function, &subject, key, value);
+}
+
+static void overwrite(lua_State *L, Table *table, const TValue *slot, const TValue *value) {
+  TValue key;
+  size_t index = ((uintptr_t)slot - (uintptr_t)table->array) / sizeof(TValue);
+  if (index < luaH_realasize(table)) {
+    setivalue(&key, (lua_Integer)index + 1);
+  } else {
+    getnodekey(L, &key, nodefromval(slot));
+  }
+  store(L, table, &key, value);
+}
+
+/* In a `state`, one plain value in place of another needs no look. */
+#define matters(table, v) \
+  (guard(table) > CHANGED && (guard(table) != KEPT || ttisnil(v) || (iscollectable(v) && !ttisshrstring(v))))
+
+/* The interpreter's own `pc` hides this one. It reloads its base at each instruction, as its hook is always set. */
+static const Instruction *const pc = NULL;
+
+#undef luaV_finishfastset
+#define luaV_finishfastset(L, t, slot, v) { \
+  if (l_unlikely(matters(hvalue(t), v))) { \
+    if (pc != NULL) { L->ci->u.l.savedpc = pc; L->top.p = L->ci->top.p; } \
+    overwrite(L, hvalue(t), slot, v); \
+  } else { \
+    setobj2t(L, cast(TValue *, slot), v); \
+    luaC_barrierback(L, gcvalue(t), v); \
+  } }
+
+/* A list that a constructor made is as long as it was written, nils and all. */
+#define luaH_resize(L, table, list, hash) (luaH_resize(L, table, list, hash), extra(table)->border = (list))
+#define luaH_resizearray(L, table, list) (luaH_resizearray(L, table, list), extra(table)->border = (list))
+
+/* From the last answer to the nearest border. Lua's own answer goes by how the table lies in memory. */
+static lua_Unsigned length(lua_State *L, Table *table) {
+  uint32_t last = extra(table)->border, border = last;
+  while (border > 0 && isempty(luaH_getint(table, border))) border--;
+  if (border == last)
+    while (!isempty(luaH_getint(table, (lua_Integer)border + 1))) border++;
+  burn(L, (border > last ? border - last : last - border) / 2);
+  return extra(table)->border = border;
+}
+
+#if defined(lvm_c)
+
+#define luaH_getn(table) length(L, table)
+
+/* The one use of this is the last step of `luaV_finishset`, which has anchored the table. */
+#define luaH_finishset(L, table, key, slot, v) { \
+  if (l_unlikely((extra(table)->tag & (GUARD | INDEXED)) > CHANGED)) { \
+    L->top.p--; \
+    store(L, table, key, v); \
+    return; \
+  } \
+  luaH_finishset(L, table, key, slot, v); }
+
+extern int luaL_getmetafield(lua_State *L, int object, const char *name);
+extern void lua_copy(lua_State *L, int from, int to);
+extern void lua_settop(lua_State *L, int top);
+extern void lua_settable(lua_State *L, int table);
+
+static int forward(lua_State *L) {
+  luaL_getmetafield(L, 1, "__newindex");
+  lua_copy(L, -1, 1);
+  lua_settop(L, 3);
+  lua_settable(L, 1);
+  return 0;
+}
+
+/* Each link of a chain costs, and a `__newindex` table is written to past its guard. */
+static const TValue *chained(lua_State *L, Table *metatable, TMS event) {
+  static const TValue forwarder = {{.f = forward}, LUA_VLCF};
+  const TValue *found = fasttm(L, metatable, event);
+  if (found == NULL || !ttistable(found)) return found;
+  burn(L, 1);
+  return event == TM_NEWINDEX && guard(hvalue(found)) > CHANGED ? &forwarder : found;
+}
+
+#undef fasttm
+#define fasttm chained
+
+static int compare(lua_State *L, const TString *a, const TString *b) {
+  size_t left = tsslen(a), right = tsslen(b), shared = left < right ? left : right;
+  int order = memcmp(getstr(a), getstr(b), shared);
+  burn(L, shared / 64);
+  return order != 0 ? order : (left > right) - (left < right);
+}
+
+/* Lua's own goes by the locale. Its definition starts with `const` and is renamed; its calls come here. */
+#define l_strcmp(a, b) STRCMP_##a, b)
+#define STRCMP_const by_locale(const
+#define STRCMP_tsvalue(a) compare(L, tsvalue(a)
+
+/* Spares a call for each instruction but the last. */
+#define luaG_traceexec(L, pc) \
+  (L->hookmask == LUA_MASKCOUNT && l_likely(L->hookcount > 1) ? (L->hookcount--, 1) : luaG_traceexec(L, pc))
+
+#define luaS_eqlngstr(a, b) (burn(L, (a) == (b) ? 0 : (a)->u.lnglen / 64), luaS_eqlngstr(a, b))
+#define luaH_get(table, key) \
+  (ttislngstring(key) ? burn(L, tsvalue(key)->u.lnglen / 64) : (void)0, luaH_get(table, key))
+#define luaT_getvarargs(L, ci, to, n) (burn(L, ci->u.l.nextraargs / 2), luaT_getvarargs(L, ci, to, n))
+#define luaH_new(L) (burn(L, 16), luaH_new(L))
+#define luaF_newLclosure(L, n) (burn(L, 16), luaF_newLclosure(L, n))
+#define luaS_newlstr(L, text, size) (burn(L, 16), luaS_newlstr(L, text, size))
+#define luaS_createlngstrobj(L, size) (burn(L, 16 + (size) / 32), luaS_createlngstrobj(L, size))
+#define luaO_tostring(L, number) (burn(L, 64), luaO_tostring(L, number))
+
+#else
+
+#define luaO_str2num(text, number) (burn(L, 16 + strlen(text) / 4), luaO_str2num(text, number))
+
+/* What Rust calls. An index is that of a value on the stack of the running C function. */
+#define at(index) s2v(L->ci->func.p + (index))
+
+void trapline_attach(lua_State *L, Shared *shared) { trapline_slot(L) = shared; }
+int *trapline_fuel(lua_State *L) { return &L->hookcount; }
+/* The depth of C calls, past 200 of which Lua takes it for a runaway recursion. */
+uint32_t *trapline_depth(lua_State *L) { return &L->nCcalls; }
+Extra *trapline_extra(lua_State *L, int index) { return ttistable(at(index)) ? extra(hvalue(at(index))) : NULL; }
+lua_Unsigned trapline_length(lua_State *L, int index) { return length(L, hvalue(at(index))); }
+
+/* 0 for anything but a table or a closure. */
+uint64_t trapline_serial(lua_State *L, int index) {
+  const TValue *value = at(index);
+  uint64_t serial = 0;
+  if (ttistable(value)) return extra(hvalue(value))->serial;
+  if (ttisclosure(value)) {
+    int n = clvalue(value)->c.nupvalues, size = ttisLclosure(value) ? sizeLclosure(n) : sizeCclosure(n);
+    memcpy(&serial, (char *)clvalue(value) + size - sizeof serial, sizeof serial);
+  }
+  return serial;
+}
+
+void trapline_shrink(lua_State *L, int index, size_t count) {
+  Table *table = hvalue(at(index));
+  if ((size_t)luaH_realasize(table) + allocsizenode(table) > 8 * count + 32) (luaH_resize)(L, table, 0, count);
+}
+
+/* NULL unless it is a file of the project. */
+static const char *path_of(const Proto *proto, size_t *size) {
+  if (proto->source == NULL || getstr(proto->source)[0] != '@') return NULL;
+  *size = tsslen(proto->source) - 1;
+  return getstr(proto->source) + 1;
+}
+
+const char *trapline_source(lua_State *L, int index, size_t *size) {
+  return ttisLclosure(at(index)) ? path_of(clLvalue(at(index))->p, size) : NULL;
+}
+
+/* The path and line of running function number `skip` among those of the project, from the innermost. */
+const char *trapline_line(lua_State *L, int skip, size_t *size, int *line) {
+  const CallInfo *ci;
+  for (ci = L->ci; ci != NULL; ci = ci->previous) {
+    const char *path = isLua(ci) ? path_of(ci_func(ci)->p, size) : NULL;
+    if (path != NULL && skip-- == 0) {
+      *line = luaG_getfuncline(ci_func(ci)->p, pcRel(ci->u.l.savedpc, ci_func(ci)->p));
+      return path;
+    }
+  }
+  return NULL;
+}
+
+#include "frames.h"
+
+#undef at
+#endif
+#endif

@@ -1,0 +1,508 @@
+//! Lua's stack. Values are named by their place on it, and each method checks what Lua's API takes on trust.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_int};
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::{mem, slice};
+
+use mlua::RegistryKey;
+use mlua::ffi::{self, lua_CFunction, lua_State};
+
+use super::{trapline_extra, trapline_length, trapline_serial, trapline_shrink, trapline_source};
+use crate::base::ThingId;
+use crate::script::api::Given;
+use crate::sim::StatusRef;
+
+/// A place on the stack, from 1. One above the top holds nil.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) struct Slot(pub(super) c_int);
+
+impl Slot {
+    pub const fn position(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn after(self, steps: usize) -> Self {
+        Self(self.0 + steps as c_int)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Kind {
+    Nil,
+    Bool,
+    Number,
+    Text,
+    Table,
+    Function,
+    Userdata,
+}
+
+/// What the runtime's userdata holds.
+#[derive(Clone)]
+pub(in crate::script) enum Payload {
+    Thing(ThingId),
+    Status(StatusRef),
+    Given(Rc<Given>),
+}
+
+// mlua's own userdata, which holds an error, is told from ours by its size.
+const _: () = assert!(size_of::<Payload>() < size_of::<mlua::Error>());
+
+/// What a write to a table has to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Watch {
+    Free,
+    /// A file's top level made it, and a hook has written to it since.
+    Changed,
+    /// It is or was in a `state`.
+    Kept,
+    /// A file's top level made it, and it is as that left it.
+    Pristine,
+    Params,
+    /// A library, `world` or a file's globals.
+    Sealed,
+}
+
+/// What `patch.h` keeps with each table.
+#[repr(C)]
+pub(in crate::script) struct Extra {
+    pub serial: Cell<u64>,
+    /// What `#` said last.
+    pub border: Cell<u32>,
+    tag: Cell<u32>,
+}
+
+impl Extra {
+    pub fn watch(&self) -> Watch {
+        use Watch::*;
+        [Free, Changed, Kept, Pristine, Params, Sealed, Sealed, Sealed][self.tag.get() as usize & 7]
+    }
+
+    pub fn set_watch(&self, watch: Watch) {
+        self.tag.set(self.tag.get() & !7 | watch as u32);
+    }
+
+    /// Whether `next` has to hear of its new keys.
+    pub fn is_indexed(&self) -> bool {
+        self.tag.get() & 8 != 0
+    }
+
+    pub fn set_indexed(&self, indexed: bool) {
+        self.tag.set(self.tag.get() & !8 | u32::from(indexed) << 3);
+    }
+
+    /// The `state` whose limit it counts towards. It has 28 bits.
+    pub fn account(&self) -> u32 {
+        self.tag.get() >> 4
+    }
+
+    pub fn set_account(&self, account: u32) {
+        self.tag.set(self.tag.get() & 15 | account << 4);
+    }
+}
+
+/// What borrows from a value, such as its bytes, is used before that value is taken off the stack.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Stack<'a>(pub(super) *mut lua_State, pub(super) PhantomData<&'a ()>);
+
+/// Calls Lua's API on a stack.
+macro_rules! lua {
+    ($stack:expr, $function:ident $(, $argument:expr)*) => {
+        // SAFETY: the state is open for as long as a `Stack` lives. A `Slot` is positive, which Lua accepts
+        // even above the top, and the caller has checked the types and the room that this function needs.
+        unsafe { ffi::$function($stack.0 $(, $argument)*) }
+    };
+}
+
+impl<'a> Stack<'a> {
+    #[inline]
+    pub fn top(self) -> Slot {
+        Slot(lua!(self, lua_gettop))
+    }
+
+    /// How many values it holds.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.top().0 as usize
+    }
+
+    /// Makes the arguments of a native function exactly so many, before anything is pushed.
+    #[inline]
+    pub fn arguments<const N: usize>(self) -> [Slot; N] {
+        // Lua gives each call this much room.
+        const { assert!(N < 20) };
+        lua!(self, lua_settop, N as c_int);
+        std::array::from_fn(|index| Slot(index as c_int + 1))
+    }
+
+    #[inline]
+    pub fn drop_above(self, last: Slot) {
+        assert!(last.0 <= self.top().0);
+        lua!(self, lua_settop, last.0);
+    }
+
+    /// Runs `body`, and drops what that left on the stack.
+    #[inline]
+    pub fn scoped<R>(self, body: impl FnOnce() -> R) -> R {
+        let (top, result) = (self.top(), body());
+        lua!(self, lua_settop, top.0);
+        result
+    }
+
+    #[inline]
+    pub fn set(self, place: Slot, value: Slot) {
+        assert!(place.0 <= self.top().0);
+        lua!(self, lua_copy, value.0, place.0);
+    }
+
+    /// `push` adds one value, and may use two more places.
+    #[inline]
+    fn pushing<R>(self, push: impl FnOnce() -> R) -> Slot {
+        assert!(lua!(self, lua_checkstack, 3) != 0, "Lua's stack is full");
+        push();
+        self.top()
+    }
+
+    #[inline]
+    pub fn kind(self, slot: Slot) -> Kind {
+        match lua!(self, lua_type, slot.0) {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
+            ffi::LUA_TBOOLEAN => Kind::Bool,
+            ffi::LUA_TNUMBER => Kind::Number,
+            ffi::LUA_TSTRING => Kind::Text,
+            ffi::LUA_TTABLE => Kind::Table,
+            ffi::LUA_TFUNCTION => Kind::Function,
+            _ => Kind::Userdata,
+        }
+    }
+
+    #[inline]
+    pub fn is_nil(self, slot: Slot) -> bool {
+        self.kind(slot) == Kind::Nil
+    }
+
+    #[inline]
+    pub fn is_true(self, slot: Slot) -> bool {
+        lua!(self, lua_toboolean, slot.0) != 0
+    }
+
+    /// Only of a number that is an integer as it stands.
+    #[inline]
+    pub fn integer(self, slot: Slot) -> Option<i64> {
+        (lua!(self, lua_isinteger, slot.0) != 0).then(|| lua!(self, lua_tointeger, slot.0))
+    }
+
+    /// Of a number, or of a string that reads as one.
+    #[inline]
+    pub fn number(self, slot: Slot) -> Option<f64> {
+        let mut is_number = 0;
+        Some(lua!(self, lua_tonumberx, slot.0, &mut is_number)).filter(|_| is_number != 0)
+    }
+
+    /// Of whatever has a whole value.
+    #[inline]
+    pub fn whole(self, slot: Slot) -> Option<i64> {
+        let mut is_whole = 0;
+        Some(lua!(self, lua_tointegerx, slot.0, &mut is_whole)).filter(|_| is_whole != 0)
+    }
+
+    #[inline]
+    pub fn bytes(self, slot: Slot) -> Option<&'a [u8]> {
+        let mut length = 0;
+        let start =
+            (self.kind(slot) == Kind::Text).then(|| lua!(self, lua_tolstring, slot.0, &mut length))?;
+        // SAFETY: a string never moves or changes.
+        Some(unsafe { slice::from_raw_parts(start.cast(), length) })
+    }
+
+    #[inline]
+    pub fn payload(self, slot: Slot) -> Option<&'a Payload> {
+        let block = lua!(self, lua_touserdata, slot.0).cast::<Payload>();
+        // SAFETY: `push_payload` makes all userdata of this size, and it never moves.
+        (!block.is_null() && lua!(self, lua_rawlen, slot.0) == size_of::<Payload>())
+            .then(|| unsafe { &*block })
+    }
+
+    /// `None` for anything but a table.
+    #[inline]
+    pub fn extra(self, slot: Slot) -> Option<&'a Extra> {
+        // SAFETY: the slot is on the stack, and a table never moves.
+        (slot.0 <= self.top().0).then(|| unsafe { trapline_extra(self.0, slot.0).as_ref() })?
+    }
+
+    /// Tells when a table or a closure was made; 0 for all else.
+    pub fn serial(self, slot: Slot) -> u64 {
+        // SAFETY: the slot is on the stack.
+        if slot.0 <= self.top().0 { unsafe { trapline_serial(self.0, slot.0) } } else { 0 }
+    }
+
+    /// Tells one object from another while both live. It must never decide an order.
+    #[inline]
+    pub fn address(self, slot: Slot) -> usize {
+        lua!(self, lua_topointer, slot.0).addr()
+    }
+
+    /// As Lua's `rawequal`, but that `1` is not `1.0`, and NaN is itself.
+    pub fn same(self, a: Slot, b: Slot) -> bool {
+        let is_nan = |slot| self.kind(slot) == Kind::Number && self.number(slot).is_some_and(f64::is_nan);
+        (lua!(self, lua_rawequal, a.0, b.0) != 0 && self.integer(a) == self.integer(b))
+            || (is_nan(a) && is_nan(b))
+    }
+
+    #[inline]
+    pub fn push_nil(self) -> Slot {
+        self.pushing(|| lua!(self, lua_pushnil))
+    }
+
+    #[inline]
+    pub fn push_bool(self, truth: bool) -> Slot {
+        self.pushing(|| lua!(self, lua_pushboolean, truth.into()))
+    }
+
+    #[inline]
+    pub fn push_integer(self, number: i64) -> Slot {
+        self.pushing(|| lua!(self, lua_pushinteger, number))
+    }
+
+    #[inline]
+    pub fn push_number(self, number: f64) -> Slot {
+        self.pushing(|| lua!(self, lua_pushnumber, number))
+    }
+
+    #[inline]
+    pub fn push_text(self, text: impl AsRef<[u8]>) -> Slot {
+        let bytes = text.as_ref();
+        self.pushing(|| lua!(self, lua_pushlstring, bytes.as_ptr().cast(), bytes.len()))
+    }
+
+    #[inline]
+    pub fn push_copy(self, slot: Slot) -> Slot {
+        if slot.0 > self.top().0 {
+            self.push_nil()
+        } else {
+            self.pushing(|| lua!(self, lua_pushvalue, slot.0))
+        }
+    }
+
+    pub fn push_table(self, list: usize, others: usize) -> Slot {
+        self.pushing(|| lua!(self, lua_createtable, list as c_int, others as c_int))
+    }
+
+    /// What mlua keeps under `key`.
+    #[inline]
+    pub fn push_kept(self, key: &RegistryKey) -> Slot {
+        self.pushing(|| lua!(self, lua_rawgeti, ffi::LUA_REGISTRYINDEX, key.id().into()))
+    }
+
+    /// An item of the table that mlua keeps under `key`.
+    #[inline]
+    pub fn push_kept_at(self, key: &RegistryKey, index: i64) -> Slot {
+        self.pushing(|| {
+            assert!(lua!(self, lua_rawgeti, ffi::LUA_REGISTRYINDEX, key.id().into()) == ffi::LUA_TTABLE);
+            lua!(self, lua_rawgeti, -1, index);
+            lua!(self, lua_replace, -2);
+        })
+    }
+
+    pub fn push_function(self, function: lua_CFunction, upvalues: &[Slot]) -> Slot {
+        upvalues.iter().for_each(|&upvalue| _ = self.push_copy(upvalue));
+        self.pushing(|| lua!(self, lua_pushcclosure, function, upvalues.len() as c_int))
+    }
+
+    pub fn is_function(self, slot: Slot, function: lua_CFunction) -> bool {
+        lua!(self, lua_tocfunction, slot.0).is_some_and(|own| std::ptr::fn_addr_eq(own, function))
+    }
+
+    /// One that holds a `Given` needs the [`finaliser`](Self::finaliser) as its metatable's `__gc`.
+    pub fn push_payload(self, payload: Payload, metatable: &RegistryKey) -> Slot {
+        let slot = self.pushing(|| {
+            let block = lua!(self, lua_newuserdatauv, size_of::<Payload>(), 2).cast::<Payload>();
+            // SAFETY: the block is new, large enough, and aligned as a pointer is.
+            unsafe { block.write(payload) }
+        });
+        self.scoped(|| self.set_metatable(slot, self.push_kept(metatable)));
+        slot
+    }
+
+    /// Drops what the userdata in the first argument holds.
+    pub fn finaliser() -> lua_CFunction {
+        unsafe extern "C-unwind" fn finalise(state: *mut lua_State) -> c_int {
+            if Stack(state, PhantomData).payload(Slot(1)).is_some() {
+                // SAFETY: it is a `Payload`, which nothing borrows while it is collected.
+                _ = mem::replace(
+                    unsafe { &mut *ffi::lua_touserdata(state, 1).cast() },
+                    Payload::Thing(ThingId::new(0)),
+                );
+            }
+            0
+        }
+        finalise
+    }
+
+    #[inline]
+    fn table(self, slot: Slot) -> c_int {
+        assert!(self.kind(slot) == Kind::Table);
+        slot.0
+    }
+
+    /// `table[key]`, without metamethods like all that follow.
+    #[inline]
+    pub fn get(self, table: Slot, key: Slot) -> Slot {
+        let slot = self.push_copy(key);
+        lua!(self, lua_rawget, self.table(table));
+        slot
+    }
+
+    #[inline]
+    pub fn get_at(self, table: Slot, index: i64) -> Slot {
+        self.pushing(|| lua!(self, lua_rawgeti, self.table(table), index))
+    }
+
+    pub fn get_field(self, table: Slot, name: &str) -> Slot {
+        let slot = self.push_text(name);
+        lua!(self, lua_rawget, self.table(table));
+        slot
+    }
+
+    /// Nil and NaN cannot be keys.
+    #[inline]
+    pub fn is_key(self, key: Slot) -> bool {
+        lua!(self, lua_rawequal, key.0, key.0) != 0 && !self.is_nil(key)
+    }
+
+    /// It passes every guard. Says whether the key can be one.
+    pub fn put(self, table: Slot, key: Slot, value: Slot) -> bool {
+        let is_key = self.is_key(key);
+        if is_key {
+            self.push_copy(key);
+            self.push_copy(value);
+            lua!(self, lua_rawset, self.table(table));
+        }
+        is_key
+    }
+
+    #[inline]
+    pub fn put_at(self, table: Slot, index: i64, value: Slot) {
+        self.push_copy(value);
+        lua!(self, lua_rawseti, self.table(table), index);
+    }
+
+    /// Takes the top value off the stack, and puts it at `index`.
+    #[inline]
+    pub fn pop_into(self, table: Slot, index: i64) {
+        assert!(table.0 < self.top().0);
+        lua!(self, lua_rawseti, self.table(table), index);
+    }
+
+    pub fn put_field(self, table: Slot, name: &str, value: Slot) {
+        self.scoped(|| self.put(table, self.push_text(name), value));
+    }
+
+    /// Lua's `#`, without `__len`.
+    pub fn length(self, table: Slot) -> i64 {
+        // SAFETY: it is a table on the stack.
+        unsafe { trapline_length(self.0, self.table(table)) as i64 }
+    }
+
+    /// Shows each key and value, in an order that must never show. `visit` may change values, but add no key.
+    #[inline]
+    pub fn each<E>(self, table: Slot, mut visit: impl FnMut(Slot, Slot) -> Result<(), E>) -> Result<(), E> {
+        self.scoped(|| {
+            let (table, key) = (self.table(table), self.push_nil());
+            while lua!(self, lua_next, table) != 0 {
+                visit(key, key.after(1))?;
+                lua!(self, lua_settop, key.0);
+            }
+            Ok(())
+        })
+    }
+
+    /// A new table with the same entries, length and metatable.
+    pub fn push_duplicate(self, table: Slot) -> Slot {
+        let copy = self.push_table(0, 0);
+        _ = self.each::<()>(table, |key, value| Ok(_ = self.put(copy, key, value)));
+        self.scoped(|| self.metatable(table).inspect(|&metatable| self.set_metatable(copy, metatable)));
+        self.extra(copy).zip(self.extra(table)).inspect(|(copy, table)| copy.border.set(table.border.get()));
+        copy
+    }
+
+    /// Gives back the room of a table that once had far more than its `count` entries, as walking it takes
+    /// time that nothing pays for. No `each` of it may be under way.
+    #[inline]
+    pub fn shrink(self, table: Slot, count: usize) {
+        // SAFETY: it is a table on the stack.
+        unsafe { trapline_shrink(self.0, self.table(table), count) }
+    }
+
+    /// The file of the project in which a function is written.
+    pub fn source(self, function: Slot) -> Option<&'a str> {
+        let mut size = 0;
+        // SAFETY: the slot is on the stack, and the path lives as long as the function.
+        unsafe {
+            let path =
+                (function.0 <= self.top().0).then(|| trapline_source(self.0, function.0, &mut size))?;
+            str::from_utf8((!path.is_null()).then(|| slice::from_raw_parts(path.cast(), size))?).ok()
+        }
+    }
+
+    pub fn clear(self, table: Slot) {
+        _ = self.each::<()>(table, |key, _| Ok(_ = self.put(table, key, self.push_nil())));
+    }
+
+    pub fn metatable(self, slot: Slot) -> Option<Slot> {
+        let mut has_one = false;
+        let found = self.pushing(|| has_one = lua!(self, lua_getmetatable, slot.0) != 0);
+        has_one.then_some(found)
+    }
+
+    /// Of a table or userdata; nil takes it away.
+    pub fn set_metatable(self, slot: Slot, metatable: Slot) {
+        assert!(matches!(
+            (self.kind(slot), self.kind(metatable)),
+            (Kind::Table | Kind::Userdata, Kind::Table | Kind::Nil)
+        ));
+        self.push_copy(metatable);
+        lua!(self, lua_setmetatable, slot.0);
+    }
+
+    /// One of the two values that userdata of ours carries.
+    #[inline]
+    pub fn carried(self, userdata: Slot, nth: u8) -> Slot {
+        assert!(lua!(self, lua_type, userdata.0) == ffi::LUA_TUSERDATA);
+        self.pushing(|| lua!(self, lua_getiuservalue, userdata.0, nth.into()))
+    }
+
+    pub fn set_carried(self, userdata: Slot, nth: u8, value: Slot) {
+        assert!(lua!(self, lua_type, userdata.0) == ffi::LUA_TUSERDATA);
+        self.push_copy(value);
+        lua!(self, lua_setiuservalue, userdata.0, nth.into());
+    }
+
+    /// Upvalue `nth`, from 1, of the native function that is running.
+    #[inline]
+    pub fn own_upvalue(self, nth: u8) -> Slot {
+        self.pushing(|| lua!(self, lua_pushvalue, ffi::lua_upvalueindex(nth.into())))
+    }
+
+    /// Upvalue `nth`, from 1, of a function: its name, the address of the variable, and its value.
+    pub fn upvalue(self, function: Slot, nth: u8) -> Option<(&'a str, usize, Slot)> {
+        let mut name = std::ptr::null();
+        let value = self.pushing(|| name = lua!(self, lua_getupvalue, function.0, nth.into()));
+        // SAFETY: the name lives as long as the function.
+        let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) })?;
+        Some((
+            name.to_str().unwrap_or_default(),
+            lua!(self, lua_upvalueid, function.0, nth.into()).addr(),
+            value,
+        ))
+    }
+
+    pub fn set_upvalue(self, function: Slot, nth: u8, value: Slot) {
+        self.scoped(|| {
+            self.push_copy(value);
+            lua!(self, lua_setupvalue, function.0, nth.into());
+        });
+    }
+}
