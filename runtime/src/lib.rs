@@ -72,8 +72,8 @@ mod vocabulary;
 mod watch;
 
 pub use api::{
-    Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, Setup, Snapshot, StatInfo,
-    StatusInfo, Thing, VerbCall,
+    Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, SequenceInfo, Setup, Snapshot,
+    StatInfo, StatusInfo, Thing, VerbCall,
 };
 pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
 pub use content::{Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};

@@ -2,15 +2,12 @@
 
 ---@param self Thing
 function on_spawn(self)
-  self:after(self.params.every, "throw")
-end
-
----@param self Thing
-function throw(self)
-  self:after(self.params.every, "throw")
-  local player = world.find({ near = self, radius = self.params.reach, tag = "player", in_sight = true })[1]
-  if player and self.alive then
-    self.facing = player.x < self.x and 180 or 0
-    self:shoot("banana", { at = player })
+  while true do
+    wait(self.params.every)
+    local player = world.find({ near = self, radius = self.params.reach, tag = "player", in_sight = true })[1]
+    if player then
+      self.facing = player.x < self.x and 180 or 0
+      self:shoot("banana", { at = player })
+    end
   end
 end

@@ -1,22 +1,16 @@
 ---@param self Thing
 ---@param target Thing
 function apply_effect(self, target)
+  self:cancel("apply_effect") -- the watch that an earlier touch began
   world.state.checkpoint = self
   self.sprite = "flag_up"
-  self:cancel("watch")
-  self:after("1s", "watch", target)
-end
-
----@param self Thing
----@param player Thing
-function watch(self, player)
-  if world.state.checkpoint ~= self then
-    self.sprite = "flag_down"
-    return
+  wait("1s")
+  while world.state.checkpoint == self do
+    if not target.alive then
+      target:revive()
+      target:teleport(self.x, self.y)
+    end
+    wait("1s")
   end
-  if not player.alive then
-    player:revive()
-    player:teleport(self.x, self.y)
-  end
-  self:after("1s", "watch", player)
+  self.sprite = "flag_down"
 end

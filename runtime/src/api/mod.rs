@@ -15,4 +15,4 @@ pub use game::{Game, Setup};
 pub use project::{Definition, Project};
 pub use save::Snapshot;
 pub(crate) use save::{read_file, write_file};
-pub use thing::{ModifierInfo, Placed, StatInfo, StatusInfo, Thing};
+pub use thing::{ModifierInfo, Placed, SequenceInfo, StatInfo, StatusInfo, Thing};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::base::time::seconds;
 use crate::content::ThingDef;
-use crate::sim::{Owner, Sim, StatusRef};
+use crate::sim::{Owner, Sim, StatusRef, Waiting};
 use crate::vocabulary::Modifier;
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
 
@@ -270,6 +270,24 @@ impl<'a> Thing<'a> {
         self.sim.scripts().inspect(Owner::Thing(self.id))
     }
 
+    /// Its hooks and `effects` that are in a wait, and then those of its statuses.
+    pub fn sequences(&self) -> Vec<SequenceInfo> {
+        let statuses = self.sim.world.statuses(self.id).into_iter().map(Owner::Status);
+        let describe = |Waiting { function, signal, left, is_paused, frames }| SequenceInfo {
+            function,
+            signal,
+            remaining: left.map(seconds),
+            paused: is_paused,
+            calls: frames,
+        };
+        [Owner::Thing(self.id)]
+            .into_iter()
+            .chain(statuses)
+            .flat_map(|owner| self.sim.waiting(owner))
+            .map(describe)
+            .collect()
+    }
+
     /// One stat after modifiers. One that it was never given starts from 0.
     pub fn stat(&self, name: &str) -> f64 {
         self.sim.world.stat(self.id, name)
@@ -319,6 +337,22 @@ impl<'a> Thing<'a> {
         };
         self.sim.world.statuses(self.id).into_iter().filter_map(describe).collect()
     }
+}
+
+/// A hook, a timer function or a list of `effects` that is in a wait.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SequenceInfo {
+    /// The function that it began in, or `effects`.
+    pub function: Name,
+    /// The signal that it waits for.
+    pub signal: Option<Name>,
+    /// Seconds until it goes on, unless only a signal will do.
+    pub remaining: Option<f64>,
+    /// Whether its time stands still until a revival.
+    pub paused: bool,
+    /// From the innermost call out: its line, and its locals as a table.
+    pub calls: Vec<(Origin, Value)>,
 }
 
 impl std::fmt::Debug for Thing<'_> {

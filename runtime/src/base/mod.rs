@@ -1,5 +1,6 @@
 //! Small values that every layer shares.
 
+mod edit;
 mod id;
 mod id_map;
 mod id_set;
@@ -13,6 +14,7 @@ pub(crate) mod time;
 mod value;
 mod vec2;
 
+pub(crate) use edit::same_after_edit;
 pub use id::ThingId;
 pub(crate) use id_map::IdMap;
 pub(crate) use id_set::IdSet;

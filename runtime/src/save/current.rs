@@ -7,7 +7,7 @@ use crate::content::Kind;
 
 forms! {
     struct World {
-        tick: Ticks, seed: u64, last_thing: u64, last_status: u64, random: u64,
+        tick: Ticks, seed: u64, last_thing: u64, last_status: u64, #[serde(default)] last_sequence: u64, random: u64,
         level: Option<Level>, next_level: Option<Name>,
         #[serde(default)] ground: Ground,
         /// Oldest first.
@@ -108,7 +108,18 @@ forms! {
     }
 
     enum Owner { World, Thing(ThingId), Status(StatusRef) }
-    struct Timer { owner: Owner, due: Ticks, function: Name, data: Value }
+    struct Timer {
+        owner: Owner, due: Ticks, function: Name, data: Value,
+        #[serde(default, skip_serializing_if = "Option::is_none")] sequence: Option<Box<Waiting>>,
+    }
+    struct Waiting {
+        next: Next, effect: Option<Name>, thing: Option<ThingId>, source: Option<ThingId>, version: u32, secondary: bool,
+        signal: Option<Name>, has_heard: bool, paused: Option<Ticks>, after_death: bool, keeps_owner: bool,
+    }
+    enum Next {
+        Lua(u64),
+        Lines { line: u32, victim: Option<ThingId>, who: Option<ThingId>, first: bool, scale: f64, params: Value },
+    }
     struct Popup { name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64 }
     #[derive(Default)]
     struct Faults {
@@ -130,6 +141,18 @@ forms! {
         variables: Vec<(Place, Cell)>,
         /// What hooks were the first to require, by version.
         modules: Vec<(u32, Name)>,
+        #[serde(default)] sequences: Vec<Sequence>,
+    }
+    /// One without frames starts again, with its arguments.
+    struct Sequence { number: u64, arguments: Vec<Cell>, frames: Vec<Frame> }
+    struct Frame {
+        function: Cell,
+        /// Which of the function's calls it is in, from 0.
+        call: u32,
+        /// Those that could not be saved have no value.
+        locals: Vec<(Name, Option<Cell>)>,
+        /// The parts of an expression that are worked out so far.
+        pending: Vec<Cell>, varargs: Vec<Cell>,
     }
     struct Root { owner: Owner, state: Cell, used: u32 }
     enum Cell {
@@ -176,10 +199,18 @@ impl States {
     /// The things that Lua can still ask about.
     pub fn things(&self) -> Vec<ThingId> {
         let in_tables = self.tables().flat_map(|table| &table.entries).flat_map(|(key, value)| [key, value]);
-        let held = in_tables.chain(self.variables.iter().map(|(_, value)| value)).map(|cell| match cell {
-            Cell::Thing(id) | Cell::Status(StatusRef { owner: id, .. }) => Some(*id),
-            _ => None,
+        let frames = self.sequences.iter().flat_map(|sequence| &sequence.frames);
+        let in_frames = frames.flat_map(|it| {
+            it.locals.iter().flat_map(|(_, value)| value).chain(&it.pending).chain(&it.varargs)
         });
+        let in_sequences = in_frames.chain(self.sequences.iter().flat_map(|sequence| &sequence.arguments));
+        let held =
+            in_tables.chain(in_sequences).chain(self.variables.iter().map(|(_, value)| value)).map(|cell| {
+                match cell {
+                    Cell::Thing(id) | Cell::Status(StatusRef { owner: id, .. }) => Some(*id),
+                    _ => None,
+                }
+            });
         let given = self.objects.iter().flat_map(|object| match object {
             Object::Effect(Effect { source, .. }) | Object::Incoming(Incoming { source, .. }) => {
                 [*source, None]

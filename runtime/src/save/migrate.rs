@@ -45,7 +45,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
     let mut timers = BTreeMap::new();
     for (owner, own) in run.timers.by_owner {
         for (number, v1::Timer { due, function, data }) in own {
-            timers.insert(number, now::Timer { owner: owner.convert(), due, function, data });
+            timers.insert(number, now::Timer { owner: owner.convert(), due, function, data, sequence: None });
         }
     }
     let thing = |(name, keys, old): (Name, _, v1::Record)| now::Thing {
@@ -79,6 +79,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         things: things.into_iter().map(thing).collect(),
         remains: run.remains.convert(),
         contacts: run.contacts.convert(),
+        last_sequence: 0,
         timers: timers.into_values().collect(),
         popups: run.popups.convert(),
         faults: faults(run.faults),

@@ -1,4 +1,4 @@
-//! A file's globals: its own, and fixed once its top level has run.
+//! A file's globals, which are its own. A script's are strict, and fixed once its top level has run.
 
 use mlua::{IntoLua, Table, Value};
 

@@ -3,6 +3,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | `vm`, `program` | Run hooks for the simulation |
+//! | `sequence` | `wait` |
 //! | `reader` | Looks into Lua files for `content` |
 //! | `scenario` | Runs scenarios |
 //! | `api` | What scripts can call, as an index |
@@ -23,6 +24,7 @@ mod program;
 mod reader;
 mod sandbox;
 pub(crate) mod scenario;
+mod sequence;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -190,7 +190,7 @@ impl Package {
         let arguments = mlua::Variadic::from_iter(name.filter(|_| is_module));
         let returned =
             sandbox.run(Allowance::TOP_LEVEL, &self.compile(sandbox, path, globals.clone())?, arguments)?;
-        if self.folder != Folder::Tests {
+        if self.folder != Folder::Tests && !is_module {
             sandbox.seal(&globals);
         }
         Ok(Loaded { globals, returned })

@@ -11,6 +11,7 @@ use super::fault::Result;
 use super::ffi::{Kind, Slot};
 use super::package::{Folder, Package};
 use super::sandbox::{HAS_MEMORY, Sandbox};
+use super::sequence::Restarts;
 use super::state::{Catalogue, Export, Import};
 use super::vm::Vm;
 use crate::base::limits;
@@ -67,6 +68,9 @@ impl Program {
         }
         match which {
             Function::Hook(hook) => Ok(sandbox.stack().push_kept_at(&self.hooks, hook_index(script, hook))),
+            Function::Resume(name, _) => {
+                Ok(sandbox.push(self.package.load(sandbox, &script.path, None)?.function(name)?))
+            }
             Function::Timer(name) => {
                 let unknown =
                     || unknown_timer(name, script.facts.functions.iter().map(|(name, _)| name.as_str()));
@@ -160,50 +164,42 @@ impl Vm {
         losses.into_iter().map(loss).collect()
     }
 
-    /// A scenario's copy of a module stands for the game's.
-    fn in_use(world: &World, place: &Place) -> Place {
-        Place {
-            version: if place.version == Version::MAX { world.version() } else { place.version },
-            ..place.clone()
-        }
+    /// All that Lua remembers, with every place as it is.
+    fn export<'a>(&'a self, world: &'a World) -> Result<Export<'a>> {
+        // A scenario's copy of a module stands for the game's.
+        let version = |own| if own == Version::MAX { world.version() } else { own };
+        let stay = move |place: &Place, _| Some(Place { version: version(place.version), ..place.clone() });
+        let mut export = Export::new(&self.sandbox, &self.sandbox.catalogues.saved(), Box::new(stay))?;
+        export.sequences(world.sequence_numbers(), None);
+        export.finish().map(|()| export)
     }
 
     pub(super) fn save(&self, world: &World) -> (States, Vec<Loss>) {
-        self.work(|sandbox| {
-            let stay = |place: &Place, _| Some(Self::in_use(world, place));
-            let mut export = Export::new(sandbox, &sandbox.catalogues.saved(), &stay)?;
-            export.finish()?;
-            Ok((
-                States { modules: self.modules(), ..export.states },
-                Self::losses(&self.programs.borrow(), export.losses),
-            ))
-        })
+        let Export { states, losses, .. } = self.work(|_| self.export(world));
+        (States { modules: self.modules(), ..states }, Self::losses(&self.programs.borrow(), losses))
     }
 
     pub(super) fn load(&self, world: &World, states: &States) {
         self.work(|sandbox| {
             // A scenario's own variables go on sharing the tables of a world that was saved and loaded.
-            let mut live = None;
-            if self.has_scenario.get() {
-                let stay = |place: &Place, _| Some(Self::in_use(world, place));
-                let mut export = Export::new(sandbox, &sandbox.catalogues.saved(), &stay)?;
-                export.finish()?;
-                live = (export.states.objects == states.objects).then_some(export.live);
-            }
+            let now = self.has_scenario.get().then(|| self.export(world)).transpose()?;
+            let live = now.filter(|now| now.states.objects == states.objects).map(|now| now.live);
             sandbox.catalogues.close(&sandbox.catalogues.saved());
             self.restart(world, &states.modules);
-            Ok(self.take_up(world, states, live))
+            self.take_up(world, states, live)
         });
     }
 
-    fn take_up(&self, world: &World, states: &States, live: Option<Slot>) {
+    fn take_up(&self, world: &World, states: &States, live: Option<Slot>) -> Result<Restarts> {
         let sandbox = &*self.sandbox;
-        Import::new(sandbox, states, live, &|place| self.locate(world, place));
+        let restarts = Import::new(sandbox, states, live, &|place| self.locate(world, place))
+            .sequences(&states.sequences);
         sandbox.handles.sort(sandbox.stack(), world);
+        restarts
     }
 
     /// Runs every top level again, and moves what the version `from` made to the current one.
-    pub(super) fn carry_over(&self, world: &World, from: Option<Version>) -> Vec<Loss> {
+    pub(super) fn carry_over(&self, world: &World, from: Option<Version>) -> (Vec<Loss>, Restarts) {
         let moved = |version: Version, file: Option<&str>| {
             let is_still_used = file.is_none_or(|file| world.content().used.get(file).is_some());
             if world.contents().contains_key(&version) && (Some(version) != from || !is_still_used) {
@@ -232,11 +228,27 @@ impl Vm {
                 });
                 found.then_some(place)
             };
-            let mut export = Export::new(sandbox, &saved, &follow)?;
+            let edited = |function: Slot| {
+                let (catalogue, entry) = sandbox.catalogues.find(stack, function)?;
+                let (before, after) =
+                    (catalogue.version, follow(&catalogue.place(entry)?, Some(Kind::Function))?);
+                let new =
+                    self.locate(world, &after).map(|(catalogue, entry)| catalogue.push(stack, entry))?;
+                let old_files =
+                    &old.iter().find(|program| program.catalogue.version == before)?.content.files;
+                let new_files = &world.contents().get(&after.version)?.files;
+                Some((
+                    new,
+                    old_files.text(stack.source(function)?).ok()?,
+                    new_files.text(stack.source(new)?).ok()?,
+                ))
+            };
+            let mut export = Export::new(sandbox, &saved, Box::new(follow))?;
+            let mut restarts = export.sequences(world.sequence_numbers(), Some(&edited));
             export.finish()?;
             sandbox.catalogues.close(&saved);
-            self.take_up(world, &export.states, Some(export.live));
-            Ok(Self::losses(&old, export.losses))
+            restarts.extend(self.take_up(world, &export.states, Some(export.live))?);
+            Ok((Self::losses(&old, export.losses), restarts))
         })
     }
 

@@ -13,12 +13,15 @@ use super::fault::{self, Fault, Result};
 use super::ffi::{Allowance, Ended, Guard, Lent, Slot, Stack, Watch, native};
 use super::handles::Handles;
 use super::library::{KeyIndexes, Library};
+use super::sequence::Sequences;
 use super::state::{self, Accounts, Catalogues};
 use crate::base::{Origin, Value as Data};
 use crate::sim::{Failure, Sim, Stream};
 
 /// What a call from Lua into Rust counts as, in instructions, if it goes through mlua.
 const CALL_COST: usize = 100;
+/// The same for each cell that the search for a way may have looked at.
+const CELL_COST: usize = 2;
 
 /// The guards refuse memory only to scripts, so nothing but the machine itself can fail the runtime's own work.
 pub(super) const HAS_MEMORY: &str = "the machine has memory for Lua";
@@ -33,6 +36,7 @@ pub(super) struct Sandbox {
     pub accounts: Accounts,
     pub catalogues: Catalogues,
     pub indexes: KeyIndexes,
+    pub sequences: Sequences,
     /// The random stream of the top level that is running.
     pub fixed_stream: Cell<Stream>,
     /// What top levels have printed, if anyone wants to know.
@@ -63,6 +67,7 @@ impl Sandbox {
             accounts: Accounts::default(),
             catalogues: Catalogues::default(),
             indexes,
+            sequences: Sequences::default(),
             fixed_stream: Cell::default(),
             prints: RefCell::new(None),
             raised: Cell::new(None),
@@ -169,8 +174,10 @@ impl Sandbox {
     pub fn working<R>(&self, body: impl FnOnce(&mut Sim) -> Result<R, String>) -> Result<R> {
         self.with_sim(|sim| {
             let outer = sim.world.effort.take();
+            sim.world.take_effort();
             let result = body(sim);
-            self.guard.charge(sim.world.effort.replace(outer))?;
+            self.guard
+                .charge(sim.world.effort.replace(outer) + CELL_COST * sim.world.take_effort() as usize)?;
             Ok(result?)
         })
     }

@@ -4,21 +4,22 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::api::{self, Given};
-use super::fault::Result;
+use super::fault::{Fault, Result};
 use super::ffi::{Allowance, Kind, Slot};
 use super::host::Host;
 use super::program::Program;
 use super::sandbox::{HAS_MEMORY, Sandbox};
-use crate::base::{Origin, ThingId, Value as Data, limits};
+use super::sequence::{ARGUMENTS, Restarts, Sequence};
+use crate::base::{Name, Origin, ThingId, Value as Data, limits};
 use crate::save::current::States;
-use crate::sim::{Arguments, Call, Failure, Loss, Owner, Scripts, Sim, This, Version, World};
+use crate::sim::{
+    Arguments, Call, Ending, Failure, Function, Loss, Owner, Scripts, Sim, This, Version, World,
+};
 
 pub(crate) struct Vm {
     pub(super) programs: RefCell<Vec<Rc<Program>>>,
     /// A scenario is running in this state, and may hold tables of `state`.
     pub(super) has_scenario: Cell<bool>,
-    /// Hooks that are running inside one another.
-    depth: Cell<u32>,
     host: Host,
     pub(super) sandbox: Rc<Sandbox>,
 }
@@ -27,8 +28,8 @@ impl Vm {
     pub fn new(host: &Host) -> Self {
         let sandbox = Sandbox::new().expect(HAS_MEMORY);
         api::install(&sandbox, host).expect(HAS_MEMORY);
-        let (programs, has_scenario, depth) = Default::default();
-        Self { programs, has_scenario, depth, host: host.clone(), sandbox }
+        let (programs, has_scenario) = Default::default();
+        Self { programs, has_scenario, host: host.clone(), sandbox }
     }
 
     /// Pushes `self` and what follows it.
@@ -44,7 +45,7 @@ impl Vm {
             This::Effect(effect) => handles.given(stack, Rc::new(Given::Effect(effect.clone()))),
         };
         match arguments {
-            Arguments::None => return Ok(None),
+            Arguments::None | Arguments::Heard(..) => return Ok(None),
             Arguments::Hit(hit) => return give(Given::Hit(RefCell::new((*hit).clone()))),
             Arguments::Incoming(incoming) => return give(Given::Incoming(RefCell::new((*incoming).clone()))),
             Arguments::Thing(id) => thing(*id),
@@ -57,45 +58,110 @@ impl Vm {
         Ok(None)
     }
 
-    fn run(&self, sim: &mut Sim, call: Call) -> Result<bool> {
+    fn run(&self, sim: &mut Sim, call: Call) -> Result<Ending> {
         let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
+        if let Function::Resume(name, number) = call.function {
+            return self.resume(sim, &call, name, number);
+        }
         let function =
             self.program(&sim.world, call.version)?.push_function(sandbox, call.script, call.function)?;
         if stack.is_nil(function) {
-            return Ok(true);
+            return Ok(Ending::Returned(true));
         }
         let called = stack.push_copy(function);
         let given = self.push_arguments(call.this, &call.arguments)?;
-        let result = self.enter(sim, call.is_charged, called, function);
-        match (call.arguments, given.as_deref()) {
-            (Arguments::Hit(hit), Some(Given::Hit(edited))) => hit.clone_from(&edited.borrow()),
-            (Arguments::Incoming(incoming), Some(Given::Incoming(edited))) => {
-                incoming.clone_from(&edited.borrow())
-            }
-            _ => {}
-        }
-        let result = result?;
-        Ok(stack.kind(result) != Kind::Bool || stack.is_true(result))
+        let result = self.enter(sim, &call, called, function);
+        let Some((frozen, until)) = sandbox.sequences.suspended.take() else {
+            read_back(call.arguments, given);
+            return Ok(Ending::Returned(result?));
+        };
+        // As they were given, in case it has to start again.
+        let arguments = stack.push_table(ARGUMENTS as usize, 0);
+        self.push_arguments(call.this, &call.arguments)?;
+        (1..=(stack.len() - arguments.position()) as i64)
+            .rev()
+            .for_each(|nth| stack.pop_into(arguments, nth));
+        read_back(call.arguments, given);
+        let (number, arguments) =
+            (sim.world.new_sequence_number(), sandbox.lua.create_registry_value(sandbox.value(arguments))?);
+        sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
+        Ok(Ending::Waits(number, until))
     }
 
-    /// Calls what is at `called`, as a hook. A failure without a line is put down to `function`.
+    fn resume(&self, sim: &mut Sim, call: &Call, name: &Name, number: u64) -> Result<Ending> {
+        let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
+        let Some(Sequence { frozen, arguments }) = sandbox.sequences.take(number) else {
+            return Ok(Ending::Returned(true));
+        };
+        let result = if let Some(frozen) = frozen {
+            let result = frozen.thaw(stack, |called| {
+                if let Arguments::Heard(Some(heard), data) = call.arguments {
+                    stack.push_bool(heard);
+                    heard.then(|| sandbox.guard.unwatched(|| sandbox.push_data(data))).transpose()?;
+                }
+                Ok(self.enter(sim, call, called, called)?)
+            });
+            frozen.release(&sandbox.lua);
+            result
+        } else {
+            let function = self.program(&sim.world, call.version)?.push_function(
+                sandbox,
+                call.script,
+                Function::Resume(name, number),
+            )?;
+            let called = stack.push_copy(function);
+            (1..=ARGUMENTS).for_each(|nth| _ = stack.push_kept_at(&arguments, nth));
+            if stack.is_nil(function) {
+                Ok(true)
+            } else {
+                self.enter(sim, call, called, function).map_err(Fault::from)
+            }
+        };
+        let Some((frozen, until)) = sandbox.sequences.suspended.take() else {
+            return result.map(Ending::Returned);
+        };
+        sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
+        Ok(Ending::Waits(number, until))
+    }
+
+    /// Calls what is at `called` as a hook, and says whether it returned anything but `false`.
+    /// A failure without a line is put down to `function`.
     #[inline]
-    fn enter(&self, sim: &mut Sim, is_charged: bool, called: Slot, function: Slot) -> Result<Slot, Failure> {
-        let Sandbox { guard, indexes, .. } = &*self.sandbox;
-        let depth = self.depth.replace(self.depth.get() + 1);
-        let clear = || (depth == 0).then(|| indexes.clear(guard.stack()));
+    fn enter(&self, sim: &mut Sim, call: &Call, called: Slot, function: Slot) -> Result<bool, Failure> {
+        let (Sandbox { guard, indexes, sequences, .. }, stack) = (&*self.sandbox, self.sandbox.stack());
+        let outer = sequences.hook.replace(Some(match call.function {
+            Function::Hook(hook) if hook.answers_at_once() => Err(hook.name()),
+            _ => Ok(stack.base()),
+        }));
+        let clear = || outer.is_none().then(|| indexes.clear(stack));
         clear();
-        let allowance = Allowance { is_charged, ..Allowance::HOOK };
-        let call = || guard.call(called, 1).map_err(|ended| self.sandbox.failure(ended, function));
-        let result = self.sandbox.sim.lend(sim, || guard.allow(allowance, call));
+        let run = || match guard.call(called, 1) {
+            Ok(result) => Ok(stack.kind(result) != Kind::Bool || stack.is_true(result)),
+            Err(_) if sequences.is_suspending() => Ok(true),
+            Err(ended) => Err(self.sandbox.failure(ended, function)),
+        };
+        let result = self
+            .sandbox
+            .sim
+            .lend(sim, || guard.allow(Allowance { is_charged: call.is_charged, ..Allowance::HOOK }, run));
         clear();
-        self.depth.set(depth);
+        sequences.hook.set(outer);
         result
     }
 }
 
+fn read_back(arguments: Arguments, given: Option<Rc<Given>>) {
+    match (arguments, given.as_deref()) {
+        (Arguments::Hit(hit), Some(Given::Hit(edited))) => hit.clone_from(&edited.borrow()),
+        (Arguments::Incoming(incoming), Some(Given::Incoming(edited))) => {
+            incoming.clone_from(&edited.borrow())
+        }
+        _ => {}
+    }
+}
+
 impl Scripts for Vm {
-    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<bool, Failure> {
+    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Failure> {
         let script = call.script;
         self.sandbox.stack().scoped(|| self.run(sim, call)).map_err(|fault| {
             let mut failure = fault.at(Origin::default());
@@ -129,7 +195,11 @@ impl Scripts for Vm {
 
     fn end_tick(&self, world: &World) {
         let guard = &self.sandbox.guard;
-        if world.tick().is_multiple_of(limits::SWEEP_TICKS) && self.sandbox.has_weak_tables.get() {
+        let sweeps = world.tick().is_multiple_of(limits::SWEEP_TICKS) && self.sandbox.has_weak_tables.get();
+        if sweeps || self.sandbox.sequences.is_stale(world) {
+            self.sandbox.sequences.drop_ended(&self.sandbox, world);
+        }
+        if sweeps {
             self.sandbox.handles.sort(guard.stack(), world);
             guard.collect(true);
         }
@@ -143,7 +213,7 @@ impl Scripts for Vm {
         self.load(world, states);
     }
 
-    fn reload(&self, world: &World, from: Option<Version>) -> Vec<Loss> {
+    fn reload(&self, world: &World, from: Option<Version>) -> (Vec<Loss>, Restarts) {
         self.carry_over(world, from)
     }
 
@@ -151,9 +221,14 @@ impl Scripts for Vm {
         self.sandbox.guard.unwatched(|| self.sandbox.inspect_state(owner))
     }
 
+    fn inspect_sequence(&self, number: u64) -> Vec<(Origin, Data)> {
+        self.sandbox.guard.unwatched(|| self.sandbox.inspect_sequence(number))
+    }
+
     fn things_held(&self, world: &World) -> Vec<ThingId> {
+        self.sandbox.sequences.drop_ended(&self.sandbox, world);
         self.sandbox.handles.sort(self.sandbox.stack(), world);
         self.sandbox.guard.collect(false);
-        self.sandbox.handles.of_the_gone(self.sandbox.stack())
+        [self.sandbox.handles.of_the_gone(self.sandbox.stack()), self.sandbox.things_in_sequences()].concat()
     }
 }

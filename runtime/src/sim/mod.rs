@@ -14,7 +14,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use dispatch::{
-    Arguments, Call, Command, Effect, Failure, Function, Hit, Incoming, Loss, Reply, Scripts, This,
+    Arguments, Call, Command, Effect, Ending, Failure, Function, Hit, Incoming, Loss, Reply, Scripts, This,
+    Until, Waiting,
 };
 pub use event::{Event, EventKind};
 use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};

@@ -81,6 +81,11 @@ impl Hook {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|hook| hook.name() == name)
     }
+
+    /// Whoever calls it needs its answer to go on, so it cannot wait.
+    pub fn answers_at_once(self) -> bool {
+        matches!(self, Self::CanTrigger | Self::BeforeDamage | Self::BeforeDeath | Self::BeforeStatus)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -33,7 +33,7 @@ calls! {
         /// Calls that global function of its script later, with `(self, data)`, unless it is gone by then.
         /// `data` is copied.
         After = "after" for Thing Status (duration: Delay, name: Function, data: Option<Data>);
-        /// Drops the timers that wait to call that function.
+        /// Drops the timers that wait to call that function, and ends its calls that are in a `wait`.
         Cancel = "cancel" for Thing Status (name: Function);
         /// Whether the status has this name or tag.
         IncomingHasTag = "has_tag" for Incoming (tag: StatusTag) -> ["boolean"];
@@ -59,6 +59,11 @@ calls! {
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.
         FreeSpot = "free_spot" for World () { near: Spot, min: Reach, max: Reach } -> ["number? x", "number? y"];
+        /// Stops this hook here, and goes on after so long.
+        Wait = "wait" for Global (duration: Delay);
+        /// Stops this hook here, and goes on when the signal is next sent or the time is up.
+        WaitFor = "wait_for" for Global (signal: Awaited, timeout: Option<Delay>)
+            -> ["boolean heard Whether the signal came,", "any data and its data."];
         /// A duration, such as one from `params`, as a number of seconds.
         Seconds = "seconds" for Global (duration: Duration) -> ["number"];
     }

@@ -124,6 +124,7 @@ types! {
     TileTag: Name = Form::Label(Use::NeedsTileTag), scalar::name;
     LevelName: Name = Form::Reference(Section::Level), scalar::name;
     Signal: Name = Form::Label(Use::Sends), scalar::name;
+    Awaited: Name = Form::Label(Use::Listens), scalar::name;
     Tag: Name = Form::Label(Use::NeedsTag), scalar::name;
     AnyTag: Name = Form::Label(Use::NeedsTag), scalar::text;
     Stat: Name = Form::Label(Use::ReadsStat), scalar::text;

@@ -50,6 +50,8 @@ calls! {
         Signal = "signal" for Toml World (name: Signal, data: Option<Data>);
         /// Writes an event for the host game.
         Emit = "emit" for Toml World (name: Word, data: Option<Data>);
+        /// Puts off the lines after it, and then `apply_effect`, for the same victims.
+        Wait = "wait" for Toml (duration: Delay);
         /// Runs an `[effect.NAME]`.
         Effect = "effect" for Toml Thing (name: EffectName, params: Option<Params>);
         /// Changes every tile whose centre is in the thing's `area`, or else the one under it.
@@ -119,7 +121,7 @@ impl Verb {
             Self::Shoot { at, spread, .. } => {
                 at.is_none() && self.course().is_none() && *spread != Some(360.0)
             }
-            Self::SetTiles { .. } => false,
+            Self::SetTiles { .. } | Self::Wait { .. } => false,
             _ => !self.is_for(Class::World),
         }
     }

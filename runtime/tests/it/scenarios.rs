@@ -2,7 +2,7 @@ use trapline::{Action, Extensions, Files, Outcome, RunOptions, Suite, Value};
 
 const CONTENT: &str =
     "[actor.player]\n[trap.counter]\nscript = 'counter.lua'\ntrigger = 'stay'\nevery = '1t'\ncharges = 9";
-const COUNTER: &str = "local last\nfunction apply_effect(self, target)\n  local n = last and last() or 0 n = n + 1 last = function() return n end\n  target:damage(n)\nend";
+const COUNTER: &str = "local last\nfunction apply_effect(self, target) local n = last and last() or 0\n  n = n + 1\n  target:damage(n) last = function() return n end\nend";
 
 fn suite(tests: &[(&str, &str)]) -> Suite {
     let project = [("content/a.toml", CONTENT), ("scripts/counter.lua", COUNTER)];
@@ -51,6 +51,11 @@ fn modules_load() {
 #[test]
 fn what_a_top_level_made_outlasts_saves_and_edits() {
     passes("tests/memory.lua", RunOptions::new());
+}
+
+#[test]
+fn sequences_outlast_saves_and_edits() {
+    passes("tests/waiting.lua", RunOptions::new().verify(true));
 }
 
 #[test]

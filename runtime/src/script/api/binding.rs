@@ -8,7 +8,7 @@ use super::hints::{refuse_write, unknown_member};
 use super::{Answer, Held, methods};
 use crate::base::Value as Data;
 use crate::script::fault::Result;
-use crate::script::ffi::{Kind, Slot, Stack, native};
+use crate::script::ffi::{Kind, Slot, Stack, UNWIND, native};
 use crate::script::handles::{PARAMS, STATE};
 use crate::script::sandbox::Sandbox;
 use crate::sim::{Command, Owner};
@@ -85,6 +85,7 @@ impl Sandbox {
             Answer::Statuses(all) => self.push_list(all, |status| self.handles.status(stack, status))?,
             Answer::ReadOnly(data) => self.guard.unwatched(|| self.push_read_only(&data))?,
             Answer::State(owner) => self.push_state(owner),
+            Answer::Wait(until) => return self.suspend(until).map(|()| UNWIND),
             Answer::Point(at) => return Ok([at.x, at.y].map(|part| stack.push_number(part)).len()),
             Answer::Refused(reason) => return Ok([stack.push_nil(), stack.push_text(reason)].len()),
         };

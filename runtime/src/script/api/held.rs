@@ -17,6 +17,14 @@ pub(in crate::script) enum Given {
 }
 
 impl Given {
+    pub fn things(&self) -> [Option<ThingId>; 2] {
+        match self {
+            Self::Effect(effect) => [effect.source, None],
+            Self::Hit(hit) => [hit.borrow().source, Some(hit.borrow().target)],
+            Self::Incoming(incoming) => [incoming.borrow().source, None],
+        }
+    }
+
     pub fn class(&self) -> Class {
         match self {
             Self::Effect(_) => Class::Effect,

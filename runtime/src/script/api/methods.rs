@@ -4,7 +4,7 @@ use super::fields::Object;
 use super::{Answer, unknown_timer};
 use crate::base::{Origin, Value, Vec2};
 use crate::sim::rules::{ground, levels, movement};
-use crate::sim::{Command, Errand, Owner, Search, Sim, World};
+use crate::sim::{Command, Errand, Owner, Search, Sim, Until, World};
 use crate::vocabulary::Method;
 
 /// `line` says where the call stands.
@@ -57,8 +57,14 @@ pub(super) fn answer(
             Answer::NIL
         }
         (Method::Cancel { name }, owner) => {
-            world.cancel(owner, &name);
+            sim.cancel(owner, &name);
             Answer::NIL
+        }
+        (Method::Wait { duration }, _) => {
+            Answer::Wait(Until { delay: Some(sim.roll_span(duration)), signal: None })
+        }
+        (Method::WaitFor { signal, timeout }, _) => {
+            Answer::Wait(Until { delay: timeout.map(|timeout| sim.roll_span(timeout)), signal: Some(signal) })
         }
         (Method::Find { near, radius, size, tag, in_sight }, _) => Answer::Things(world.find(&Search {
             near,

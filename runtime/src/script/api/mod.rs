@@ -22,7 +22,7 @@ use super::host::Host;
 use super::library::sorted_entries;
 use super::sandbox::Sandbox;
 use crate::base::{Name, ThingId, Ticks, Value as Data, Vec2, time};
-use crate::sim::{Effect, Hit, Incoming, Owner, Reply, StatusRef};
+use crate::sim::{Effect, Hit, Incoming, Owner, Reply, StatusRef, Until};
 
 /// What a field or a call gives to Lua.
 enum Answer {
@@ -34,6 +34,8 @@ enum Answer {
     ReadOnly(Data),
     /// What is gone has none.
     State(Option<Owner>),
+    /// The hook stops here, and goes on later.
+    Wait(Until),
     /// Nil and this reason.
     Refused(&'static str),
 }

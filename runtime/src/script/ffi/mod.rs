@@ -9,11 +9,13 @@
 //! | `stack` | Lua's stack, checked |
 //! | `native` | Rust functions that Lua calls |
 //! | `guard`, `metered` | Calls into Lua, and the limits on them |
+//! | `frames`, `frames.h` | Running functions as data, for `wait` |
 //! | `lent` | The simulation, while a hook runs |
 //!
 //! Lua raises errors with `longjmp`, which must pass no Rust frame that has something to drop. So a [`Stack`]
 //! runs no metamethod and no script unprotected, and the allocator refuses nothing while Rust is running.
 
+mod frames;
 mod guard;
 mod lent;
 mod metered;
@@ -23,10 +25,11 @@ mod stack;
 use std::cell::Cell;
 use std::ffi::{c_char, c_int};
 
+pub(super) use frames::{Base, Code, Frame, Frozen, Obstacle, View};
 pub(super) use guard::{Allowance, Ended, Guard};
 pub(super) use lent::Lent;
 use mlua::ffi::{lua_CFunction, lua_State};
-pub(super) use native::native;
+pub(super) use native::{UNWIND, native};
 pub(super) use stack::{Extra, Kind, Payload, Slot, Stack, Watch};
 
 #[repr(C)]

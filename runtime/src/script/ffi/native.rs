@@ -11,6 +11,9 @@ use super::guard::meter;
 use crate::script::fault::Result;
 use crate::script::sandbox::Sandbox;
 
+/// In place of a count of results: leave the hook, as an error would but without the cost of one.
+pub(in crate::script) const UNWIND: usize = usize::MAX;
+
 /// `body` as a Lua function. It pushes its results, and says how many they are.
 pub(in crate::script) const fn native<F: Fn(&Sandbox, Stack) -> Result<usize> + Copy>(
     _body: F,
@@ -27,6 +30,7 @@ unsafe extern "C-unwind" fn entry<F: Fn(&Sandbox, Stack) -> Result<usize>>(state
         let sandbox = &*meter.sandbox.get();
         let was_native = meter.is_native.replace(true);
         let results = match catch_unwind(AssertUnwindSafe(|| std::mem::zeroed::<F>()(sandbox, stack))) {
+            Ok(Ok(UNWIND)) => Some(stack.push_nil()).and(None),
             Ok(Ok(count)) => Some(count.min(stack.len())),
             Ok(Err(fault)) => sandbox.push_fault(stack, fault),
             Err(_) => sandbox.push_fault(stack, "a fault in Trapline itself; please report it".into()),

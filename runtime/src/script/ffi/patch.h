@@ -20,7 +20,7 @@ struct Shared;
 /* This runs before a new state makes its first object. */
 #define luai_makeseed(L) (trapline_slot(L) = NULL, 0u)
 
-#if defined(lapi_c) || defined(ldo_c) || defined(lfunc_c) || defined(lgc_c) || defined(ltable_c) || defined(lvm_c)
+#if defined(lapi_c) || defined(ldebug_c) || defined(ldo_c) || defined(lfunc_c) || defined(lgc_c) || defined(ltable_c) || defined(lvm_c)
 
 #include <stdint.h>
 #include <string.h>
@@ -107,6 +107,15 @@ static const TValue *metamethod(global_State *g, Table *metatable, TMS event) {
 
 #undef gfasttm
 #define gfasttm metamethod
+
+#elif defined(ldebug_c)
+
+static const char *funcnamefromcode(lua_State *L, const Proto *p, int pc, const char **name);
+
+const char *trapline_name_from_code(lua_State *L, const Proto *proto, int pc) {
+  const char *name = NULL;
+  return funcnamefromcode(L, proto, pc, &name) != NULL ? name : NULL;
+}
 
 #elif defined(ldo_c)
 

@@ -38,8 +38,9 @@ pub(super) fn check(file: File, outline: Outline, facts: &mut ScriptFacts) -> Re
     lint.globals(&outline.reads, &outline.writes, &outline.locals)?;
     lint.local_hooks(&outline.locals);
     for used in &outline.uses {
-        mentions::of_use(used, lint.global(used) == Some("world"), lint.facts);
+        mentions::of_use(used, lint.global(used), lint.facts);
         lint.timers(used);
+        lint.waits(used);
         lint.member(used)?;
         if let (None, Some("require"), Some(name)) =
             (&used.member, lint.global(used), used.literals.first().and_then(text))
@@ -77,7 +78,11 @@ impl Lint<'_> {
         for name in Vec::from_iter(reads.iter().filter(|name| !known.contains(&name.text)).filter(is_slip)) {
             self.warn(name, || unknown_global(&name.text, known.iter().chain(locals).map(Name::as_str)));
         }
-        for (name, _) in writes.iter().filter(|(_, in_function)| *in_function) {
+        for (name, _) in writes
+            .iter()
+            .filter(|(_, in_function)| *in_function && self.file.loaded.is_some())
+            .collect::<Vec<_>>()
+        {
             self.warn(name, || written_global(&name.text));
         }
         Ok(())
@@ -147,6 +152,20 @@ impl Lint<'_> {
             // Running the top level has reported it.
             Err(_) if !used.in_function => {}
             Err(message) => self.warn(name, || message),
+        }
+    }
+
+    fn waits(&mut self, used: &Use) {
+        let Some(name @ ("wait" | "wait_for")) = self.global(used).filter(|_| used.member.is_none()) else {
+            return;
+        };
+        // A script's top level is run, which finds it out.
+        let at_top = (!used.in_function && self.file.loaded.is_none())
+            .then_some("at the top level of a file; move it into a hook");
+        if let Some(why) = used.cannot_wait.as_deref().or(at_top) {
+            self.warn(&Word { text: name.into(), span: used.start.clone() }, || {
+                format!("`{name}` cannot be used {why}")
+            });
         }
     }
 

@@ -26,8 +26,19 @@ pub(super) fn of_file(outline: Outline, facts: &mut ScriptFacts) {
     facts.is_outlined = true;
 }
 
-pub(super) fn of_use(used: &Use, is_world: bool, facts: &mut ScriptFacts) {
-    let Some(member) = &used.member else { return };
+/// `global` is the subject's name, if it is one of the sandbox's.
+pub(super) fn of_use(used: &Use, global: Option<&str>, facts: &mut ScriptFacts) {
+    let is_world = global == Some("world");
+    let Some(member) = &used.member else {
+        let (call, mut found) = (
+            Class::Global.calls().find(|call| Some(call.name) == global),
+            Found { facts, method: None, made: None },
+        );
+        return call
+            .into_iter()
+            .flat_map(|call| arguments(call, &used.literals))
+            .for_each(|(about, value)| found.value(about.form, value));
+    };
     let known = if is_world { &[Class::World] } else { classes(&used.subject) };
     let classes = if known.is_empty() && used.is_method {
         &[Class::Thing, Class::Status, Class::Incoming]

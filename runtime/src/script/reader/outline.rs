@@ -37,12 +37,16 @@ pub(super) enum Subject {
 /// `subject.member`, `subject:member(...)` or `subject(...)`
 pub(super) struct Use {
     pub subject: Subject,
+    /// Where its first name stands.
+    pub start: Range<usize>,
     pub member: Option<Word>,
     pub is_method: bool,
     /// Each argument, or the value assigned.
     pub literals: Vec<Literal>,
     pub is_call: bool,
     pub in_function: bool,
+    /// Why a `wait` here could not work, if that shows.
+    pub cannot_wait: Option<String>,
 }
 
 /// `subject == "text"` or `subject.member == "text"`
@@ -92,6 +96,9 @@ struct Walker {
     outline: Outline,
     locals: Vec<(Name, Subject)>,
     functions: usize,
+    cannot_wait: Option<String>,
+    /// It is in the arguments of `pcall` or `xpcall`.
+    is_protected: bool,
 }
 
 impl Walker {
@@ -183,6 +190,12 @@ impl Walker {
     }
 
     fn function(&mut self, body: &FunctionBody, hook: Option<Hook>, is_method: bool) {
+        let reason = match hook {
+            Some(hook) if hook.answers_at_once() => Some(format!("in `{}`, whose answer is needed at once; start a timer with `self:after`, and wait there", hook.name())),
+            _ if self.is_protected => Some("inside `pcall`, as that cannot be saved; wait before or after it".into()),
+            _ => (self.functions > 0).then(|| "in a function that is made inside another, as a hook's cannot be saved; define it at the top level of the file".into()),
+        };
+        let outer = std::mem::replace(&mut self.cannot_wait, reason);
         self.functions += 1;
         self.scoped(|walker| {
             walker.locals.extend(is_method.then(|| ("self".into(), Subject::Unknown)));
@@ -197,6 +210,7 @@ impl Walker {
             walker.block(body.block());
         });
         self.functions -= 1;
+        self.cannot_wait = outer;
     }
 
     fn expressions<'a>(&mut self, expressions: impl IntoIterator<Item = &'a Expression>) {
@@ -296,7 +310,11 @@ impl Walker {
             };
             let assigned = assigned.filter(|_| suffixes.peek().is_none());
             let literals = match arguments {
-                Some(arguments) => self.arguments(arguments),
+                Some(arguments) => {
+                    let is_pcall = matches!(&subject, Subject::Global(name) if member.is_none() && matches!(name.as_str(), "pcall" | "xpcall"));
+                    let outer = std::mem::replace(&mut self.is_protected, is_pcall);
+                    (self.arguments(arguments), self.is_protected = outer).0
+                }
                 None => assigned.iter().map(|value| literal(value, 0)).collect(),
             };
             match (member.filter(|_| arguments.is_none()).map(word), assigned) {
@@ -313,7 +331,10 @@ impl Walker {
                 (Some(field), None) if !of_params => _ = self.outline.fields.insert(field.text),
                 _ => {}
             }
+            let start = if let Prefix::Name(name) = prefix { word(name).span } else { 0..0 };
             self.outline.uses.push(Use {
+                start,
+                cannot_wait: self.cannot_wait.clone(),
                 subject,
                 member: member.map(word),
                 is_method: matches!(suffix, Suffix::Call(Call::MethodCall(_))),

@@ -15,7 +15,7 @@ use crate::script::library::is_pairs_step;
 use crate::script::sandbox::Sandbox;
 
 /// For a reload: where something of this kind is in the new code. A variable has no kind.
-type Follow<'a> = &'a dyn Fn(&Place, Option<Kind>) -> Option<Place>;
+type Follow<'a> = Box<dyn Fn(&Place, Option<Kind>) -> Option<Place> + 'a>;
 
 pub(in crate::script) struct Export<'a> {
     pub sandbox: &'a Sandbox,

@@ -2,5 +2,6 @@
 
 mod patterns;
 mod reader;
+mod sequences;
 mod states;
 mod stubs;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::chain::Cut;
-use super::{Acting, Arguments, Call, Function, Step, This};
+use super::sequences::Start;
+use super::{Acting, Arguments, Call, Ending, Function, Step, This};
 use crate::base::Origin;
-use crate::content::{Files, Script};
+use crate::content::Script;
 use crate::sim::world::Def;
-use crate::sim::{Owner, Sim};
+use crate::sim::{Owner, Sim, Version};
 use crate::vocabulary::Hook;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,10 @@ impl Sim {
 
     pub(in crate::sim) fn run_timers(&mut self) {
         while let Some(timer) = self.world.take_timer() {
+            if timer.sequence.is_some() {
+                self.resume(timer);
+                continue;
+            }
             let script = self.script_of(timer.owner, |_| true);
             match script.and_then(|(script, _)| self.rest(&script, &timer.function)) {
                 Some(until) => self.world.put_off(timer, until),
@@ -55,7 +60,11 @@ impl Sim {
 
     /// Its script, if that is `wanted`, and how its hooks act.
     #[inline]
-    fn script_of(&self, owner: Owner, wanted: impl Fn(&Script) -> bool) -> Option<(Arc<Script>, Acting)> {
+    pub(super) fn script_of(
+        &self,
+        owner: Owner,
+        wanted: impl Fn(&Script) -> bool,
+    ) -> Option<(Arc<Script>, Acting)> {
         let wanted = |script: &Option<Arc<Script>>| script.as_ref().filter(|own| wanted(own)).cloned();
         let (script, thing, source, version) = match owner {
             Owner::Thing(id) => {
@@ -90,17 +99,37 @@ impl Sim {
         arguments: Arguments,
         acting: Acting,
     ) -> Outcome {
-        let (name, step) = match function {
-            Function::Hook(hook) => (hook.name(), Step::Hook(acting.thing, hook, script.index)),
-            Function::Timer(name) => (name.as_str(), Step::Timer(acting.thing)),
+        let own = if let This::Thing(id) = this {
+            Some(id).filter(|_| !matches!(function, Function::Hook(Hook::OnTick)))
+        } else {
+            None
+        };
+        let was_dead = own.is_some_and(|id| !self.world.is_alive(id));
+        let was_spent = matches!(function, Function::Timer(_))
+            && own.is_some_and(|id| self.world.why_leaving(id).is_some());
+        self.run_from(script, function, this, arguments, acting, Start::Call { was_dead, was_spent })
+    }
+
+    pub(super) fn run_from(
+        &mut self,
+        script: &Script,
+        function: Function,
+        this: This,
+        arguments: Arguments,
+        acting: Acting,
+        start: Start,
+    ) -> Outcome {
+        let (name, target) =
+            (function.name(), if let Arguments::Thing(target) = arguments { target } else { None });
+        let step = match function {
+            Function::Hook(hook) => Step::Hook(acting.thing, hook, script.index),
+            _ => Step::Timer(acting.thing),
         };
         if self.rest(script, name).is_some() {
             return Outcome::Failed;
         }
         let version = acting.version.unwrap_or(self.world.version());
-        let origin = |sim: &Sim| {
-            function_origin(sim.world.contents().get(&version).map(|content| &content.files), script, name)
-        };
+        let origin = |sim: &Sim| sim.function_origin(Some(version), script, name);
         let is_charged = !self.dispatch.chain.is_first_to_hear(step);
         let outcome = self.link(step, acting, origin, |sim| {
             let result = sim
@@ -109,9 +138,17 @@ impl Sim {
                 .call(sim, Call { version, script, function, this, arguments, is_charged });
             let is_flood = sim.dispatch.chain.cut == Some(Cut::Flood);
             let ran_away = match result {
-                Ok(true) if !is_flood => return Outcome::Done,
-                Ok(false) if !is_flood => return Outcome::ReturnedFalse,
-                Ok(_) => true,
+                Ok(_) if is_flood => true,
+                Ok(Ending::Returned(true)) => return Outcome::Done,
+                Ok(Ending::Returned(false)) => return Outcome::ReturnedFalse,
+                Ok(Ending::Waits(number, until)) => {
+                    let Err(message) = sim.begin_wait((this, target), function, start, (number, until))
+                    else {
+                        return Outcome::Done;
+                    };
+                    sim.report(origin(sim), message);
+                    false
+                }
                 Err(failure) => {
                     sim.report(failure.origin, failure.message);
                     failure.ran_away || is_flood
@@ -125,12 +162,29 @@ impl Sim {
         });
         outcome.unwrap_or(Outcome::Failed)
     }
-}
 
-fn function_origin(files: Option<&Files>, script: &Script, function: &str) -> Origin {
-    let start =
-        script.facts.functions.iter().find(|(name, _)| name == function).map_or(0, |(_, span)| span.start);
-    let text = files.and_then(|files| files.text(&script.path).ok()).unwrap_or_default();
-    let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() as u32 + 1;
-    Origin { file: script.path.clone(), line }
+    pub(super) fn function_origin(
+        &self,
+        version: Option<Version>,
+        script: &Script,
+        function: &str,
+    ) -> Origin {
+        let start = script
+            .facts
+            .functions
+            .iter()
+            .find(|(name, _)| name == function)
+            .map_or(0, |(_, span)| span.start);
+        let content =
+            version.and_then(|version| self.world.contents().get(&version)).unwrap_or(self.world.content());
+        let line = content
+            .files
+            .text(&script.path)
+            .unwrap_or_default()
+            .bytes()
+            .take(start)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        Origin { file: script.path.clone(), line: line as u32 + 1 }
+    }
 }

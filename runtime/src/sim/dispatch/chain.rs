@@ -56,6 +56,8 @@ pub(super) struct Chain {
     /// Whether a signal is being delivered, and the hooks that signals have reached.
     signals: u32,
     heard: FxHashSet<Step>,
+    /// Each `cancel` so far, with the step in which it was called.
+    cancels: Vec<(Owner, Name, Option<usize>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,6 +104,26 @@ impl Chain {
 }
 
 impl Sim {
+    /// Whether the running step is `step`, or follows from it.
+    pub(super) fn is_in(&self, step: Step) -> bool {
+        self.dispatch.chain.ancestry(self.acting().link).any(|earlier| earlier == step)
+    }
+
+    /// `self:cancel`
+    pub fn cancel(&mut self, owner: Owner, function: &Name) {
+        self.world.cancel(owner, function);
+        self.dispatch.chain.cancels.push((owner, function.clone(), self.acting().link));
+    }
+
+    /// Whether a hook that the running one set off has cancelled it. Its own `cancel` means its earlier calls.
+    pub(super) fn was_cancelled(&self, owner: Owner, function: &str) -> bool {
+        let mut since =
+            self.dispatch.chain.cancels.iter().rev().take_while(|(.., link)| *link >= self.acting().link);
+        since.any(|(whose, name, link)| {
+            (*whose, name.as_str()) == (owner, function) && *link > self.acting().link
+        })
+    }
+
     pub(in crate::sim) fn defer(&mut self, job: Job) {
         if self.dispatch.chain.cut.is_none() {
             self.dispatch.chain.waiting.push_back((job, self.dispatch.acting));
@@ -181,6 +203,7 @@ impl Sim {
         self.dispatch.chain.work = 0;
         self.dispatch.chain.cut = None;
         self.dispatch.chain.links.clear();
+        self.dispatch.chain.cancels.clear();
         if !self.dispatch.chain.rounds.is_empty() {
             self.dispatch.chain.rounds = FxHashMap::default();
         }

@@ -8,8 +8,8 @@ use crate::vocabulary::Hook;
 
 /// Runs hooks and keeps the `state` tables.
 pub(crate) trait Scripts {
-    /// Runs one function, which may change `sim` in any way. `Ok(false)` means that it returned `false`.
-    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<bool, Failure>;
+    /// Runs one function, which may change `sim` in any way.
+    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Failure>;
 
     /// Runs a TOML verb that the host game added.
     fn host_verb(
@@ -34,10 +34,14 @@ pub(crate) trait Scripts {
     fn import(&self, world: &World, states: &States);
 
     /// Runs every top level afresh, and moves what the version `from` made to the current one.
-    fn reload(&self, world: &World, from: Option<Version>) -> Vec<Loss>;
+    /// It also gives the sequences that have to start again, each with the reason.
+    fn reload(&self, world: &World, from: Option<Version>) -> (Vec<Loss>, Vec<(u64, String)>);
 
     /// One `state`, for people to read: cut short where it is very large or deep.
     fn inspect(&self, owner: Owner) -> Value;
+
+    /// The calls that a sequence is in, from the innermost out: each one's line and locals.
+    fn inspect_sequence(&self, number: u64) -> Vec<(Origin, Value)>;
 
     /// The things to which Lua still holds a handle. It may collect garbage first.
     fn things_held(&self, world: &World) -> Vec<ThingId>;
@@ -59,6 +63,30 @@ pub(crate) enum Function<'a> {
     Hook(Hook),
     /// What `after` named. The script may no longer have it, which is a failure.
     Timer(&'a Name),
+    /// The sequence of this number, which began in this function.
+    Resume(&'a Name, u64),
+}
+
+impl<'a> Function<'a> {
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Hook(hook) => hook.name(),
+            Self::Timer(name) | Self::Resume(name, _) => name,
+        }
+    }
+}
+
+pub(crate) enum Ending {
+    /// `false` if it returned just that.
+    Returned(bool),
+    /// It is now the sequence of this number.
+    Waits(u64, Until),
+}
+
+/// A wait ends with whichever comes first.
+pub(crate) struct Until {
+    pub delay: Option<Ticks>,
+    pub signal: Option<Name>,
 }
 
 /// A hook's `self`.
@@ -69,12 +97,24 @@ pub(crate) enum This<'a> {
     Effect(&'a Effect),
 }
 
+impl This<'_> {
+    pub fn owner(self) -> Owner {
+        match self {
+            Self::Thing(id) => Owner::Thing(id),
+            Self::Status(status) => Owner::Status(status),
+            Self::Effect(_) => Owner::World,
+        }
+    }
+}
+
 /// What a hook gets after `self`.
 pub(crate) enum Arguments<'a> {
     None,
     Thing(Option<ThingId>),
     Reason(&'static str),
     Data(&'a Value),
+    /// What a wait returns: for `wait_for`, whether its signal came, and the data.
+    Heard(Option<bool>, &'a Value),
     Signal {
         name: &'a Name,
         from: Option<ThingId>,

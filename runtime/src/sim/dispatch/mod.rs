@@ -6,6 +6,7 @@ mod chain;
 mod command;
 mod faults;
 mod hooks;
+mod sequences;
 mod slips;
 
 use std::cell::RefCell;
@@ -16,6 +17,7 @@ pub(super) use calls::Outcome;
 pub(super) use chain::{Job, Step};
 pub(crate) use command::{Command, Reply};
 pub(crate) use hooks::*;
+pub(crate) use sequences::Waiting;
 
 use super::{Phase, Sim};
 

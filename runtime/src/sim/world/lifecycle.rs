@@ -149,6 +149,7 @@ impl World {
         self.things.get_or_default::<Look>(id).into_iter().for_each(|look| look.died = died);
         self.relist(id);
         self.keep_beat(id);
+        self.follow_life(id);
         self.consider_leaving(id);
     }
 
@@ -196,10 +197,11 @@ impl World {
         }
     }
 
-    fn why_leaving(&self, id: ThingId) -> Option<&'static str> {
+    /// Why it is to go, once no timer keeps it.
+    pub(in crate::sim) fn why_leaving(&self, id: ThingId) -> Option<&'static str> {
         let (def, trigger) = (self.get::<Def>(id)?, self.get::<Trigger>(id)?);
         let spent = def.when_spent == Fate::Remove && trigger.left(&def) == Some(0);
-        let reason = match self.life(id) {
+        match self.life(id) {
             _ if trigger.fuse.is_some() => None,
             Life::Dead => (def.when_dead == Fate::Remove).then_some("died"),
             Life::Alive if def.traits.flies => {
@@ -207,8 +209,7 @@ impl World {
             }
             Life::Alive => spent.then_some("spent"),
             Life::Removed => None,
-        };
-        reason.filter(|_| !self.timers.wait_for(Owner::Thing(id)))
+        }
     }
 
     pub(in crate::sim) fn has_leavers(&self) -> bool {
@@ -226,6 +227,10 @@ impl World {
     /// Why it goes now, if it does. One whose animation is still playing comes up again when that ends.
     pub(in crate::sim) fn departure(&mut self, id: ThingId) -> Option<&'static str> {
         let (reason, ends) = (self.why_leaving(id)?, self.animation_ends(id));
+        self.end_idle_sequences(id);
+        if self.timers.wait_for(Owner::Thing(id)) {
+            return None;
+        }
         if ends > self.tick {
             self.schedule.alarms.add(ends, (Alarm::AnimationOver, id));
         }
@@ -277,7 +282,10 @@ impl World {
             );
             self.def(id).into_iter().for_each(|def| def.overrides.visit_things(&mut |id| held.push(id)));
         }
-        self.timers.all().for_each(|timer| timer.data.visit_things(&mut |id| held.push(id)));
+        for timer in self.timers.all() {
+            timer.data.visit_things(&mut |id| held.push(id));
+            timer.sequence.iter().for_each(|sequence| sequence.visit_things(&mut |id| held.push(id)));
+        }
         let mut used = BTreeSet::new();
         while let Some(id) = held.pop() {
             held.extend(self.remains(id).filter(|_| used.insert(id)).and_then(|remains| remains.source));

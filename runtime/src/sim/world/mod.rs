@@ -15,6 +15,7 @@ mod read;
 mod regions;
 mod schedule;
 mod search;
+mod sequences;
 mod sight;
 mod space;
 mod statuses;
@@ -35,12 +36,14 @@ pub(super) use look::Look;
 pub(crate) use random::Stream;
 pub(super) use schedule::Alarm;
 pub(crate) use search::Search;
+pub(super) use sequences::{Next, Sequence};
 pub(crate) use space::Errand;
 pub(super) use space::{Collider, Intent, Knock, Motion, Step, Stop, extent};
 pub(super) use statuses::{ActiveHold, Holds, StatusKind, Topic};
 pub(crate) use statuses::{Status, StatusRef};
 pub(super) use things::{Def, Identity, Life, Plain};
 pub(crate) use timers::Owner;
+pub(super) use timers::Timer;
 pub use trigger::Skip;
 pub(super) use trigger::{Charges, Fuse, Rest, Trigger};
 
@@ -69,6 +72,7 @@ pub(crate) struct World {
     pub(super) contacts: contacts::Contacts,
     schedule: schedule::Schedule,
     timers: timers::Timers,
+    last_sequence: u64,
     statuses: statuses::History,
     level: Option<Level>,
     pub(super) next_level: Option<Name>,

@@ -51,11 +51,6 @@ impl<T: Ord> Calendar<T> {
 }
 
 impl World {
-    /// Whatever has an `on_tick`.
-    pub(in crate::sim) fn tickers(&self) -> Vec<Owner> {
-        self.schedule.tickers.iter().copied().collect()
-    }
-
     /// The alarms of this tick, some of which may no longer hold.
     pub(in crate::sim) fn take_alarms(&mut self) -> Vec<(Alarm, ThingId)> {
         let mut due = self.schedule.alarms.take(self.tick);

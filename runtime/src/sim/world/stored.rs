@@ -24,6 +24,7 @@ impl World {
             seed: self.seed,
             last_thing: self.things.last_id,
             last_status: self.statuses.last_id,
+            last_sequence: self.last_sequence,
             random: self.random.convert(),
             level: self.level.convert(),
             ground: self.ground.convert(),
@@ -52,6 +53,7 @@ impl World {
         let mut world = Self {
             tick: stored.tick,
             seed: stored.seed,
+            last_sequence: stored.last_sequence,
             random: stored.random.convert(),
             contents,
             leaving: Leaving::of(&stored.remains),

@@ -1,10 +1,14 @@
-//! Lua's `after`. A timer holds a function's name, so that it survives reloads and saves.
+//! Lua's `after`, and the waits of sequences. A timer holds a function's name, so that it survives reloads and saves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{StatusRef, World};
+use super::{Def, Next, Sequence, StatusRef, World};
 use crate::base::{Name, ThingId, Ticks, Value, limits};
 use crate::save::current as stored;
+use crate::vocabulary::Hook;
+
+/// When a timer is due that only a signal or a revival can set off.
+pub(super) const NEVER: Ticks = Ticks::MAX;
 
 /// What a hook, a timer or a `state` belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,17 +26,44 @@ pub(super) struct Timers {
     /// By tick, then in the order in which they were started.
     queue: BTreeMap<(Ticks, u64), Owner>,
     by_owner: BTreeMap<Owner, BTreeMap<u64, Timer>>,
+    /// The sequences that wait for each signal.
+    awaited: BTreeMap<Name, BTreeSet<(u64, Owner)>>,
+    /// Whose `on_tick` is in a wait, and whose has been since the last tick began.
+    ticking: BTreeSet<Owner>,
+    have_ticked: Vec<Owner>,
 }
 
+#[derive(Clone)]
 pub(in crate::sim) struct Timer {
     pub owner: Owner,
-    due: Ticks,
+    pub(super) due: Ticks,
     pub function: Name,
     pub data: Value,
+    /// It goes on with `function`, rather than calling it.
+    pub sequence: Option<Box<Sequence>>,
+}
+
+impl Timer {
+    pub fn left(&self, tick: Ticks) -> Option<Ticks> {
+        let paused = self.sequence.as_ref().and_then(|sequence| sequence.paused);
+        if paused.unwrap_or(self.due) == NEVER {
+            None
+        } else {
+            paused.or(Some(self.due.saturating_sub(tick)))
+        }
+    }
+
+    fn signal(&self) -> Option<&Name> {
+        self.sequence.as_ref().filter(|sequence| sequence.paused.is_none())?.signal.as_ref()
+    }
+
+    fn is_in_on_tick(&self) -> bool {
+        self.sequence.is_some() && self.function == Hook::OnTick.name()
+    }
 }
 
 stored_as!(enum Owner => stored::Owner { World, Thing(id), Status(status) });
-stored_as!(Timer => stored::Timer { owner, due, function, data });
+stored_as!(Timer => stored::Timer { owner, due, function, data, sequence });
 
 impl Timers {
     pub fn wait_for(&self, owner: Owner) -> bool {
@@ -47,33 +78,40 @@ impl Timers {
     pub fn add(&mut self, timer: Timer) {
         (self.started, self.weight) = (self.started + 1, self.weight + timer.data.weight());
         self.queue.insert((timer.due, self.started), timer.owner);
+        timer.signal().inspect(|&signal| {
+            _ = self.awaited.entry(signal.clone()).or_default().insert((self.started, timer.owner))
+        });
+        self.ticking.extend(timer.is_in_on_tick().then_some(timer.owner));
         self.by_owner.entry(timer.owner).or_default().insert(self.started, timer);
     }
 
     /// Drops its timers of one function, or all.
     pub fn cancel(&mut self, owner: Owner, function: Option<&str>) {
-        self.drop_where(owner, |_, timer| function.is_none_or(|name| timer.function == name));
+        self.take_where(owner, |_, timer| function.is_none_or(|name| timer.function == name));
     }
 
-    fn drop_where(&mut self, owner: Owner, goes: impl Fn(u64, &Timer) -> bool) {
-        let Some(timers) = self.by_owner.get_mut(&owner) else { return };
-        for (number, timer) in timers.extract_if(.., |&number, timer| goes(number, timer)) {
-            self.queue.remove(&(timer.due, number));
-            self.weight -= timer.data.weight();
-        }
-        if timers.is_empty() {
-            self.by_owner.remove(&owner);
-        }
+    pub(super) fn take_where(&mut self, owner: Owner, goes: impl Fn(u64, &Timer) -> bool) -> Vec<Timer> {
+        let own = self.by_owner.get(&owner).into_iter().flatten();
+        let numbers =
+            Vec::from_iter(own.filter(|&(&number, timer)| goes(number, timer)).map(|(&number, _)| number));
+        numbers.into_iter().filter_map(|number| self.take((number, owner))).collect()
     }
 
-    fn pop(&mut self, tick: Ticks) -> Option<Timer> {
-        let ((_, number), owner) =
-            self.queue.first_entry().filter(|first| first.key().0 <= tick)?.remove_entry();
+    fn take(&mut self, (number, owner): (u64, Owner)) -> Option<Timer> {
         let timers = self.by_owner.get_mut(&owner)?;
         let timer = timers.remove(&number)?;
-        self.weight -= timer.data.weight();
         if timers.is_empty() {
             self.by_owner.remove(&owner);
+        }
+        self.queue.remove(&(timer.due, number));
+        self.weight -= timer.data.weight();
+        if let Some(signal) = timer.signal()
+            && self.awaited.get_mut(signal).is_some_and(|all| all.remove(&(number, owner)) && all.is_empty())
+        {
+            self.awaited.remove(signal);
+        }
+        if timer.is_in_on_tick() && self.ticking.remove(&owner) {
+            self.have_ticked.push(owner);
         }
         Some(timer)
     }
@@ -91,16 +129,20 @@ impl World {
 
     /// Calls `function` of the owner's script later; never sooner than the next timer step.
     pub fn after(&mut self, owner: Owner, delay: Ticks, function: Name, data: Value) -> Result<(), String> {
+        self.start_timer(Timer { owner, due: self.now() + delay.max(1), function, data, sequence: None })
+    }
+
+    pub(super) fn start_timer(&mut self, timer: Timer) -> Result<(), String> {
+        let Timer { owner, ref data, .. } = timer;
         if !self.lasts(owner) {
             return Ok(());
         }
-        let due = self.now() + delay.max(1);
         let timers = &mut self.timers;
         let own = timers.by_owner.get(&owner).map_or(0, BTreeMap::len);
         if own >= limits::TIMERS_OF_ONE || timers.queue.len() >= limits::TIMERS {
             return Err(format!(
                 "too many timers are waiting (the limit is {} for one thing or status, and {} in all); \
-                 look for an `after` that multiplies",
+                 look for an `after` or a `wait` that multiplies",
                 limits::TIMERS_OF_ONE,
                 limits::TIMERS
             ));
@@ -111,7 +153,7 @@ impl World {
                 limits::TIMER_DATA_BYTES >> 20
             ));
         }
-        timers.add(Timer { owner, due, function, data });
+        timers.add(timer);
         Ok(())
     }
 
@@ -131,18 +173,80 @@ impl World {
     }
 
     pub(in crate::sim) fn drop_timers_up_to(&mut self, owner: Owner, mark: u64) {
-        self.timers.drop_where(owner, |number, _| number <= mark);
+        self.timers.take_where(owner, |number, _| number <= mark);
         self.stop_waiting(owner);
     }
 
     /// Whose timers wait for which functions, in the order in which they were started.
     pub(in crate::sim) fn waiting_timers(&self) -> Vec<(Owner, Name)> {
-        self.timers.all().map(|timer| (timer.owner, timer.function.clone())).collect()
+        self.timers
+            .all()
+            .filter(|timer| timer.sequence.is_none())
+            .map(|timer| (timer.owner, timer.function.clone()))
+            .collect()
     }
 
     /// The next timer that is due.
     pub(in crate::sim) fn take_timer(&mut self) -> Option<Timer> {
-        self.timers.pop(self.tick).inspect(|timer| self.stop_waiting(timer.owner))
+        let (&(_, number), &owner) =
+            self.timers.queue.first_key_value().filter(|((due, _), _)| *due <= self.tick)?;
+        self.timers.take((number, owner)).inspect(|_| self.stop_waiting(owner))
+    }
+
+    pub fn timer_count(&self) -> usize {
+        self.timers.queue.len()
+    }
+
+    /// The sequences of one owner or of all, each with the number of its timer, in the order of those.
+    pub(in crate::sim) fn sequences(&self, owner: Option<Owner>) -> impl Iterator<Item = (u64, &Timer)> {
+        let owners =
+            owner.map_or(self.timers.by_owner.range(..), |owner| self.timers.by_owner.range(owner..=owner));
+        let all = owners.flat_map(|(_, timers)| timers).filter(|(_, timer)| timer.sequence.is_some());
+        BTreeMap::from_iter(all.map(|(&number, timer)| (number, timer))).into_iter()
+    }
+
+    pub(in crate::sim) fn awaiting(&self, signal: &str) -> Vec<(u64, Owner)> {
+        self.timers.awaited.get(signal).into_iter().flatten().copied().collect()
+    }
+
+    /// Takes a sequence out of its wait early. One that is paused goes on as soon as it can.
+    pub(in crate::sim) fn take_waiting(&mut self, (number, owner): (u64, Owner)) -> Option<Timer> {
+        let timer = self.timers.by_owner.get_mut(&owner)?.get_mut(&number)?;
+        match timer.sequence.as_mut()?.paused.as_mut() {
+            Some(left) => Some(*left = 0).and(None),
+            None => self.timers.take((number, owner)).inspect(|_| self.stop_waiting(owner)),
+        }
+    }
+
+    pub(in crate::sim) fn set_next_line(&mut self, (number, owner): (u64, Owner), next: u32) {
+        let sequence = self
+            .timers
+            .by_owner
+            .get_mut(&owner)
+            .and_then(|timers| timers.get_mut(&number)?.sequence.as_deref_mut());
+        if let Some(Sequence { next: Next::Lines { line, .. }, .. }) = sequence {
+            *line = next;
+        }
+    }
+
+    /// Whatever has an `on_tick` that is not in a wait.
+    pub(in crate::sim) fn tickers(&mut self) -> Vec<Owner> {
+        for owner in std::mem::take(&mut self.timers.have_ticked) {
+            let has_hook = match owner {
+                Owner::Thing(id) => self.get::<Def>(id).is_some_and(|def| def.has_hook(Hook::OnTick)),
+                Owner::Status(which) => {
+                    self.with_status(which, |status| status.has_hook(Hook::OnTick)) == Some(true)
+                }
+                Owner::World => false,
+            };
+            if has_hook && self.lasts(owner) {
+                self.schedule.tickers.insert(owner);
+            }
+        }
+        if !self.timers.ticking.is_empty() {
+            self.schedule.tickers.retain(|owner| !self.timers.ticking.contains(owner));
+        }
+        self.schedule.tickers.iter().copied().collect()
     }
 
     fn stop_waiting(&mut self, owner: Owner) {

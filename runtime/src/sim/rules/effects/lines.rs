@@ -1,11 +1,14 @@
 //! Running a list of `effects`, and an `[effect.NAME]`.
 
+use std::sync::Arc;
+
 use super::verbs::{run_verb, shoot};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
 use crate::sim::dispatch::{Acting, Outcome, Step};
 use crate::sim::rules::projectiles::Aim;
-use crate::sim::{Arguments, Effect, Function, Reply, Sim, This};
+use crate::sim::world::Def;
+use crate::sim::{Arguments, Effect, Function, Owner, Reply, Sim, This, Version};
 use crate::vocabulary::{Hook, Spot, Verb};
 
 /// An effect has failed, and has reported its own error.
@@ -29,9 +32,43 @@ impl Pass {
     }
 }
 
-/// Says whether all went well. A line that fails is reported, and ends the pass.
-pub(in crate::sim) fn run_entries(sim: &mut Sim, entries: &[Entry], pass: Pass) -> bool {
-    for entry in entries {
+/// Whose `effects` they are.
+pub(in crate::sim) enum List {
+    /// Of a thing or a status.
+    Own(Owner),
+    /// With the `params` of this use.
+    Effect { name: Name, params: Value },
+}
+
+/// An effect that has been deleted is looked for in `version`.
+pub(in crate::sim) fn entries(sim: &Sim, list: &List, version: Option<Version>) -> Option<Arc<[Entry]>> {
+    match list {
+        &List::Own(Owner::Thing(id)) => Some(sim.world.get::<Def>(id)?.effects.clone()),
+        &List::Own(Owner::Status(which)) => {
+            sim.world.with_status(which, |status| Some(status.def.as_ref()?.effects.clone()))?
+        }
+        List::Own(Owner::World) => None,
+        List::Effect { name, .. } => {
+            Some(sim.world.find_in(version, name, |content| &content.effects)?.0.effects.clone())
+        }
+    }
+}
+
+/// Runs the lines from number `from` on, and then `apply_effect`, and says whether all went well.
+/// A line that fails is reported, and ends the pass.
+pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pass) -> bool {
+    let Some(entries) = entries(sim, list, sim.acting().version) else { return true };
+    for (line, entry) in entries.iter().enumerate().skip(from) {
+        if let Verb::Wait { duration } = entry.verb {
+            if !passes_tags(sim, pass.victim.or(pass.who), entry) || !sim.wins(entry.chance) {
+                continue;
+            }
+            let delay = sim.roll_span(duration);
+            return sim
+                .put_off_lines(list, line + 1, pass, delay)
+                .map_err(|cause| sim.report(entry.origin.clone(), cause))
+                .is_ok();
+        }
         let runs = if entry.verb.needs_victim() {
             pass.victim.is_some_and(|id| sim.world.exists(id))
         } else {
@@ -52,7 +89,38 @@ pub(in crate::sim) fn run_entries(sim: &mut Sim, entries: &[Entry], pass: Pass) 
             }
         }
     }
-    true
+    // A victim that a line has just removed is still told; one that went during a wait is not.
+    pass.victim
+        .filter(|&victim| from == 0 || sim.world.exists(victim))
+        .is_none_or(|victim| apply_effect(sim, list, victim) != Outcome::Failed)
+}
+
+fn apply_effect(sim: &mut Sim, list: &List, victim: ThingId) -> Outcome {
+    let (name, params) = match list {
+        &List::Own(Owner::Status(which)) if !sim.world.status_lasts(which) => return Outcome::Done,
+        &List::Own(owner) => return sim.call(owner, Hook::ApplyEffect, Arguments::Thing(Some(victim))),
+        List::Effect { name, params } => (name, params),
+    };
+    let Ok((def, _)) = sim.definition("effect", name, |content| &content.effects) else {
+        return Outcome::Done;
+    };
+    let Some(script) = def.script.as_ref().filter(|script| script.hooks.has(Hook::ApplyEffect)) else {
+        return Outcome::Done;
+    };
+    let kept =
+        def.params.entries().iter().filter(|(key, _)| params.entries().iter().all(|(given, _)| given != key));
+    let effect = Effect {
+        name: name.clone(),
+        params: Value::table(kept.chain(params.entries()).cloned()),
+        source: sim.acting().source,
+    };
+    sim.run_script(
+        script,
+        Function::Hook(Hook::ApplyEffect),
+        This::Effect(&effect),
+        Arguments::Thing(Some(victim)),
+        sim.acting(),
+    )
 }
 
 pub(in crate::sim) fn run_entry(
@@ -95,22 +163,8 @@ pub(super) fn run_effect(
     let (def, version) = sim.definition("effect", name, |content| &content.effects)?;
     let outer = sim.acting();
     let acting = Acting { thing: outer.thing.or(Some(victim)), version: Some(version), ..outer };
-    let run = |sim: &mut Sim| {
-        let script = def.script.as_ref().filter(|script| script.hooks.has(Hook::ApplyEffect));
-        run_entries(sim, &def.effects, Pass::only(victim, scale))
-            && script.is_none_or(|script| {
-                let kept = def
-                    .params
-                    .entries()
-                    .iter()
-                    .filter(|(key, _)| params.entries().iter().all(|(given, _)| given != key));
-                let params = Value::table(kept.chain(params.entries()).cloned());
-                let this = This::Effect(&Effect { name: name.clone(), params, source: acting.source });
-                let function = Function::Hook(Hook::ApplyEffect);
-                sim.run_script(script, function, this, Arguments::Thing(Some(victim)), acting)
-                    != Outcome::Failed
-            })
-    };
+    let list = List::Effect { name: name.clone(), params: params.clone() };
+    let run = |sim: &mut Sim| run_list(sim, &list, 0, Pass::only(victim, scale));
     let went_well = sim.link(Step::Effect, acting, |_| def.origin.clone(), run);
     Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Refused(EFFECT_FAILED) })
 }

@@ -71,6 +71,7 @@ pub(in crate::sim) fn run_verb(
             lifecycle::announce(sim, id);
             return Ok(Reply::of(id));
         }
+        Verb::Wait { .. } => return Err("`wait` stands only in a list of `effects`".into()),
         Verb::Signal { name, data } => triggers::signal(sim, name, &or_nil(data)),
         Verb::Emit { name, data } => {
             let (thing, at) = triggers::sender(sim);

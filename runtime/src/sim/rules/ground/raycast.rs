@@ -1,8 +1,11 @@
 //! `world.raycast`
 
-use crate::base::{Name, Value, Vec2};
+use crate::base::{Name, Value, Vec2, limits};
 use crate::sim::World;
 use crate::vocabulary::{DEFAULT_RANGE, Spot};
+
+/// What a ray counts as, before its length.
+const RAY_EFFORT: usize = 80;
 
 /// What the line runs into, as Lua has it.
 pub(crate) fn raycast(
@@ -18,6 +21,10 @@ pub(crate) fn raycast(
         (None, Some(angle), range) => start + Vec2::from_degrees(angle) * range.unwrap_or(DEFAULT_RANGE),
         _ => return Err("`raycast`: give it either `to`, or an `angle` and a `range`".into()),
     };
+    world.exert(
+        RAY_EFFORT
+            + 2 * ((end - start).length() / world.terrain().tile_size).min(limits::MAP_SIDE as f64) as usize,
+    );
     Ok(Value::from(world.raycast(from, end, tag).map(|hit| {
         let (at, distance) = (start + (end - start) * hit.share, (end - start).length() * hit.share);
         // Adding 0 turns a negative zero into a plain one.

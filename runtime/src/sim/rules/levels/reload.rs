@@ -28,6 +28,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
     let files = content.used.changed_since(&sim.world.content().used);
     let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Losses::new());
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
+    let lists = sim.lists_under_way();
     let edit = sim.world.swap_content(content, |swap| {
         let edit = follow_level(swap, saved, &mut losses);
         losses.extend(
@@ -44,7 +45,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
     sim.is_fresh = false;
     sim.set_faults(&Default::default());
     sim.world.drop_unused_contents();
-    let in_lua = sim.scripts().reload(&sim.world, Some(from));
+    let (in_lua, restarts) = sim.scripts().reload(&sim.world, Some(from));
     sim.record(EventKind::Reloaded { files });
     sim.log_top_level_prints();
     losses.into_iter().for_each(|(origin, topic, message)| sim.warn(origin, &topic, message));
@@ -58,6 +59,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
         sim.scope(|sim| statuses::retry_holds(sim, id));
     }
     was_unarmed.into_iter().for_each(|id| sim.scope(|sim| triggers::follow_readiness(sim, id, false)));
+    sim.carry_sequences(lists, restarts);
     for id in ids {
         let statuses = sim.world.statuses(id).into_iter().map(Owner::Status);
         for owner in statuses.chain(sim.world.exists(id).then_some(Owner::Thing(id))) {
@@ -68,7 +70,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
     warn_of_lost_timers(sim);
     lifecycle::clear_away(sim);
     if sim.world.drop_unused_contents() {
-        sim.tell(sim.scripts().reload(&sim.world, None));
+        sim.tell(sim.scripts().reload(&sim.world, None).0);
     }
 }
 

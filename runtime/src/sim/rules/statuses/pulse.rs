@@ -2,11 +2,10 @@
 
 use super::ending::end;
 use crate::sim::dispatch::Acting;
-use crate::sim::rules::effects::{self, Pass};
+use crate::sim::rules::effects::{self, List, Pass};
 use crate::sim::rules::health;
 use crate::sim::world::{POINT, StatusKind, points};
-use crate::sim::{Arguments, Owner, Sim, Status, StatusRef};
-use crate::vocabulary::Hook;
+use crate::sim::{Owner, Sim, Status, StatusRef};
 
 pub(in crate::sim) fn pulse_and_expire(sim: &mut Sim) {
     let owners = sim.world.take_status_owners();
@@ -51,13 +50,9 @@ fn pulse_next(sim: &mut Sim, last: &mut StatusRef) -> Option<()> {
         return Some(());
     }
     status.pulse = status.def.as_ref().and_then(|def| def.every).map(|every| tick + every);
-    let Some(def) = status.def.clone().filter(|def| !status.dormant && def.every.is_some()) else {
-        return Some(());
-    };
-    let pass = Pass::only(owner, status.power * f64::from(status.stacks));
-    let went_well = sim.acting_as(acting, |sim| effects::run_entries(sim, &def.effects, pass));
-    if went_well && def.has_hook(Hook::ApplyEffect) && sim.world.status_lasts(which) {
-        sim.call(Owner::Status(which), Hook::ApplyEffect, Arguments::Thing(Some(owner)));
+    if !status.dormant && status.pulse.is_some() {
+        let pass = Pass::only(owner, status.power * f64::from(status.stacks));
+        sim.acting_as(acting, |sim| effects::run_list(sim, &List::Own(Owner::Status(which)), 0, pass));
     }
     Some(())
 }

@@ -17,6 +17,7 @@ pub(in crate::sim) fn signal(sim: &mut Sim, name: &Name, data: &Value) {
 }
 
 pub(in crate::sim) fn deliver(sim: &mut Sim, name: &Name, from: Option<ThingId>, data: &Value) {
+    let waiting = sim.world.awaiting(name);
     for id in sim.world.listeners(name) {
         if sim.world.exists(id)
             && sim.call(Owner::Thing(id), Hook::OnSignal, Arguments::Signal { name, from, data })
@@ -25,4 +26,5 @@ pub(in crate::sim) fn deliver(sim: &mut Sim, name: &Name, from: Option<ThingId>,
             set_off(sim, id, None);
         }
     }
+    sim.wake(waiting, data);
 }
