@@ -75,7 +75,10 @@ pub use api::{
     Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, SequenceInfo, Setup, Snapshot,
     StatInfo, StatusInfo, Thing, VerbCall,
 };
-pub use base::{Name, Origin, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits, printable};
+pub use base::{
+    FunctionCost, Name, Origin, Profile, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits,
+    printable,
+};
 pub use content::{Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
 pub use disk::{real_path, write_file, write_new_file};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};

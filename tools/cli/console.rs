@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
-use trapline::{Diagnostic, Event, EventKind};
+use trapline::{Diagnostic, Event, EventKind, Profile, printable};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -88,6 +88,23 @@ pub fn warnings(warnings: &[Diagnostic]) {
     }
 }
 
+pub fn profile(profile: &Profile) {
+    let ticks = count(profile.ticks as usize, "tick");
+    aside(format_args!(
+        "{STRONG}{:>10} {:>10} {:>10}  script and function, over {ticks}{STRONG:#}",
+        "ms a tick", "ms", "calls"
+    ));
+    for cost in &profile.functions {
+        let (share, all) = (profile.ms_a_tick(cost), cost.time.as_secs_f64() * 1e3);
+        aside(format_args!(
+            "{share:>10.4} {all:>10.1} {:>10}  {} {}",
+            cost.calls,
+            printable(&cost.script),
+            printable(&cost.function)
+        ));
+    }
+}
+
 /// "1 error", "2 errors".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -95,5 +112,5 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// One word of a shell command.
 pub fn shell_word(word: &str) -> String {
-    shlex::try_quote(&trapline::printable(word)).expect("`printable` leaves no NUL").into_owned()
+    shlex::try_quote(&printable(word)).expect("`printable` leaves no NUL").into_owned()
 }

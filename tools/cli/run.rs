@@ -37,6 +37,9 @@ pub struct Run {
     /// Print one JSON object for each event
     #[arg(long)]
     json: bool,
+    /// At the end, list the time that each script and hook took, on standard error
+    #[arg(long)]
+    profile: bool,
     /// Write a recording for `trapline replay` at the end
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -67,6 +70,7 @@ impl Run {
         // Its files must hold the tick that was asked for, whether or not anyone reads the events.
         let outlasts_reader = has_files_to_write && self.ticks.is_some();
 
+        session.game().set_profiling(self.profile);
         let mut console = Console::new(self.json);
         let mut pace = Pace::new();
         let mut ticks = 0;
@@ -97,6 +101,9 @@ impl Run {
             disk::write(path, timeline.recording().to_bytes())?;
         }
         printed.and_then(|()| console.flush())?;
+        if self.profile {
+            console::profile(&session.game().profile());
+        }
         if !self.watch && SIGNALLED.load(Ordering::Relaxed) {
             bail!("interrupted at tick {}", session.game().tick());
         }

@@ -130,6 +130,28 @@ impl Game {
         std::mem::replace(&mut self.0.events, Vec::with_capacity(room)).into_iter()
     }
 
+    /// Starts or stops timing hooks, which makes them a little slower. Stopping forgets the times.
+    pub fn set_profiling(&self, on: bool) {
+        self.0.scripts().set_profiling(on);
+    }
+
+    /// Time by script and hook, since profiling began.
+    ///
+    /// ```
+    /// # use trapline::*;
+    /// # let files = [("content/a.toml", "[actor.imp]\nscript = 'imp.lua'"), ("scripts/imp.lua", "function on_tick() end")];
+    /// # let mut game = Game::new(&Project::load(Files::from_iter(files))?, Setup::empty())?;
+    /// game.set_profiling(true);
+    /// game.spawn("imp", [0.0, 0.0])?;
+    /// game.step();
+    /// let dearest = &game.profile().functions[0];
+    /// assert_eq!((dearest.function.as_str(), dearest.calls), ("on_tick", 1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn profile(&self) -> crate::Profile {
+        self.0.scripts().profile()
+    }
+
     /// Swaps in new content, keeping the live world; or, on any error, changes nothing.
     /// Either way an event says so.
     ///

@@ -20,6 +20,7 @@ mod handles;
 mod host;
 mod library;
 mod package;
+mod profile;
 mod program;
 mod reader;
 mod sandbox;

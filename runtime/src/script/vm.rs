@@ -7,10 +7,11 @@ use super::api::{self, Given};
 use super::fault::{Fault, Result};
 use super::ffi::{Allowance, Kind, Slot};
 use super::host::Host;
+use super::profile::Profiler;
 use super::program::Program;
 use super::sandbox::{HAS_MEMORY, Sandbox};
 use super::sequence::{ARGUMENTS, Restarts, Sequence};
-use crate::base::{Name, Origin, ThingId, Value as Data, limits};
+use crate::base::{Name, Origin, Profile, ThingId, Value as Data, limits};
 use crate::save::current::States;
 use crate::sim::{
     Arguments, Call, Ending, Failure, Function, Loss, Owner, Scripts, Sim, This, Version, World,
@@ -21,6 +22,7 @@ pub(crate) struct Vm {
     /// A scenario is running in this state, and may hold tables of `state`.
     pub(super) has_scenario: Cell<bool>,
     host: Host,
+    profiler: Profiler,
     pub(super) sandbox: Rc<Sandbox>,
 }
 
@@ -29,7 +31,7 @@ impl Vm {
         let sandbox = Sandbox::new().expect(HAS_MEMORY);
         api::install(&sandbox, host).expect(HAS_MEMORY);
         let (programs, has_scenario) = Default::default();
-        Self { programs, has_scenario, host: host.clone(), sandbox }
+        Self { programs, has_scenario, profiler: Profiler::default(), host: host.clone(), sandbox }
     }
 
     /// Pushes `self` and what follows it.
@@ -162,18 +164,20 @@ fn read_back(arguments: Arguments, given: Option<Rc<Given>>) {
 
 impl Scripts for Vm {
     fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Failure> {
-        let script = call.script;
-        self.sandbox.stack().scoped(|| self.run(sim, call)).map_err(|fault| {
-            let mut failure = fault.at(Origin::default());
-            if failure.origin.file.is_empty() {
-                failure.origin = Origin { file: script.path.clone(), line: 1 };
-            }
-            self.sandbox.raised.take();
-            if self.sandbox.guard.take_memory_stop() {
-                sim.tell(self.free_memory());
-            }
-            failure
-        })
+        let (script, name) = (call.script, call.function.name());
+        self.profiler
+            .time(&script.path, name, || self.sandbox.stack().scoped(|| self.run(sim, call)))
+            .map_err(|fault| {
+                let mut failure = fault.at(Origin::default());
+                if failure.origin.file.is_empty() {
+                    failure.origin = Origin { file: script.path.clone(), line: 1 };
+                }
+                self.sandbox.raised.take();
+                if self.sandbox.guard.take_memory_stop() {
+                    sim.tell(self.free_memory());
+                }
+                failure
+            })
     }
 
     fn host_verb(
@@ -193,7 +197,16 @@ impl Scripts for Vm {
         self.sandbox.accounts.close(owner);
     }
 
+    fn set_profiling(&self, on: bool) {
+        self.profiler.switch(on);
+    }
+
+    fn profile(&self) -> Profile {
+        self.profiler.report()
+    }
+
     fn end_tick(&self, world: &World) {
+        self.profiler.count_tick();
         let guard = &self.sandbox.guard;
         let sweeps = world.tick().is_multiple_of(limits::SWEEP_TICKS) && self.sandbox.has_weak_tables.get();
         if sweeps || self.sandbox.sequences.is_stale(world) {

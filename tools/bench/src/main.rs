@@ -3,10 +3,12 @@
 
 mod crowds;
 mod field;
+mod horde;
 mod measure;
 mod reload;
 mod rewind;
 mod scaling;
+mod scripts;
 mod statuses;
 mod sweep;
 
@@ -21,7 +23,7 @@ struct Arguments {
     /// Runs only our side of the field, and prints a line of JSON
     #[arg(long, num_args = 2, value_names = ["TRAPS", "ACTORS"])]
     field: Option<Vec<usize>>,
-    /// Of `scaling` and `crowds`, only the work whose name contains this
+    /// Of `scaling`, `crowds`, `scripts` and `horde`, only the work whose name contains this
     #[arg(long, value_name = "WORD", default_value = "")]
     only: String,
     #[arg(long, hide = true)]
@@ -35,6 +37,10 @@ enum Part {
     Field,
     /// Seeking and redoing
     Rewind,
+    /// Enemies that think in Lua, against LOVE
+    Horde,
+    /// Scripts against plain Lua, and things that wait
+    Scripts,
     /// What idle traps cost
     Idle,
     /// Pulsing statuses, against a plain Lua loop
@@ -61,6 +67,8 @@ fn main() -> Result<()> {
     for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {
         match part {
             Part::Field => field::against_love()?,
+            Part::Horde => horde::against_love(&only)?,
+            Part::Scripts => scripts::run(&only)?,
             Part::Idle => field::idle_traps()?,
             Part::Statuses => statuses::against_lua()?,
             Part::Scaling => scaling::tenfold(&only)?,

@@ -29,6 +29,7 @@ pub enum Command {
     Log,
     Outlines,
     Wires,
+    Profile,
     Delete,
     Cancel,
     Help,
@@ -99,6 +100,7 @@ pub const WORKBENCH: &[Binding] = &[
     plain(Command::Log, &[Key::L], "L", "Event log"),
     plain(Command::Outlines, &[Key::O], "O", "Bodies, zones and areas"),
     plain(Command::Wires, &[Key::G], "G", "Signal wires"),
+    plain(Command::Profile, &[Key::C], "C", "What scripts cost"),
     plain(Command::Delete, &[Key::Delete, Key::Backspace], "Delete", "Delete the chosen thing"),
     plain(Command::Cancel, &[Key::Escape], "Esc", "Stop placing, or let go"),
 ];

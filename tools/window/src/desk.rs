@@ -12,6 +12,7 @@ pub struct Desk {
     pub log: bool,
     pub outlines: bool,
     pub wires: bool,
+    pub profile: bool,
     pub help: bool,
     pub selected: Option<ThingId>,
     pub brush: Option<Brush>,

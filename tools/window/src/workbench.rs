@@ -158,6 +158,7 @@ impl Workbench {
             Command::Log => desk.log ^= true,
             Command::Outlines => desk.outlines ^= true,
             Command::Wires => desk.wires ^= true,
+            Command::Profile => desk.profile ^= true,
             Command::Help => desk.help ^= true,
             Command::Delete => {
                 if let Some(thing) = desk.selected.take() {

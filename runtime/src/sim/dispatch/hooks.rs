@@ -1,6 +1,6 @@
 //! The one way in which the simulation calls scripts.
 
-use crate::base::{Name, Origin, ThingId, Ticks, Value};
+use crate::base::{Name, Origin, Profile, ThingId, Ticks, Value};
 use crate::content::Script;
 use crate::save::current::{self as stored, States};
 use crate::sim::{Owner, Sim, StatusRef, Version, World};
@@ -23,6 +23,9 @@ pub(crate) trait Scripts {
 
     /// Drops the `state`, and any handle that it caches, of something that is gone.
     fn forget(&self, owner: Owner);
+
+    fn set_profiling(&self, on: bool);
+    fn profile(&self) -> Profile;
 
     /// Does what has to happen on the same tick in every run.
     fn end_tick(&self, world: &World);

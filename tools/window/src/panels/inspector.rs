@@ -30,6 +30,7 @@ pub fn inspector(ui: &mut Ui, session: &Session, desk: &mut Desk) {
         firing(ui, &thing, &session.journal);
         stats(ui, &thing);
         statuses(ui, &thing, &session.journal);
+        sequences(ui, &thing);
         table(ui, "State", &thing.state());
         table(ui, "Params", &thing.params());
         table(ui, "Resources", &Value::table(thing.resources()));
@@ -162,6 +163,23 @@ fn statuses(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
         ui.label(dim(format!("power {}{}", number(status.power), source.unwrap_or_default())).small());
         status.origin.iter().for_each(|line| origin(ui, line));
         entries(ui, &status.state);
+    }
+}
+
+fn sequences(ui: &mut Ui, thing: &Thing<'_>) {
+    let sequences = thing.sequences();
+    if !sequences.is_empty() {
+        section(ui, "Waiting");
+    }
+    for sequence in sequences.iter().take(LISTED) {
+        let signal = sequence.signal.as_ref().map(|signal| format!("for {}", clipped(signal, 20)));
+        let left = sequence.remaining.map(|left| format!("{left:.2} s"));
+        let until = [signal, left, sequence.paused.then(|| "paused".into())];
+        pair(ui, sequence.function.as_str(), until.into_iter().flatten().collect::<Vec<_>>().join(", "));
+        for (line, locals) in sequence.calls.iter().take(LISTED) {
+            origin(ui, line);
+            entries(ui, locals);
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod log;
 mod messages;
 mod palette;
 mod problems;
+mod profile;
 mod redo;
 mod timeline;
 mod toolbar;
@@ -46,6 +47,9 @@ pub fn cards(ctx: &Context, screen: Rect, session: &mut Session, desk: &mut Desk
     at("notices", Align2::RIGHT_TOP, false, &mut |ui| messages::notices(ui, inner, session));
     at("captions", Align2::CENTER_BOTTOM, false, &mut |ui| messages::captions(ui, inner, session, desk));
     at("ending", Align2::CENTER_TOP, true, &mut |ui| messages::ending(ui, inner, session, desk));
+    at("profile", Align2::RIGHT_CENTER, true, &mut |ui| {
+        session.stage.game().into_iter().for_each(|game| profile::profile(ui, game, desk))
+    });
     at("redo", Align2::RIGHT_BOTTOM, true, &mut |ui| redo::redo(ui, session));
     at("problems", Align2::LEFT_BOTTOM, true, &mut |ui| problems::problems(ui, inner, session, desk));
 }
