@@ -6,7 +6,8 @@ use crate::script::Vm;
 use crate::sim::rules::levels;
 use crate::sim::{Owner, Scripts, Sim};
 use crate::{
-    Error, Event, EventKind, Files, Name, Problems, Project, Rect, Scene, Thing, ThingId, Tile, Value, Vec2,
+    Error, Event, EventKind, Files, Name, Problems, Profile, Project, Rect, Scene, Thing, ThingId, Tile,
+    Value, Vec2,
 };
 
 /// How a [`Game`] begins.
@@ -148,7 +149,7 @@ impl Game {
     /// assert_eq!((dearest.function.as_str(), dearest.calls), ("on_tick", 1));
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn profile(&self) -> crate::Profile {
+    pub fn profile(&self) -> Profile {
         self.0.scripts().profile()
     }
 

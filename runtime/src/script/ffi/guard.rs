@@ -211,16 +211,18 @@ impl Guard {
         let (meter, stack) = (&*self.meter, self.stack());
         let arguments = stack.top().0 - function.0;
         assert!(arguments >= 0 && results <= 3);
-        stack.push_function(note_line, &[]);
+        // The message handler goes under the function.
+        stack.push_nil();
+        (0..=arguments as usize)
+            .rev()
+            .for_each(|nth| stack.set(function.after(nth + 1), function.after(nth)));
+        stack.scoped(|| stack.set(function, stack.push_function(note_line, &[])));
         let was_native = meter.is_native.replace(false);
         // SAFETY: the function and its arguments are on the stack, and nothing raises outside `lua_pcall`.
-        let status = unsafe {
-            ffi::lua_insert(meter.state, function.0);
-            let status = ffi::lua_pcall(meter.state, arguments, results.into(), function.0);
-            ffi::lua_remove(meter.state, function.0);
-            status
-        };
+        let status = unsafe { ffi::lua_pcall(meter.state, arguments, results.into(), function.0) };
         meter.is_native.set(was_native);
+        (function.0..stack.top().0).for_each(|place| stack.set(Slot(place), Slot(place + 1)));
+        stack.drop_above(Slot(stack.top().0 - 1));
         if status == ffi::LUA_OK && !meter.has_stopped() {
             return Ok(function);
         }

@@ -6,7 +6,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | `patch.h` | What is changed in Lua itself |
-//! | `stack` | Lua's stack, checked |
+//! | `slots`, `stack` | Lua's stack, checked |
 //! | `native` | Rust functions that Lua calls |
 //! | `guard`, `metered` | Calls into Lua, and the limits on them |
 //! | `frames`, `frames.h` | Running functions as data, for `wait` |
@@ -20,6 +20,7 @@ mod guard;
 mod lent;
 mod metered;
 mod native;
+mod slots;
 mod stack;
 
 use std::cell::Cell;
@@ -30,7 +31,8 @@ pub(super) use guard::{Allowance, Ended, Guard};
 pub(super) use lent::Lent;
 use mlua::ffi::{lua_CFunction, lua_State};
 pub(super) use native::{UNWIND, native};
-pub(super) use stack::{Extra, Kind, Payload, Slot, Stack, Watch};
+pub(super) use slots::{Kind, Slot, Stack};
+pub(super) use stack::{Extra, Payload, Watch};
 
 #[repr(C)]
 struct Shared {
@@ -43,7 +45,6 @@ unsafe extern "C-unwind" {
     fn trapline_attach(state: *mut lua_State, shared: *const Shared);
     fn trapline_fuel(state: *mut lua_State) -> *mut Cell<c_int>;
     fn trapline_depth(state: *mut lua_State) -> *mut Cell<u32>;
-    fn trapline_extra(state: *mut lua_State, index: c_int) -> *const Extra;
     fn trapline_length(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_serial(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_shrink(state: *mut lua_State, index: c_int, count: usize);

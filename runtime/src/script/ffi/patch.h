@@ -254,7 +254,6 @@ void trapline_attach(lua_State *L, Shared *shared) { trapline_slot(L) = shared; 
 int *trapline_fuel(lua_State *L) { return &L->hookcount; }
 /* The depth of C calls, past 200 of which Lua takes it for a runaway recursion. */
 uint32_t *trapline_depth(lua_State *L) { return &L->nCcalls; }
-Extra *trapline_extra(lua_State *L, int index) { return ttistable(at(index)) ? extra(hvalue(at(index))) : NULL; }
 lua_Unsigned trapline_length(lua_State *L, int index) { return length(L, hvalue(at(index))); }
 
 /* 0 for anything but a table or a closure. */

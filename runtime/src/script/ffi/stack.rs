@@ -1,4 +1,4 @@
-//! Lua's stack. Values are named by their place on it, and each method checks what Lua's API takes on trust.
+//! Tables, strings and functions on Lua's stack. Each method checks what Lua's API takes on trust.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int};
@@ -9,35 +9,10 @@ use std::{mem, slice};
 use mlua::RegistryKey;
 use mlua::ffi::{self, lua_CFunction, lua_State};
 
-use super::{trapline_extra, trapline_length, trapline_serial, trapline_shrink, trapline_source};
+use super::{Kind, Slot, Stack, trapline_length, trapline_serial, trapline_shrink, trapline_source};
 use crate::base::ThingId;
 use crate::script::api::Given;
 use crate::sim::StatusRef;
-
-/// A place on the stack, from 1. One above the top holds nil.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::script) struct Slot(pub(super) c_int);
-
-impl Slot {
-    pub const fn position(self) -> usize {
-        self.0 as usize
-    }
-
-    pub const fn after(self, steps: usize) -> Self {
-        Self(self.0 + steps as c_int)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::script) enum Kind {
-    Nil,
-    Bool,
-    Number,
-    Text,
-    Table,
-    Function,
-    Userdata,
-}
 
 /// What the runtime's userdata holds.
 #[derive(Clone)]
@@ -46,9 +21,6 @@ pub(in crate::script) enum Payload {
     Status(StatusRef),
     Given(Rc<Given>),
 }
-
-// mlua's own userdata, which holds an error, is told from ours by its size.
-const _: () = assert!(size_of::<Payload>() < size_of::<mlua::Error>());
 
 /// What a write to a table has to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,10 +75,6 @@ impl Extra {
     }
 }
 
-/// What borrows from a value, such as its bytes, is used before that value is taken off the stack.
-#[derive(Clone, Copy)]
-pub(in crate::script) struct Stack<'a>(pub(super) *mut lua_State, pub(super) PhantomData<&'a ()>);
-
 /// Calls Lua's API on a stack.
 macro_rules! lua {
     ($stack:expr, $function:ident $(, $argument:expr)*) => {
@@ -117,86 +85,20 @@ macro_rules! lua {
 }
 
 impl<'a> Stack<'a> {
-    #[inline]
-    pub fn top(self) -> Slot {
-        Slot(lua!(self, lua_gettop))
-    }
-
-    /// How many values it holds.
-    #[inline]
-    pub fn len(self) -> usize {
-        self.top().0 as usize
-    }
-
-    /// Makes the arguments of a native function exactly so many, before anything is pushed.
-    #[inline]
-    pub fn arguments<const N: usize>(self) -> [Slot; N] {
-        // Lua gives each call this much room.
-        const { assert!(N < 20) };
-        lua!(self, lua_settop, N as c_int);
-        std::array::from_fn(|index| Slot(index as c_int + 1))
-    }
-
-    #[inline]
-    pub fn drop_above(self, last: Slot) {
-        assert!(last.0 <= self.top().0);
-        lua!(self, lua_settop, last.0);
-    }
-
-    /// Runs `body`, and drops what that left on the stack.
-    #[inline]
-    pub fn scoped<R>(self, body: impl FnOnce() -> R) -> R {
-        let (top, result) = (self.top(), body());
-        lua!(self, lua_settop, top.0);
-        result
-    }
-
-    #[inline]
-    pub fn set(self, place: Slot, value: Slot) {
-        assert!(place.0 <= self.top().0);
-        lua!(self, lua_copy, value.0, place.0);
-    }
-
     /// `push` adds one value, and may use two more places.
     #[inline]
     fn pushing<R>(self, push: impl FnOnce() -> R) -> Slot {
-        assert!(lua!(self, lua_checkstack, 3) != 0, "Lua's stack is full");
+        self.reserve();
         push();
         self.top()
-    }
-
-    #[inline]
-    pub fn kind(self, slot: Slot) -> Kind {
-        match lua!(self, lua_type, slot.0) {
-            ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
-            ffi::LUA_TBOOLEAN => Kind::Bool,
-            ffi::LUA_TNUMBER => Kind::Number,
-            ffi::LUA_TSTRING => Kind::Text,
-            ffi::LUA_TTABLE => Kind::Table,
-            ffi::LUA_TFUNCTION => Kind::Function,
-            _ => Kind::Userdata,
-        }
-    }
-
-    #[inline]
-    pub fn is_nil(self, slot: Slot) -> bool {
-        self.kind(slot) == Kind::Nil
-    }
-
-    #[inline]
-    pub fn is_true(self, slot: Slot) -> bool {
-        lua!(self, lua_toboolean, slot.0) != 0
-    }
-
-    /// Only of a number that is an integer as it stands.
-    #[inline]
-    pub fn integer(self, slot: Slot) -> Option<i64> {
-        (lua!(self, lua_isinteger, slot.0) != 0).then(|| lua!(self, lua_tointeger, slot.0))
     }
 
     /// Of a number, or of a string that reads as one.
     #[inline]
     pub fn number(self, slot: Slot) -> Option<f64> {
+        if let number @ Some(_) = self.float(slot).or(self.integer(slot).map(|whole| whole as f64)) {
+            return number;
+        }
         let mut is_number = 0;
         Some(lua!(self, lua_tonumberx, slot.0, &mut is_number)).filter(|_| is_number != 0)
     }
@@ -206,30 +108,6 @@ impl<'a> Stack<'a> {
     pub fn whole(self, slot: Slot) -> Option<i64> {
         let mut is_whole = 0;
         Some(lua!(self, lua_tointegerx, slot.0, &mut is_whole)).filter(|_| is_whole != 0)
-    }
-
-    #[inline]
-    pub fn bytes(self, slot: Slot) -> Option<&'a [u8]> {
-        let mut length = 0;
-        let start =
-            (self.kind(slot) == Kind::Text).then(|| lua!(self, lua_tolstring, slot.0, &mut length))?;
-        // SAFETY: a string never moves or changes.
-        Some(unsafe { slice::from_raw_parts(start.cast(), length) })
-    }
-
-    #[inline]
-    pub fn payload(self, slot: Slot) -> Option<&'a Payload> {
-        let block = lua!(self, lua_touserdata, slot.0).cast::<Payload>();
-        // SAFETY: `push_payload` makes all userdata of this size, and it never moves.
-        (!block.is_null() && lua!(self, lua_rawlen, slot.0) == size_of::<Payload>())
-            .then(|| unsafe { &*block })
-    }
-
-    /// `None` for anything but a table.
-    #[inline]
-    pub fn extra(self, slot: Slot) -> Option<&'a Extra> {
-        // SAFETY: the slot is on the stack, and a table never moves.
-        (slot.0 <= self.top().0).then(|| unsafe { trapline_extra(self.0, slot.0).as_ref() })?
     }
 
     /// Tells when a table or a closure was made; 0 for all else.
@@ -252,38 +130,9 @@ impl<'a> Stack<'a> {
     }
 
     #[inline]
-    pub fn push_nil(self) -> Slot {
-        self.pushing(|| lua!(self, lua_pushnil))
-    }
-
-    #[inline]
-    pub fn push_bool(self, truth: bool) -> Slot {
-        self.pushing(|| lua!(self, lua_pushboolean, truth.into()))
-    }
-
-    #[inline]
-    pub fn push_integer(self, number: i64) -> Slot {
-        self.pushing(|| lua!(self, lua_pushinteger, number))
-    }
-
-    #[inline]
-    pub fn push_number(self, number: f64) -> Slot {
-        self.pushing(|| lua!(self, lua_pushnumber, number))
-    }
-
-    #[inline]
     pub fn push_text(self, text: impl AsRef<[u8]>) -> Slot {
         let bytes = text.as_ref();
         self.pushing(|| lua!(self, lua_pushlstring, bytes.as_ptr().cast(), bytes.len()))
-    }
-
-    #[inline]
-    pub fn push_copy(self, slot: Slot) -> Slot {
-        if slot.0 > self.top().0 {
-            self.push_nil()
-        } else {
-            self.pushing(|| lua!(self, lua_pushvalue, slot.0))
-        }
     }
 
     pub fn push_table(self, list: usize, others: usize) -> Slot {
@@ -369,7 +218,7 @@ impl<'a> Stack<'a> {
     /// Nil and NaN cannot be keys.
     #[inline]
     pub fn is_key(self, key: Slot) -> bool {
-        lua!(self, lua_rawequal, key.0, key.0) != 0 && !self.is_nil(key)
+        !self.is_nil(key) && !self.float(key).is_some_and(f64::is_nan)
     }
 
     /// It passes every guard. Says whether the key can be one.
@@ -413,7 +262,7 @@ impl<'a> Stack<'a> {
             let (table, key) = (self.table(table), self.push_nil());
             while lua!(self, lua_next, table) != 0 {
                 visit(key, key.after(1))?;
-                lua!(self, lua_settop, key.0);
+                self.drop_above(key);
             }
             Ok(())
         })
@@ -467,23 +316,10 @@ impl<'a> Stack<'a> {
         lua!(self, lua_setmetatable, slot.0);
     }
 
-    /// One of the two values that userdata of ours carries.
-    #[inline]
-    pub fn carried(self, userdata: Slot, nth: u8) -> Slot {
-        assert!(lua!(self, lua_type, userdata.0) == ffi::LUA_TUSERDATA);
-        self.pushing(|| lua!(self, lua_getiuservalue, userdata.0, nth.into()))
-    }
-
     pub fn set_carried(self, userdata: Slot, nth: u8, value: Slot) {
         assert!(lua!(self, lua_type, userdata.0) == ffi::LUA_TUSERDATA);
         self.push_copy(value);
         lua!(self, lua_setiuservalue, userdata.0, nth.into());
-    }
-
-    /// Upvalue `nth`, from 1, of the native function that is running.
-    #[inline]
-    pub fn own_upvalue(self, nth: u8) -> Slot {
-        self.pushing(|| lua!(self, lua_pushvalue, ffi::lua_upvalueindex(nth.into())))
     }
 
     /// Upvalue `nth`, from 1, of a function: its name, the address of the variable, and its value.

@@ -84,7 +84,7 @@ fn block() -> BoxedStrategy<String> {
         "for x = 1.5, 0.5, -0.5 do if not more() then break end $3 print(x) end",
         "for _, $0 in ipairs({ $1, $2 }) do if not more() then break end $3 end",
         "for k, $0 in pairs({ p = $1, q = $2 }) do if more() then $3 end print(k) end",
-        "for k, $0 in next, { $1, z = $2 } do if more() then $3 end print(k) end",
+        "for k, $0 in next, { $1, $2 } do if more() then $3 end print(k) end",
         "for n, $0 in steps, 2, 0 do if more() then $3 end print(n) end",
         "while more() and $1 % 3 > 0 do $3 end",
         "repeat local stop = $1 % 2 == 0 $3 until stop or not more()",
@@ -113,6 +113,7 @@ fn as_coroutine(program: &str) -> mlua::Result<Vec<String>> {
     let lua = Lua::new();
     let own = r#"said, tick = {}, 0
         function wait() coroutine.yield() end
+        function pairs(t) local at, keys = 0, { "p", "q" } return function() at = at + 1 return keys[at], t[keys[at]] end end
         function print(...)
           local parts = table.pack(...)
           for nth = 1, parts.n do parts[nth] = tostring(parts[nth]) end

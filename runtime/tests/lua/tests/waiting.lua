@@ -15,8 +15,9 @@ local function said()
 end
 
 local function start(text, name)
+  edit("content/mortal.toml", '[actor.mortal]\nscript = "probe.lua"\nparams = { list = [1, 2, 3] }')
   bench.script("probe", "local say = world.emit\n" .. text)
-  return world.spawn(name or "probe", 0, 0)
+  return world.spawn(name or "mortal", 0, 0)
 end
 
 local function change(old, new)

@@ -138,7 +138,7 @@ scenario("a zone's hold follows the edit, and is otherwise left alone", function
   expect(player.speed):to_be(2)
 end)
 
-scenario("what a script set survives, with state and timers, and file-level variables start afresh", function()
+scenario("what a script set survives, with state, timers and file-level variables", function()
   h.define('[trap.t]\nscript = "s.lua"\n[sprite.lit]\nimage = "dot.png"', { s = [[
     local n = 0
     function on_spawn(self) n = 5 self:after("2t", "say") end
@@ -149,7 +149,7 @@ scenario("what a script set survives, with state and timers, and file-level vari
   h.change("[trap.t]", '[trap.t]\nfacing = "left"\ncharges = 2')
   wait("2t")
   expect({ it.solid, it.hidden, it.facing, it.charges, it.sprite, it.state.list }):to_equal({ true, true, 90, 7, "lit", { 1, { it } } })
-  expect(h.log()):to_be("new 0")
+  expect(h.log()):to_be("new 5")
 end)
 
 scenario("what no script set follows the edit", function()

@@ -58,7 +58,7 @@ pub(in crate::sim) fn shoot(
         movement::steer(sim, id, Intent::To(to), origin);
         lifecycle::announce(sim, id);
         made.push(id);
-        if made.len() as u64 != count && !sim.count_work(|| origin.cloned()) {
+        if made.len() as u64 != count && !sim.count_work(|_| origin.cloned()) {
             break;
         }
     }
