@@ -60,3 +60,12 @@ fn printed_text_cannot_drive_the_terminal() {
     let ended = crate::harness::Ended::from(folder.command("run --ticks 1").env("CLICOLOR_FORCE", "1"));
     assert!(!ended.says("gone").out.contains("\x1b[2J"));
 }
+
+#[test]
+fn a_profile_counts_the_calls_of_each_hook_and_leaves_the_events_alone() {
+    let folder = Folder::with(THORNS);
+    folder.write("scripts/thorns.lua", hook("target:damage(1)"));
+    let profiled = folder.run("run --ticks 21 --profile").exits(0);
+    assert_eq!(profiled.out, folder.run("run --ticks 21").out);
+    profiled.says("over 21 ticks").says(" 3  scripts/thorns.lua apply_effect");
+}

@@ -60,13 +60,18 @@ fn the_junit_report_is_written_whatever_happens() {
 }
 
 #[test]
-fn verify_finds_state_in_a_file_level_variable() {
+fn verify_finds_a_count_that_no_save_can_hold() {
     let scenario = "scenario('a', { level = 'main' }, function() wait('1s') assert(true) end)";
     let folder = Folder::with(THORNS.into_iter().chain([("tests/a.lua", scenario)]));
     folder.run("test --verify").exits(0);
     folder.write(
         "scripts/thorns.lua",
-        format!("local hits = 0\n{}", hook("hits = hits + 1 target:damage(hits)")),
+        format!(
+            "local last\n{}",
+            hook(
+                "local hits = last and last() + 1 or 1 last = function() return hits end target:damage(hits)"
+            )
+        ),
     );
     folder.run("test").exits(0);
     folder.run("test --verify").exits(1).says("file-level");

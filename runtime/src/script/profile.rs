@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 
 use crate::base::{FunctionCost, Name, Profile};
 
+/// Calls, and their time.
+type ByFunction = BTreeMap<Name, (u64, Duration)>;
+
 #[derive(Default)]
 pub(super) struct Profiler {
     is_on: Cell<bool>,
     ticks: Cell<u64>,
-    costs: RefCell<BTreeMap<Name, BTreeMap<Name, (u64, Duration)>>>,
+    costs: RefCell<BTreeMap<Name, ByFunction>>,
     /// What the hooks that the running one set off have taken.
     inner: Cell<Duration>,
 }

@@ -261,11 +261,12 @@ impl Vm {
         }
         let mut losses = Vec::new();
         self.work(|sandbox| {
-            Ok(sandbox
+            sandbox
                 .catalogues
                 .saved()
                 .iter()
-                .for_each(|catalogue| losses.extend(sandbox.reset_large(catalogue))))
+                .for_each(|catalogue| losses.extend(sandbox.reset_large(catalogue)));
+            Ok(())
         });
         sandbox.guard.collect(false);
         Self::losses(&self.programs.borrow(), losses)

@@ -91,11 +91,16 @@ impl Sandbox {
         self.guard.stack()
     }
 
+    /// It has to work in the deepest call too, as errors pass this way.
+    fn set_bridge(&self, value: impl IntoLua) {
+        self.guard.at_no_depth(|| self.bridge.0.raw_set(1, value)).expect(HAS_MEMORY);
+    }
+
     /// A value of mlua's, on the stack.
     pub fn push(&self, value: impl IntoLua) -> Slot {
-        self.bridge.0.raw_set(1, value).expect(HAS_MEMORY);
+        self.set_bridge(value);
         let slot = self.stack().push_kept_at(&self.bridge.1, 1);
-        self.bridge.0.raw_set(1, Value::Nil).expect(HAS_MEMORY);
+        self.set_bridge(Value::Nil);
         slot
     }
 
@@ -104,7 +109,7 @@ impl Sandbox {
         let stack = self.stack();
         stack.scoped(|| stack.put_at(stack.push_kept(&self.bridge.1), 1, slot));
         let value = self.bridge.0.raw_get(1).expect(HAS_MEMORY);
-        self.bridge.0.raw_set(1, Value::Nil).expect(HAS_MEMORY);
+        self.set_bridge(Value::Nil);
         value
     }
 
@@ -124,7 +129,10 @@ impl Sandbox {
 
     /// Has every write to `table` refused.
     pub fn seal(&self, table: &Table) {
-        self.with(table, |stack, table| stack.extra(table).map(|extra| extra.set_watch(Watch::Sealed)));
+        self.with(table, |stack, table| {
+            stack.widen(table);
+            stack.extra(table).map(|extra| extra.set_watch(Watch::Sealed))
+        });
     }
 
     pub fn to_lua(&self, data: &Data) -> Result<Value> {

@@ -9,6 +9,7 @@ mod promises;
 mod random_edits;
 mod rules;
 mod scenarios;
+mod sequences;
 mod source;
 mod space;
 mod stored;

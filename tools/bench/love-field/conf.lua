@@ -1,5 +1,5 @@
 -- Headless: only physics, the timer and the event loop are loaded.
----@diagnostic disable: undefined-global
+---@diagnostic disable: undefined-global, duplicate-set-field
 -- luacheck: globals love
 
 ---@param t table

@@ -7,7 +7,7 @@
 -- step, so this is the slower layout; compare against "shared".
 -- Set-up and the first tick (which finds all initial pairs) are timed apart.
 
----@diagnostic disable: undefined-global
+---@diagnostic disable: undefined-global, duplicate-set-field
 -- luacheck: globals love arg os io collectgarbage
 
 local DT, SPEED, RADIUS, CELL = 1 / 60, 4, 0.25, 4

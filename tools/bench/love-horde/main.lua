@@ -1,3 +1,5 @@
+---@diagnostic disable: undefined-global, duplicate-set-field
+-- luacheck: globals love arg os io collectgarbage
 -- The "horde" workload on love.physics (Box2D + LuaJIT): every enemy thinks in Lua on every tick.
 -- `../src/horde.rs` is the same in Trapline. Prints one JSON line.
 --

@@ -145,7 +145,8 @@ impl<'a> Arguments<'a> {
             let word = stack.bytes(key);
             if let Some(at) = known.iter().position(|known| Some(known.as_bytes()) == word) {
                 stack.set(others.after(1 + at), value);
-                return Ok(options.given.push((known[at], others.after(1 + at))));
+                options.given.push((known[at], others.after(1 + at)));
+                return Ok(());
             }
             if stack.is_nil(others) {
                 stack.set(others, stack.push_table(0, 0));

@@ -6,7 +6,7 @@ use super::arguments::Arguments;
 use super::fields::Object;
 use super::hints::{refuse_write, unknown_member};
 use super::{Answer, Held, methods};
-use crate::base::Value as Data;
+use crate::base::{ThingId, Value as Data, Vec2, limits};
 use crate::script::fault::Result;
 use crate::script::ffi::{Kind, Slot, Stack, UNWIND, native};
 use crate::script::handles::{PARAMS, STATE};
@@ -113,7 +113,7 @@ fn index<T: Object + Held>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
         return if stack.is_nil(member) { Err(unknown()) } else { Ok(1) };
     };
     let (field, carried) = (T::Field::ALL[number as usize & 0xff], (number >> 8) as u8);
-    if carried != 0 && !stack.is_nil(stack.carried(this, carried)) {
+    if matches!(carried, STATE | PARAMS) && !stack.is_nil(stack.carried(this, carried)) {
         return Ok(1);
     }
     let object = T::at(stack, this).ok_or("this has no fields")?;
@@ -153,6 +153,24 @@ fn method<T: Object + Held>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
     callee.call(sandbox, this, first)
 }
 
+/// `move`, or `walk_to`.
+fn steer<const IS_GOAL: bool>(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
+    let [this, x, y] = stack.arguments();
+    let coordinate = |slot| {
+        stack
+            .float(slot)
+            .or(stack.integer(slot).map(|whole| whole as f64))
+            .filter(|n| n.abs() <= limits::COORDINATE)
+    };
+    if let (Some(id), Some(x), Some(y)) = (stack.thing(this), coordinate(x), coordinate(y))
+        && sandbox.sim.borrow(|sim| sim.steer_at_once(id, Vec2::new(x, y), IS_GOAL)) == Some(true)
+    {
+        stack.push_nil();
+        return sandbox.guard.charge(FIELD_COST).map(|()| 1);
+    }
+    method::<ThingId>(sandbox, stack)
+}
+
 /// A function of `world`, which is its second upvalue, or a global one.
 fn function(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
     let ([first, _, _, _], callee) = (stack.arguments(), Callee::running(stack)?);
@@ -180,10 +198,12 @@ fn push_calls(stack: Stack, class: Class, native: mlua::ffi::lua_CFunction) -> S
 fn fill_metatable<T: Object + Held>(sandbox: &Sandbox, members: Slot) -> Slot {
     let (stack, class) = (sandbox.stack(), T::Field::CLASS);
     for (number, about) in (0..).zip(T::Field::ABOUT) {
-        // A handle keeps these two, and they then need no look at the world.
+        // Where `patch.h` finds it without a call: among what the handle carries, or in the position.
         let carried = match (class, about.name) {
             (Class::Thing | Class::Status, "state") => STATE,
             (Class::Thing | Class::Status | Class::Effect, "params") => PARAMS,
+            (Class::Thing, "x") => 3,
+            (Class::Thing, "y") => 4,
             _ => 0,
         };
         stack.scoped(|| {
@@ -201,6 +221,15 @@ pub(super) fn register<T: Object + Held>(sandbox: &Sandbox) -> Result<Value> {
     sandbox.made(|stack| {
         let (class, members) = (T::Field::CLASS, push_calls(stack, T::Field::CLASS, native(method::<T>)));
         let metatable = fill_metatable::<T>(sandbox, members);
+        if class == Class::Thing {
+            stack.widen(members);
+            sandbox.guard.quicken(metatable, members);
+            // A crowd calls these on every tick, so they try a short cut first.
+            for (name, steer) in [("move", native(steer::<false>)), ("walk_to", native(steer::<true>))] {
+                let number = stack.upvalue(stack.get_field(members, name), 1).map(|(.., number)| number);
+                stack.put_field(members, name, stack.push_function(steer, number.as_slice()));
+            }
+        }
         let show = native(|sandbox, stack| {
             let [this] = stack.arguments();
             sandbox.guard.charge(CALL_COST)?;

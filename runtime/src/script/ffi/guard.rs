@@ -13,7 +13,9 @@ use std::{ptr, slice};
 use mlua::Lua;
 use mlua::ffi::{self, lua_CFunction, lua_State};
 
-use super::{Shared, Slot, Stack, metered, trapline_attach, trapline_depth, trapline_fuel, trapline_line};
+use super::{
+    Payload, Shared, Slot, Stack, metered, trapline_attach, trapline_depth, trapline_fuel, trapline_line,
+};
 use crate::base::limits::{INSTRUCTIONS, LUA_MEMORY_BYTES};
 use crate::base::{Name, Origin};
 use crate::script::fault::{Result, out_of_memory};
@@ -122,9 +124,24 @@ impl Guard {
         // SAFETY: the state is open, and stays so while the guard holds `lua`. Blocks still come from mlua's
         // allocator, and `drop` takes every pointer to the meter back.
         let meter = unsafe {
+            let math = [c"sqrt", c"max", c"min"].map(|name| {
+                ffi::lua_getglobal(state, c"math".as_ptr());
+                ffi::lua_getfield(state, -1, name.as_ptr());
+                (ffi::lua_tocfunction(state, -1), ffi::lua_pop(state, 2)).0
+            });
             let allocate = ffi::lua_getallocf(state, &mut allocator_data);
             let meter = Rc::new(Meter {
-                shared: Shared { serial: Cell::new(1), store, sweeping: Cell::new(0) },
+                shared: Shared {
+                    serial: Cell::new(1),
+                    store,
+                    sweeping: Cell::new(0),
+                    thing_metatable: Cell::new(0),
+                    thing_members: Cell::new(0),
+                    located: Cell::new(ptr::null()),
+                    position: Cell::default(),
+                    locate,
+                    math,
+                },
                 sandbox: Cell::new(ptr::null()),
                 is_native: Cell::new(true),
                 state,
@@ -156,6 +173,14 @@ impl Guard {
         sandbox.guard.meter.sandbox.set(Rc::as_ptr(sandbox));
     }
 
+    /// Tells `patch.h` where a thing's members are. The registry must keep both tables.
+    pub fn quicken(&self, metatable: Slot, members: Slot) {
+        let (shared, stack) = (&self.meter.shared, self.stack());
+        assert!(stack.extra(metatable).is_some() && stack.extra(members).is_some());
+        shared.thing_metatable.set(stack.address(metatable));
+        shared.thing_members.set(stack.address(members));
+    }
+
     #[inline]
     pub fn stack(&self) -> Stack<'_> {
         Stack(self.meter.state, PhantomData)
@@ -175,12 +200,9 @@ impl Guard {
         let credit = if allowance.what == What::Hook { INSTRUCTIONS } else { u64::MAX };
         meter.account.set(Account { what: allowance.what, credit, granted, spent_before });
         meter.fuel().set(granted);
-        let (stop, depth) = (meter.stop.take(), meter.depth().get());
+        let stop = meter.stop.take();
         meter.refused.set(0);
-        // The upper half counts something else.
-        meter.depth().set(depth & !0xffff);
-        let result = stacker::maybe_grow(LEAST_STACK, MORE_STACK, body);
-        meter.depth().set(depth);
+        let result = self.at_no_depth(|| stacker::maybe_grow(LEAST_STACK, MORE_STACK, body));
         let spent = granted.abs_diff(meter.take_fuel(left));
         // A runaway is its own fault, and costs its caller nothing.
         let cost =
@@ -189,6 +211,16 @@ impl Guard {
         outer.credit = outer.credit.saturating_sub(cost);
         meter.account.set(outer);
         meter.burn(unpaid as usize);
+        result
+    }
+
+    /// Runs `body` with Lua's count of nested C calls started afresh.
+    #[inline]
+    pub fn at_no_depth<R>(&self, body: impl FnOnce() -> R) -> R {
+        // The upper half counts something else.
+        let depth = self.meter.depth().replace(self.meter.depth().get() & !0xffff);
+        let result = body();
+        self.meter.depth().set(depth);
         result
     }
 
@@ -201,7 +233,7 @@ impl Guard {
     pub fn in_rust<R>(&self, body: impl FnOnce() -> R) -> R {
         let was_native = self.meter.is_native.replace(true);
         let result = stacker::maybe_grow(LEAST_STACK, MORE_STACK, body);
-        self.meter.is_native.set(was_native);
+        self.meter.leave_rust(was_native);
         result
     }
 
@@ -217,7 +249,8 @@ impl Guard {
             .rev()
             .for_each(|nth| stack.set(function.after(nth + 1), function.after(nth)));
         stack.scoped(|| stack.set(function, stack.push_function(note_line, &[])));
-        let was_native = meter.is_native.replace(false);
+        let was_native = meter.is_native.get();
+        meter.leave_rust(false);
         // SAFETY: the function and its arguments are on the stack, and nothing raises outside `lua_pcall`.
         let status = unsafe { ffi::lua_pcall(meter.state, arguments, results.into(), function.0) };
         meter.is_native.set(was_native);
@@ -327,6 +360,13 @@ impl Drop for Guard {
 }
 
 impl Meter {
+    /// Whatever ran may have moved things.
+    #[inline]
+    pub fn leave_rust(&self, is_native: bool) {
+        self.is_native.set(is_native);
+        self.shared.located.set(ptr::null());
+    }
+
     /// One more than the instructions that are left.
     #[inline]
     fn fuel(&self) -> &Cell<c_int> {
@@ -437,6 +477,18 @@ unsafe extern "C-unwind" fn count_hook(state: *mut lua_State, _: *mut ffi::lua_D
         }
         raise_unless(state, meter.spend(meter.memory.get() / BYTES_AN_INSTRUCTION));
     }
+}
+
+/// Notes the position of a thing for `patch.h`, and says whether it has one.
+unsafe extern "C" fn locate(shared: *const Shared, handle: *const c_void) -> c_int {
+    // SAFETY: a meter starts with its `Shared`, a script runs only in a call of its sandbox, and the handle is in use.
+    let (shared, sandbox, payload) =
+        unsafe { (&*shared, &*(*shared.cast::<Meter>()).sandbox.get(), &*handle.cast::<Payload>()) };
+    let Payload::Thing(id) = *payload else { return 0 };
+    let Some(at) = sandbox.sim.borrow(|sim| sim.world.position_now(id)).flatten() else { return 0 };
+    shared.located.set(handle);
+    shared.position.set([at.x, at.y]);
+    1
 }
 
 /// The message handler of every call.

@@ -24,7 +24,7 @@ mod slots;
 mod stack;
 
 use std::cell::Cell;
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_void};
 
 pub(super) use frames::{Base, Code, Frame, Frozen, Obstacle, View};
 pub(super) use guard::{Allowance, Ended, Guard};
@@ -39,6 +39,13 @@ struct Shared {
     serial: Cell<u64>,
     store: lua_CFunction,
     sweeping: Cell<c_int>,
+    thing_metatable: Cell<usize>,
+    thing_members: Cell<usize>,
+    located: Cell<*const c_void>,
+    position: Cell<[f64; 2]>,
+    locate: unsafe extern "C" fn(*const Shared, *const c_void) -> c_int,
+    /// `sqrt`, `max` and `min`.
+    math: [Option<lua_CFunction>; 3],
 }
 
 unsafe extern "C-unwind" {
@@ -48,6 +55,7 @@ unsafe extern "C-unwind" {
     fn trapline_length(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_serial(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_shrink(state: *mut lua_State, index: c_int, count: usize);
+    fn trapline_widen(state: *mut lua_State, index: c_int);
     fn trapline_source(state: *mut lua_State, index: c_int, size: &mut usize) -> *const c_char;
     fn trapline_line(state: *mut lua_State, skip: c_int, size: &mut usize, line: &mut c_int)
     -> *const c_char;

@@ -35,7 +35,7 @@ unsafe extern "C-unwind" fn entry<F: Fn(&Sandbox, Stack) -> Result<usize>>(state
             Ok(Err(fault)) => sandbox.push_fault(stack, fault),
             Err(_) => sandbox.push_fault(stack, "a fault in Trapline itself; please report it".into()),
         };
-        meter.is_native.set(was_native);
+        meter.leave_rust(was_native);
         match results {
             Some(count) => count as c_int,
             None => ffi::lua_error(state),

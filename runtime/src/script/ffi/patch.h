@@ -7,6 +7,7 @@
 **                             and closure, `#` that goes by no layout, and weak tables that wait for a sweep
 **   Guarded tables            a write to `state`, `params` or a file's own table goes through Rust if it matters,
 **                             so that these need no proxy and read at full speed
+**   Speed                     a thing's methods, `state`, `params`, `x` and `y` take no call, nor do a few of `math`
 **   Fuel                      an instruction that does much work pays for it, so that no clock is needed
 **
 ** A state without a `Shared`, such as one of the host game's own, is neither guarded nor metered.
@@ -38,6 +39,13 @@ typedef struct Shared {
   uint64_t serial;     /* of the next table or closure */
   lua_CFunction store; /* makes the writes that a guard stops: (table, key, value) */
   int sweeping;        /* scripts' weak tables are weak during this collection */
+  /* For `quick_field`. A member is a function, or a number that says where the field is. */
+  const Table *thing_metatable;
+  Table *thing_members;
+  const void *located; /* the handle whose position this is, until Rust next runs */
+  double position[2];
+  int (*locate)(struct Shared *, const void *handle);
+  lua_CFunction sqrt, max, min; /* for `quick_call` */
 } Shared;
 
 /* Follows each table in memory. */
@@ -127,6 +135,11 @@ static const TValue *call_metamethod(lua_State *L, const TValue *callee, StkId s
 }
 
 #define luaT_gettmbyobj(L, callee, event) call_metamethod(L, callee, func)
+
+/* A count hook has no use for a word of each return. The definition starts with `lua_State` and is renamed. */
+#define rethook(state, ci, results) RETHOOK_##state, ci, results)
+#define RETHOOK_lua_State tell_of_return(lua_State
+#define RETHOOK_L if (L->hookmask != LUA_MASKCOUNT) tell_of_return(L
 
 #elif defined(lvm_c) || defined(lapi_c)
 
@@ -229,6 +242,71 @@ static int compare(lua_State *L, const TString *a, const TString *b) {
 #define STRCMP_const by_locale(const
 #define STRCMP_tsvalue(a) compare(L, tsvalue(a)
 
+/* Lua's own, where the compiler can see it. */
+static inline const TValue *field(Table *table, TString *key) {
+  const Node *node = gnode(table, lmod(key->hash, sizenode(table)));
+  for (; !(keyisshrstr(node) && keystrval(node) == key); node += gnext(node))
+    if (gnext(node) == 0) return luaH_getshortstr(table, key);
+  return gval(node);
+}
+
+#define luaH_getshortstr field
+
+extern double sqrt(double);
+
+static inline CallInfo *quick_call(lua_State *L, StkId callee, int results) {
+  const Shared *shared = trapline_slot(L);
+  if (ttislcf(s2v(callee)) && (results == 1 || results == LUA_MULTRET) && shared != NULL) {
+    lua_CFunction function = fvalue(s2v(callee));
+    const TValue *a = s2v(callee + 1), *b = s2v(callee + 2), *answer = NULL;
+    TValue root;
+    if (L->top.p == callee + 2 && function == shared->sqrt && ttisfloat(a)) {
+      setfltvalue(&root, sqrt(fltvalue(a)));
+      answer = &root;
+    } else if (L->top.p == callee + 3 && (function == shared->max || function == shared->min) && ttisnumber(a) && ttisnumber(b)) {
+      answer = (function == shared->max ? luaV_lessthan(L, a, b) : luaV_lessthan(L, b, a)) ? b : a;
+    }
+    if (answer != NULL) {
+      setobj2s(L, callee, answer);
+      L->top.p = callee + 1;
+      return NULL;
+    }
+  }
+  return luaD_precall(L, callee, results);
+}
+
+#define luaD_precall quick_call
+
+/* As the thing's `__index` would answer, where that can be had at once. `binding.rs` numbers the members. */
+static inline int quick_field(lua_State *L, const TValue *object, const TValue *key, StkId into) {
+  Shared *shared = trapline_slot(L);
+  const TValue *member;
+  if (!ttisfulluserdata(object) || !ttisshrstring(key) || shared == NULL) return 0;
+  if (uvalue(object)->metatable == NULL || uvalue(object)->metatable != shared->thing_metatable) return 0;
+  member = luaH_getshortstr(shared->thing_members, tsvalue(key));
+  if (ttisinteger(member)) {
+    int place = (int)(ivalue(member) >> 8);
+    const void *handle = getudatamem(uvalue(object));
+    if (place == 0 || (place > 2 && shared->located != handle && !shared->locate(shared, handle))) return 0;
+    if (place > 2) {
+      setfltvalue(s2v(into), shared->position[place - 3]);
+      return 1;
+    }
+    member = &uvalue(object)->uv[place - 1].uv;
+  }
+  if (ttisnil(member)) return 0;
+  setobj2s(L, into, member);
+  return 1;
+}
+
+/* Its definition starts with `lua_State` and is left alone. */
+#define luaV_finishget(state, object, key, into, slot) FINISHGET_##state, object, key, into, slot)
+#define FINISHGET_lua_State (luaV_finishget)(lua_State
+#define FINISHGET_L finish_get(L
+static inline void finish_get(lua_State *L, const TValue *object, TValue *key, StkId into, const TValue *slot) {
+  if (!quick_field(L, object, key, into)) (luaV_finishget)(L, object, key, into, slot);
+}
+
 /* Spares a call for each instruction but the last. */
 #define luaG_traceexec(L, pc) \
   (L->hookmask == LUA_MASKCOUNT && l_likely(L->hookcount > 1) ? (L->hookcount--, 1) : luaG_traceexec(L, pc))
@@ -271,6 +349,12 @@ uint64_t trapline_serial(lua_State *L, int index) {
 void trapline_shrink(lua_State *L, int index, size_t count) {
   Table *table = hvalue(at(index));
   if ((size_t)luaH_realasize(table) + allocsizenode(table) > 8 * count + 32) (luaH_resize)(L, table, 0, count);
+}
+
+/* Room to spare, so that each name is found at the first try. */
+void trapline_widen(lua_State *L, int index) {
+  Table *table = hvalue(at(index));
+  (luaH_resize)(L, table, luaH_realasize(table), 4 * sizenode(table));
 }
 
 /* NULL unless it is a file of the project. */

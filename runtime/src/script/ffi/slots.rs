@@ -163,10 +163,8 @@ impl<'a> Stack<'a> {
     pub(super) fn reserve(self) {
         let [_, top, limit] = self.bounds();
         // SAFETY: it only grows the stack.
-        assert!(
-            top.wrapping_add(3) <= limit || unsafe { ffi::lua_checkstack(self.0, 8) } != 0,
-            "Lua's stack is full"
-        );
+        let has_room = top.wrapping_add(3) <= limit || unsafe { ffi::lua_checkstack(self.0, 8) } != 0;
+        assert!(has_room, "Lua's stack is full");
     }
 
     #[inline(always)]
@@ -258,14 +256,14 @@ impl<'a> Stack<'a> {
     pub fn integer(self, slot: Slot) -> Option<i64> {
         let value = self.read(slot);
         // SAFETY: the tag says so.
-        (value.tag == INTEGER).then(|| unsafe { value.bits.integer })
+        if value.tag == INTEGER { Some(unsafe { value.bits.integer }) } else { None }
     }
 
     #[inline(always)]
     pub fn float(self, slot: Slot) -> Option<f64> {
         let value = self.read(slot);
         // SAFETY: the tag says so.
-        (value.tag == FLOAT).then(|| unsafe { value.bits.float })
+        if value.tag == FLOAT { Some(unsafe { value.bits.float }) } else { None }
     }
 
     #[inline(always)]

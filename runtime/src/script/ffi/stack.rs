@@ -9,7 +9,9 @@ use std::{mem, slice};
 use mlua::RegistryKey;
 use mlua::ffi::{self, lua_CFunction, lua_State};
 
-use super::{Kind, Slot, Stack, trapline_length, trapline_serial, trapline_shrink, trapline_source};
+use super::{
+    Kind, Slot, Stack, trapline_length, trapline_serial, trapline_shrink, trapline_source, trapline_widen,
+};
 use crate::base::ThingId;
 use crate::script::api::Given;
 use crate::sim::StatusRef;
@@ -283,6 +285,12 @@ impl<'a> Stack<'a> {
     pub fn shrink(self, table: Slot, count: usize) {
         // SAFETY: it is a table on the stack.
         unsafe { trapline_shrink(self.0, self.table(table), count) }
+    }
+
+    /// Speeds up a table that is read all the time and seldom changes. No `each` of it may be under way.
+    pub fn widen(self, table: Slot) {
+        // SAFETY: it is a table on the stack.
+        unsafe { trapline_widen(self.0, self.table(table)) }
     }
 
     /// The file of the project in which a function is written.

@@ -94,7 +94,8 @@ impl Sandbox {
         stack.each(table, |key, _| {
             keys.push((Key::of(self, key), keys.len() as i64 + 1));
             cost += keys[keys.len() - 1].0.cost();
-            Result::<()>::Ok(stack.put_at(unsorted, keys.len() as i64, key))
+            stack.put_at(unsorted, keys.len() as i64, key);
+            Result::<()>::Ok(())
         })?;
         keys.sort_unstable();
         let sorted = stack.push_table(keys.len(), 0);
@@ -129,8 +130,10 @@ pub(in crate::script) fn sorted_entries(
 ) -> Result<Vec<(mlua::Value, mlua::Value)>> {
     let mut entries = Vec::new();
     sandbox.with(table, |_, table| {
-        sandbox
-            .each_in_order(table, |key, value| Ok(entries.push((sandbox.value(key), sandbox.value(value)))))
+        sandbox.each_in_order(table, |key, value| {
+            entries.push((sandbox.value(key), sandbox.value(value)));
+            Ok(())
+        })
     })?;
     sandbox.guard.charge(entries.len() * 4 * KEY_COST)?;
     Ok(entries)

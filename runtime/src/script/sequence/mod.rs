@@ -155,7 +155,8 @@ impl Sandbox {
                 let locals = named.map(|(register, local)| {
                     (local.name.clone(), stack.scoped(|| self.inspect(view.register(register))))
                 });
-                Ok(frames.push((site.origin.clone(), Data::table(locals))))
+                frames.push((site.origin.clone(), Data::table(locals)));
+                Ok(())
             })
         });
         frames.reverse();

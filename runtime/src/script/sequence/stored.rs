@@ -85,10 +85,11 @@ impl Import<'_> {
                     .for_each(|(nth, argument)| stack.put_at(list, nth, self.push(argument)));
                 let frozen = (!frames.is_empty()).then(|| self.frames(frames)).transpose();
                 let frozen = frozen.map_err(|reason| restarts.push((*number, reason))).unwrap_or_default();
-                Result::<_>::Ok(sandbox.sequences.put(
+                sandbox.sequences.put(
                     *number,
                     Sequence { frozen, arguments: sandbox.lua.create_registry_value(sandbox.value(list))? },
-                ))
+                );
+                Result::<_>::Ok(())
             })?;
         }
         sandbox.lua.expire_registry_values();
@@ -131,11 +132,12 @@ impl Import<'_> {
                     }
                 }
                 pending.iter().for_each(|value| add(&|| self.push(value)));
-                Ok(frames.push(Frame {
+                frames.push(Frame {
                     pc,
                     registers: (site.locals.len() + pending.len()) as u32,
                     varargs: varargs.len() as u32,
-                }))
+                });
+                Ok(())
             })?;
         }
         Frozen::checked(stack, &sandbox.lua, frames, list).ok_or_else(|| CHANGED.into())

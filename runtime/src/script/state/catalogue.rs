@@ -214,7 +214,8 @@ impl Search<'_> {
             );
             _ = stack.each::<()>(value, |key, value| {
                 edges.extend(self.entry(key).map(|key| (None, key)));
-                Ok(edges.extend(self.entry(value).map(|value| (step_of(stack, key), value))))
+                edges.extend(self.entry(value).map(|value| (step_of(stack, key), value)));
+                Ok(())
             });
         } else if stack.source(value).is_some() {
             for (nth, (name, address, value)) in
@@ -264,7 +265,8 @@ impl Graph {
                 let function = catalogue.push(stack, function);
                 let (name, ..) =
                     stack.upvalue(function, nth).filter(|_| stack.source(function) == Some(&file.path))?;
-                Some(by_name.entry(name.into()).or_default().push(variable))
+                by_name.entry(name.into()).or_default().push(variable);
+                Some(())
             });
         }
         by_name.values_mut().for_each(|variables| {

@@ -194,8 +194,10 @@ impl<'a> Export<'a> {
 
     fn table(&mut self, table: Slot) -> Result<Table> {
         let (stack, mut entries) = (self.sandbox.stack(), Vec::new());
-        self.sandbox
-            .each_in_order(table, |key, value| Ok(entries.push((self.cell(key), self.cell(value)))))?;
+        self.sandbox.each_in_order(table, |key, value| {
+            entries.push((self.cell(key), self.cell(value)));
+            Ok(())
+        })?;
         entries.retain(|(key, _)| *key != Cell::Nil);
         let metatable = stack.metatable(table).map_or(Cell::Nil, |metatable| self.cell(metatable));
         let border = stack.extra(table).map_or(0, |extra| extra.border.get());

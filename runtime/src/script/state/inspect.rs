@@ -59,7 +59,8 @@ impl Sandbox {
                 Kind::Table => format!("table {}", shown.len() + 1).into(),
                 _ => self.inspect_within(key, outer, room),
             };
-            Ok(shown.push((key, self.inspect_within(value, outer, room))))
+            shown.push((key, self.inspect_within(value, outer, room)));
+            Ok(())
         });
         outer.pop();
         if !shown.is_empty() && (1..).zip(&shown).all(|(at, (key, _))| *key == Data::Int(at)) {

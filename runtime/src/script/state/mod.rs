@@ -185,7 +185,10 @@ impl Sandbox {
         match self.stack().extra(table).map(|extra| extra.watch()) {
             Some(Watch::Params) => Err("`params` are read-only; keep what changes in `self.state`".into()),
             Some(Watch::Sealed) => Err(self.library().refusal(self, table, key).into()),
-            Some(Watch::Pristine) => Ok(self.catalogues.note_change(self.stack(), table)),
+            Some(Watch::Pristine) => {
+                self.catalogues.note_change(self.stack(), table);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }

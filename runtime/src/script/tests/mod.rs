@@ -2,6 +2,5 @@
 
 mod patterns;
 mod reader;
-mod sequences;
 mod states;
 mod stubs;

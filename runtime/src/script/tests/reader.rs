@@ -62,6 +62,24 @@ local function on_tick(self) end"]);
 }
 
 #[test]
+fn a_wait_that_cannot_work_gives_a_warning() {
+    let found = read(
+        "function can_trigger() wait(1) end
+        function on_spawn() pcall(function() wait_for('bell') end) end
+        function on_tick() local function inner() wait(1) end inner() end
+        local function fine() wait(1) end
+        function on_arrive() pcall(print, wait(1)) fine() end",
+    );
+    let found: Vec<_> = found.problems.iter().map(|problem| (problem.line, &problem.message[..34])).collect();
+    let expected = [
+        "`wait` cannot be used in `can_trig",
+        "`wait_for` cannot be used inside `",
+        "`wait` cannot be used in a functio",
+    ];
+    assert_eq!(found, Vec::from_iter((1..).zip(expected)));
+}
+
+#[test]
 fn sound_lua_gives_none() {
     let source = "#!/usr/bin/env lua
         LIMIT = 3

@@ -7,7 +7,6 @@ use super::sequences::Start;
 use super::{Acting, Arguments, Call, Ending, Function, Step, This};
 use crate::base::Origin;
 use crate::content::Script;
-use crate::sim::world::Def;
 use crate::sim::{Owner, Sim, Version};
 use crate::vocabulary::Hook;
 
@@ -21,14 +20,30 @@ pub(in crate::sim) enum Outcome {
 
 impl Sim {
     pub(in crate::sim) fn run_on_tick_hooks(&mut self) {
+        // A crowd shares one script, which is then taken hold of once.
+        let mut held: Option<Arc<Script>> = None;
         for owner in self.world.tickers() {
-            let acts = match owner {
-                Owner::Thing(id) => self.world.is_alive(id),
-                Owner::Status(status) => self.world.status_acts(status),
-                Owner::World => false,
-            };
-            if acts {
-                self.call(owner, Hook::OnTick, Arguments::None);
+            match owner {
+                Owner::Thing(id) if self.world.is_alive(id) => {
+                    let Some((script, version)) = self.world.script(id) else { continue };
+                    let script = match &mut held {
+                        Some(held) if Arc::ptr_eq(held, script) => held,
+                        other => other.insert(script.clone()),
+                    };
+                    let acting = Acting {
+                        thing: Some(id),
+                        source: Some(id),
+                        version: Some(version),
+                        ..Acting::default()
+                    };
+                    let (function, start) =
+                        (Function::Hook(Hook::OnTick), Start::Call { was_dead: false, was_spent: false });
+                    self.run_from(script, function, This::Thing(id), Arguments::None, acting, start);
+                }
+                Owner::Status(status) if self.world.status_acts(status) => {
+                    _ = self.call(owner, Hook::OnTick, Arguments::None)
+                }
+                _ => {}
             }
         }
     }
@@ -61,17 +76,23 @@ impl Sim {
     /// Its script, if that is `wanted`, and how its hooks act.
     #[inline]
     pub(super) fn script_of(
-        &self,
+        &mut self,
         owner: Owner,
         wanted: impl Fn(&Script) -> bool,
     ) -> Option<(Arc<Script>, Acting)> {
-        let wanted = |script: &Option<Arc<Script>>| script.as_ref().filter(|own| wanted(own)).cloned();
+        let wanted = |script: Option<&Arc<Script>>| script.filter(|own| wanted(own)).cloned();
         let (script, thing, source, version) = match owner {
-            Owner::Thing(id) => {
-                (wanted(&self.world.get::<Def>(id)?.script)?, id, Some(id), self.world.version_of(id)?)
-            }
+            Owner::Thing(id) => self
+                .world
+                .script(id)
+                .and_then(|(script, version)| Some((wanted(Some(script))?, id, Some(id), version)))?,
             Owner::Status(which) => self.world.with_status(which, |status| {
-                Some((wanted(&status.def.as_ref()?.script)?, which.owner, status.source, status.version))
+                Some((
+                    wanted(status.def.as_ref()?.script.as_ref())?,
+                    which.owner,
+                    status.source,
+                    status.version,
+                ))
             })??,
             Owner::World => return None,
         };
@@ -99,11 +120,7 @@ impl Sim {
         arguments: Arguments,
         acting: Acting,
     ) -> Outcome {
-        let own = if let This::Thing(id) = this {
-            Some(id).filter(|_| !matches!(function, Function::Hook(Hook::OnTick)))
-        } else {
-            None
-        };
+        let own = if let This::Thing(id) = this { Some(id) } else { None };
         let was_dead = own.is_some_and(|id| !self.world.is_alive(id));
         let was_spent = matches!(function, Function::Timer(_))
             && own.is_some_and(|id| self.world.why_leaving(id).is_some());

@@ -1,9 +1,10 @@
 //! The one road for change: Lua, scenarios and the host all come through here.
 
 use super::{Acting, Job};
-use crate::base::{Origin, ThingId, Value};
+use crate::base::{Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
 use crate::sim::rules::{effects, statuses};
+use crate::sim::world::Intent;
 use crate::sim::{Sim, StatusRef};
 use crate::vocabulary::Verb;
 
@@ -73,6 +74,17 @@ impl Sim {
                 sim.obey(command, origin.as_ref())
             })
         })
+    }
+
+    /// All of `move` or `walk_to` for a plain walker, which no hook or event can follow from. Says whether it was one.
+    #[inline]
+    pub fn steer_at_once(&mut self, id: ThingId, vector: Vec2, is_goal: bool) -> bool {
+        let intent =
+            if is_goal { Intent::To(vector) } else { vector.unit().map_or(Intent::Still, Intent::Along) };
+        self.is_fresh = false;
+        !self.dispatch.acting.waits
+            && self.dispatch.chain.cut.is_none()
+            && self.world.steer_walker(id, intent)
     }
 
     pub(super) fn obey(&mut self, command: Command, origin: Option<&Origin>) -> Result<Reply, String> {

@@ -157,8 +157,8 @@ impl Sim {
             secondary: sequence.secondary,
             ..Acting::default()
         };
-        match &sequence.next {
-            &Next::Lines { line, victim, who, first, scale, .. } => {
+        match sequence.next {
+            Next::Lines { line, victim, who, first, scale, .. } => {
                 let (list, pass) = (list_of(&timer), Pass { victim, who, first, scale });
                 // What a firing began is still part of it, so that its owner stays for the next wait too.
                 let step = if let (Owner::Thing(id), true) = (owner, sequence.keeps_owner) {
@@ -175,7 +175,7 @@ impl Sim {
                     )
                 });
             }
-            &Next::Lua(number) => {
+            Next::Lua(number) => {
                 let Some(script) = self.script_of_sequence(owner, sequence) else { return };
                 if let Some(until) = self.rest(&script, &timer.function) {
                     return self.world.put_off(timer, until);

@@ -145,7 +145,7 @@ impl World {
     /// Makes it dead, or alive again.
     pub(in crate::sim) fn set_life(&mut self, id: ThingId, life: Life) {
         let died = (life == Life::Dead).then_some(self.now());
-        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = life);
+        self.things.set_life(id, life);
         self.things.get_or_default::<Look>(id).into_iter().for_each(|look| look.died = died);
         self.relist(id);
         self.keep_beat(id);
@@ -165,7 +165,7 @@ impl World {
         self.leaving
             .remains
             .insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
-        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = Life::Removed);
+        self.things.set_life(id, Life::Removed);
         self.halt(id);
         self.relist(id);
         self.things.tagged.remove(&def.tags, id);

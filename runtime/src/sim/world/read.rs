@@ -6,7 +6,7 @@ use super::space::Body;
 use super::statuses::Statuses;
 use super::{Def, Identity, Life, Motion, Version, World};
 use crate::base::{Name, ThingId, Vec2};
-use crate::content::{Kind, ThingDef, Traits};
+use crate::content::{Kind, Script, ThingDef, Traits};
 
 impl World {
     /// Every thing in the world, oldest first.
@@ -26,7 +26,7 @@ impl World {
     }
 
     pub(in crate::sim) fn life(&self, id: ThingId) -> Life {
-        self.get::<Identity>(id).map_or(Life::Removed, |identity| identity.life)
+        self.things.life(id)
     }
 
     /// Its definition, with `params`; until the end of the tick in which it is removed.
@@ -53,6 +53,13 @@ impl World {
     /// The content that its definition comes from.
     pub fn version_of(&self, id: ThingId) -> Option<Version> {
         self.get::<Identity>(id).map(|identity| identity.version)
+    }
+
+    /// Its script and that script's version, in one look.
+    #[inline]
+    pub(in crate::sim) fn script(&mut self, id: ThingId) -> Option<(&Arc<Script>, Version)> {
+        let (def, identity) = self.things.parts::<(&Def, &Identity)>(id)?;
+        Some((def.script.as_ref()?, identity.version))
     }
 
     /// Those that listen for a signal, oldest first.

@@ -119,6 +119,13 @@ impl World {
         }
     }
 
+    /// Whether it has a sequence that it stays for.
+    pub(in crate::sim) fn is_kept(&self, id: ThingId) -> bool {
+        let mut sequences =
+            self.sequences(Some(Owner::Thing(id))).filter_map(|(_, timer)| timer.sequence.as_ref());
+        sequences.any(|sequence| sequence.keeps_owner)
+    }
+
     /// Of a thing that is ready to go.
     pub(super) fn end_idle_sequences(&mut self, id: ThingId) {
         self.timers.take_where(Owner::Thing(id), |_, timer| {

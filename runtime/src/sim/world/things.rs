@@ -45,6 +45,8 @@ stored_as!(enum Life => stored::Life { Alive, Dead, Removed });
 pub(super) struct Things {
     ecs: hecs::World,
     entities: IdMap<Entity>,
+    /// A copy of each `Identity::life`, which nearly every rule asks for.
+    lives: IdMap<Life>,
     pub last_id: u64,
     /// By their own tags, and by those that statuses grant them.
     pub tagged: Labels,
@@ -66,10 +68,35 @@ impl Things {
 
     pub fn spawn(&mut self, id: ThingId, components: impl DynamicBundle) {
         self.entities.insert(id, self.ecs.spawn(components));
+        let life = self.get_mut::<Identity>(id).map_or(Life::Removed, |identity| identity.life);
+        self.lives.insert(id, life);
+    }
+
+    #[inline]
+    pub fn life(&self, id: ThingId) -> Life {
+        self.lives.get(id).unwrap_or(Life::Removed)
+    }
+
+    pub fn set_life(&mut self, id: ThingId, life: Life) {
+        if let Some(identity) = self.get_mut::<Identity>(id) {
+            identity.life = life;
+            self.lives.insert(id, life);
+        }
+    }
+
+    #[inline]
+    pub fn standing(&self, id: ThingId) -> Option<(Entity, Life)> {
+        self.entities.get(id).zip(self.lives.get(id))
+    }
+
+    #[inline]
+    pub fn parts_of<Q: Query>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        self.ecs.query_one_mut::<Q>(entity).ok()
     }
 
     pub fn despawn(&mut self, id: ThingId) {
         if let Some(entity) = self.entities.remove(id) {
+            self.lives.remove(id);
             self.ecs.despawn(entity).ok();
         }
     }

@@ -173,7 +173,7 @@ impl World {
     }
 
     pub(in crate::sim) fn drop_timers_up_to(&mut self, owner: Owner, mark: u64) {
-        self.timers.take_where(owner, |number, _| number <= mark);
+        self.timers.take_where(owner, |number, timer| number <= mark && timer.sequence.is_none());
         self.stop_waiting(owner);
     }
 
@@ -213,7 +213,10 @@ impl World {
     pub(in crate::sim) fn take_waiting(&mut self, (number, owner): (u64, Owner)) -> Option<Timer> {
         let timer = self.timers.by_owner.get_mut(&owner)?.get_mut(&number)?;
         match timer.sequence.as_mut()?.paused.as_mut() {
-            Some(left) => Some(*left = 0).and(None),
+            Some(left) => {
+                *left = 0;
+                None
+            }
             None => self.timers.take((number, owner)).inspect(|_| self.stop_waiting(owner)),
         }
     }

@@ -167,3 +167,15 @@ scenario("a string keeps its bytes, and a name is found however its accents are 
   local probe = bench.run('self.state.n = #"e\u{301}" self.state.made = world.spawn("cafe\u{301}", 0, 0)')
   expect({ probe.state.n, probe.state.made.name }):to_equal({ 3, "caf\u{e9}" })
 end)
+
+scenario("the short cuts answer as the long way does", function()
+  local values = { 0, -0.0, 1, 1.0, 2.5, -3, math.maxinteger, 2 ^ 63, 0 / 0 }
+  for _, a in ipairs(values) do
+    expect(tostring(math.sqrt(a))):to_be(tostring(select(2, pcall(math.sqrt, a))))
+    for _, b in ipairs(values) do
+      expect(math.max(a, b) .. math.min(a, b)):to_be(select(2, pcall(math.max, a, b)) .. select(2, pcall(math.min, a, b)))
+    end
+  end
+  local probe = bench.run("local x = self.x self:teleport(3, 4) self.state = { x, self.x, self.y }")
+  expect(probe.state):to_equal({ 0, 3, 4 })
+end)

@@ -125,6 +125,14 @@ scenario("a spent trap stays for its firing, and its other sequences end", funct
   expect({ said(), events({ type = "removed" })[1].tick }):to_equal({ "snap@25", 25 })
 end)
 
+scenario("a shot that lands stays for what its hits began", function()
+  define('[projectile.spear]\ncharges = 2\neffects = [{ wait = "2s" }, { damage = 7 }]')
+  local victim = world.spawn("player", 1, 0)
+  world.spawn("tree", -2, 0):shoot("spear", { at = { 3, 0 } })
+  wait("3s")
+  expect({ victim.health, #world.find({ tag = "spear" }) }):to_equal({ 93, 0 })
+end)
+
 scenario("a status's sequence ends with it, and an effect's with its source", function()
   edit("scripts/status.lua", 'function on_apply() wait("5t") world.emit("status") end')
   edit("scripts/effect.lua", 'function apply_effect(self) wait("5t") world.emit(self.name) end')

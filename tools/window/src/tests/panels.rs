@@ -192,6 +192,20 @@ fn the_inspector_explains_a_stat_and_a_trap_that_did_not_fire() {
 }
 
 #[test]
+fn a_wait_shows_in_the_inspector_and_its_hook_in_the_profile() {
+    let mut window = Window::new();
+    window.press(Key::C);
+    window.save(
+        "scripts/tar.lua",
+        "function apply_effect",
+        "function on_tick()\n  local depth = 3\n  wait('100s')\nend\nfunction apply_effect",
+    );
+    window.hold(Key::S, 2);
+    window.click_world([2.75, 0.75]);
+    window.shows(&["depth = 3", "scripts/tar.lua:3", "Time in scripts", "tar.lua"]);
+}
+
+#[test]
 fn the_palette_finds_places_and_saves() {
     let mut window = Window::new();
     window.click("Palette");

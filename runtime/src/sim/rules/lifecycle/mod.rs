@@ -9,6 +9,9 @@ use crate::sim::world::{Def, Identity, Provenance};
 use crate::sim::{Arguments, EventKind, Owner, Phase, Sim, Version};
 use crate::vocabulary::Hook;
 
+/// What a spawn counts as, in instructions.
+const SPAWN_EFFORT: usize = 1200;
+
 /// Spawns without `on_spawn`, so that the caller can finish setting it up first.
 pub(in crate::sim) fn spawn_named(
     sim: &mut Sim,
@@ -19,6 +22,8 @@ pub(in crate::sim) fn spawn_named(
 ) -> Result<ThingId, String> {
     let (plain, version) = sim.definition("thing", name, |content| &content.things)?;
     let origin = origin.unwrap_or(&plain.origin);
+    // A scenario may set up a world of any size.
+    sim.world.exert(sim.acting().thing.map_or(0, |_| SPAWN_EFFORT));
     let def = sim.world.contents()[&version].place(&plain, keys.unwrap_or(&Value::Nil), origin)?;
     sim.check_placement(&def, origin);
     // Each of these meets all the others, so a few thousand in one place would stop the game.

@@ -79,7 +79,7 @@ fn land(sim: &mut Sim, id: ThingId, ending: Ending) {
     if is_sent_on || (sim.world.is_spent(id) && def.when_spent == Fate::Stay) {
         return;
     }
-    if fired || sim.world.fuse(id).is_some() {
+    if fired || sim.world.fuse(id).is_some() || sim.world.is_kept(id) {
         sim.world.drop_timers_up_to(Owner::Thing(id), earlier);
         sim.world.set_landed(id, ending);
     } else {

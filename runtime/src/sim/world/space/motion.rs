@@ -1,13 +1,15 @@
 //! What a mover wants, and what wakes it.
 
+use hecs::{Entity, Without};
 use smallvec::SmallVec;
 
-use super::Body;
+use super::routes::Route;
+use super::{Body, Space};
 use crate::base::time::RATE;
 use crate::base::{Rect, ThingId, Vec2};
 use crate::physics::{Group, Near, Profile, Trajectory};
 use crate::save::current as stored;
-use crate::sim::world::World;
+use crate::sim::world::{Def, Life, World};
 
 #[derive(Default)]
 pub(in crate::sim) struct Motion {
@@ -137,6 +139,18 @@ impl Motion {
     }
 }
 
+impl Space {
+    #[inline]
+    fn wake(&mut self, (id, entity): (ThingId, Entity), motion: &mut Motion, body: &Body) {
+        motion.restless = true;
+        if body.listing.is_some_and(|listing| listing.roles.solid) {
+            self.awake_solids.insert(id);
+        } else if !std::mem::replace(&mut motion.awake, true) {
+            self.awake.push((id, entity));
+        }
+    }
+}
+
 impl World {
     /// Knockback and drift, in units a second.
     pub fn push(&self, id: ThingId) -> Vec2 {
@@ -148,12 +162,27 @@ impl World {
         let Some(entity) = self.things.entity(id) else { return };
         let Some((motion, body)) = self.things.parts::<(&mut Motion, &Body)>(id) else { return };
         edit(motion);
-        motion.restless = true;
-        if body.listing.is_some_and(|listing| listing.roles.solid) {
-            self.space.awake_solids.insert(id);
-        } else if !std::mem::replace(&mut motion.awake, true) {
-            self.space.awake.push((id, entity));
-        }
+        self.space.wake((id, entity), motion, body);
+    }
+
+    /// Says whether it is alive and has a speed, and neither flies nor follows a route; and only then steers it.
+    #[inline]
+    pub(in crate::sim) fn steer_walker(&mut self, id: ThingId, intent: Intent) -> bool {
+        let Some((entity, Life::Alive)) = self.things.standing(id) else { return false };
+        let parts = self.things.parts_of::<Without<(&mut Motion, &Body, &Def), &Route>>(entity);
+        let Some((motion, body, _)) = parts.filter(|(.., def)| def.speed.is_some() && !def.traits.flies)
+        else {
+            return false;
+        };
+        (motion.intent, motion.leap) = (intent, None);
+        self.space.wake((id, entity), motion, body);
+        true
+    }
+
+    /// As `position`, at half the cost.
+    #[inline]
+    pub fn position_now(&mut self, id: ThingId) -> Option<Vec2> {
+        self.things.get_mut::<Body>(id).map(|body| body.at)
     }
 
     pub(super) fn wake(&mut self, id: ThingId) {

@@ -4,7 +4,7 @@ use mlua::{Lua, Thread};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
-use crate::{EventKind, Files, Game, Project, Setup};
+use trapline::{EventKind, Files, Game, Project, Setup};
 
 /// Each of these waits, and all but `steps` say so. `fuel` ends every loop.
 const PRELUDE: &str = r#"
@@ -138,7 +138,7 @@ fn as_sequence(program: &str) -> Vec<String> {
     let it = game.spawn("it", [0.0, 0.0]).unwrap();
     loop {
         said.extend(game.drain_events().filter_map(|event| match event.kind {
-            EventKind::Log { message } => Some(format!("{} {message}", event.tick)),
+            EventKind::Log { message, .. } => Some(format!("{} {message}", event.tick)),
             EventKind::Spawned { .. } => None,
             _ => Some(event.to_string()),
         }));
