@@ -513,7 +513,8 @@ unsafe extern "C" fn allocator(
     if memory > LUA_MEMORY_BYTES && new > held && meter.is_running() {
         if new >= LARGE_BLOCK && !meter.is_native.get() {
             meter.raised_at.set(meter.line(0));
-            meter.burn(INSTRUCTIONS as usize / 100);
+            // Filling the memory up to here has taken long.
+            meter.burn(INSTRUCTIONS as usize / 3);
             // Lua collects its garbage and asks once more. A library function fails at once, which `pcall`
             // can catch, so the same failure twice in a row is a stop too.
             if meter.refused.replace(new) == new {

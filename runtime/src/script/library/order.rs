@@ -105,7 +105,7 @@ impl Sandbox {
             stack.push_nil();
             stack.pop_into(unsorted, *from);
         }
-        self.guard.charge(cost * (1 + keys.len().max(1).ilog2() as usize / 5))?;
+        self.guard.charge(cost * (1 + keys.len().max(1).ilog2() as usize / 3))?;
         Ok((sorted, keys.len() as i64))
     }
 

@@ -7,6 +7,7 @@ use mlua::{Function, IntoLuaMulti, LuaString, MultiValue, Value};
 
 use super::matcher::{Capture, Matcher};
 use super::{bad_argument, integer};
+use crate::base::limits;
 use crate::script::fault::Result;
 use crate::script::sandbox::Sandbox;
 
@@ -105,6 +106,9 @@ struct Output<'a> {
 impl Output<'_> {
     fn add(&mut self, bytes: &[u8]) -> Result<()> {
         self.sandbox.guard.charge(1 + bytes.len() / BYTES_AN_INSTRUCTION)?;
+        if self.bytes.len() + bytes.len() > limits::LUA_MEMORY_BYTES {
+            return Err("not enough memory".into());
+        }
         self.bytes.extend_from_slice(bytes);
         Ok(())
     }

@@ -5,6 +5,7 @@ use crate::physics::EDGE;
 use crate::sim::Sim;
 
 const ACTOR: Shape = Shape::Circle(0.2);
+/// What trying one place counts as, in instructions.
 const SPOT_EFFORT: usize = 30;
 const RANDOM_TRIES: usize = 64;
 const SPOTS_ACROSS: u32 = 64;
@@ -42,6 +43,7 @@ pub(crate) fn free_spot(
         }
     }
     // Little is free, so look everywhere. A tile's centre finds the niche that a body only just fits.
+    sim.world.exert(SPOT_EFFORT * (SPOTS_ACROSS * SPOTS_ACROSS) as usize / 3);
     let share = |n: u32| f64::from(n) / f64::from(SPOTS_ACROSS);
     let terrain = sim.world.terrain();
     // A ring far larger than the map would spend its spots on the wall beyond.
