@@ -244,6 +244,11 @@ impl Game {
         Thing::new(&self.0, id)
     }
 
+    /// The name of a thing that is in the world, or of the kind of tile that an event's id stands for.
+    pub fn name_of(&self, id: ThingId) -> Option<Name> {
+        self.0.world.name(id).filter(|_| self.0.world.exists(id))
+    }
+
     /// Every thing in the world, oldest first.
     pub fn things(&self) -> impl Iterator<Item = Thing<'_>> {
         self.0.world.ids().into_iter().filter_map(|id| Thing::new(&self.0, id))

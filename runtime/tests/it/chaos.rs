@@ -143,7 +143,8 @@ proptest! {
             assert!(in_order, "{event}");
         }
         for id in inside.into_iter().flat_map(|(thing, target)| [thing, target]) {
-            assert!(game.thing(id).is_some_and(|thing| thing.alive()), "{id} has had no exit");
+            let is_tile = game.name_of(id).is_some_and(|name| name == "bog");
+            assert!(is_tile || game.thing(id).is_some_and(|thing| thing.alive()), "{id} has had no exit");
         }
         game.scene(game.bounds().unwrap());
     }

@@ -1,4 +1,4 @@
-local names = { "imp", "pad", "mine", "belt", "portal", "boulder", "dart" }
+local names = { "imp", "pad", "mine", "belt", "portal", "boulder", "dart", "lamp", "box" }
 
 local function pick(list) return list[math.random(#list)] end
 local function spot() return 1 + math.random() * 8, 1 + math.random() * 4 end
@@ -12,6 +12,10 @@ local deeds = {
   function(it) it:teleport(spot()) end,
   function(it) it:move_to(spot()) end,
   function(it) it:walk_to(spot()) end,
+  function(it, other) if it.kind ~= "projectile" then it:go_to(other, { follow = math.random(2) == 1, avoid = "mine" }) end end,
+  function(it) if it.kind ~= "projectile" then it:go_to({ spot() }, { within = math.random(0, 1) }) end end,
+  function(it) it.spin = math.random(-900, 900) end,
+  function() world.set_tile(math.random(8), math.random(4), pick({ "floor", "floor", "wall", "bog" })) end,
   function(it) it:knockback(1) end,
   function(it) it:apply_status(pick({ "hex", "wet" }), { power = math.random(3) }) end,
   function(it) it:remove_status(pick({ "hex", "wet" })) end,

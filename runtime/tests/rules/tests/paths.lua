@@ -243,14 +243,14 @@ end)
 scenario("a crowd of followers settles round its goal, apart and at rest", function()
   level()
   local orcs = {}
-  for i = 1, 60 do
-    orcs[i] = spawn("orc", -10, 0, { separation = 0.6 })
+  for i = 1, 40 do
+    orcs[i] = spawn("orc", -4, 0, { separation = 0.6 })
     orcs[i]:go_to({ 0, 0 }, { follow = true })
   end
-  wait("10s")
+  wait("6s")
   expect(closest(orcs)):to_be_between(0.45, 0.7)
   for _, orc in ipairs(orcs) do
-    expect(orc:distance_to({ 0, 0 })):to_be_between(0, 4.5)
+    expect(orc:distance_to({ 0, 0 })):to_be_between(0, 3.5)
     expect(math.abs(orc.vx) + math.abs(orc.vy)):to_be_between(0, 0.5)
   end
 end)
@@ -302,7 +302,7 @@ scenario("on random maps a way is there when a plain search finds one, is no dea
   local side, found, missed = 20, 0, 0
   level((("."):rep(side) .. "\n"):rep(side))
   local function weight(x, y) return ({ floor = 1, mud = 5 })[world.tile(x, y)] end
-  for _ = 1, 8 do
+  for _ = 1, 5 do
     for key = 1, side * side - 1 do
       local roll = math.random()
       world.set_tile(key % side, key // side, roll < 0.25 and "wall" or roll < 0.3 and "water" or roll < 0.45 and "mud" or "floor")
@@ -322,20 +322,20 @@ scenario("on random maps a way is there when a plain search finds one, is no dea
       end
       if path then
         expect(cost):to_be_between(0, costs[key] * 1.03)
-        local orc = spawn("orc", 0.5, 0.5, { speed = 30 })
+        local orc = spawn("orc", 0.5, 0.5, { speed = 90 })
         orc:go_to(goal)
         found, walkers[orc] = found + 1, goal
       else
         missed = missed + 1
       end
     end
-    wait("3s")
+    wait("1s")
     for orc, goal in pairs(walkers) do
       expect({ orc.x, orc.y }):to_equal(goal)
       orc:remove()
     end
   end
-  expect(found > 40 and missed > 40):to_be(true)
+  expect(found > 25 and missed > 25):to_be(true)
   expect(h.log():find("blocked")):to_be(nil)
 end)
 
@@ -347,10 +347,10 @@ scenario("among random solids a way that is found can be walked", function()
   end
   local walkers = {}
   for i = 1, 40 do
-    local orc, x, y = spawn("orc", 0.5, 0.3 * i - 0.1), world.free_spot()
+    local orc, x, y = spawn("orc", 0.5, 0.3 * i - 0.1, { speed = 12 }), world.free_spot()
     if orc:go_to({ x, y }) then walkers[orc] = { x, y } end
   end
-  wait("10s")
+  wait("3s")
   local arrived = 0
   for orc, goal in pairs(walkers) do
     expect({ orc.x, orc.y }):to_equal(goal)

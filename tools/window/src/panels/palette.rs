@@ -26,8 +26,8 @@ pub fn palette(ui: &mut Ui, session: &Session, desk: &mut Desk) {
     let tiles = project.tiles().filter(|_| has_map).map(|name| ("tile", Brush::Tile(name.into()), None));
     let mut found: Vec<_> = things.chain(tiles).collect();
     found.retain(|(kind, brush, _)| {
-        let text = format!("{kind} {}", brush.name().to_lowercase());
-        search.split_whitespace().all(|word| text.contains(word))
+        let name = brush.name().to_lowercase();
+        search.split_whitespace().all(|word| kind.starts_with(word) || name.contains(word))
     });
     if found.is_empty() {
         ui.weak("No definition matches.");

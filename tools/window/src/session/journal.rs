@@ -42,6 +42,14 @@ impl Journal {
             self.names.extend(things.map(|thing| (thing.id(), thing.name())));
         }
         for (index, event) in events.iter().enumerate().skip(self.read) {
+            // No event says when a kind of tile comes into the world.
+            if let EventKind::Entered { thing, .. }
+            | EventKind::Skipped { thing, .. }
+            | EventKind::Triggered { thing, .. } = event.kind
+            {
+                self.names
+                    .extend(stage.game().and_then(|game| game.name_of(thing)).map(|name| (thing, name)));
+            }
             self.index(event);
             if self.passes(event) {
                 self.rows.push(index);

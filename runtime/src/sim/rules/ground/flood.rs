@@ -8,6 +8,9 @@ use crate::physics::{EDGE, Pair};
 use crate::sim::World;
 use crate::vocabulary::Spot;
 
+/// What looking round one tile counts as.
+const TILE_EFFORT: usize = 10;
+
 /// The tiles within `steps` side steps of a point, nearest first and then row by row.
 pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Result<Value, String> {
     let from = from.ok_or("`flood`: say where it starts, as in `{ from = self, steps = 3 }`")?;
@@ -18,6 +21,7 @@ pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Re
     let (mut ring, mut reached) = (vec![terrain.locate(start)], Vec::new());
     let mut seen = FxHashSet::from_iter(ring.clone());
     for step in 0.. {
+        world.exert(TILE_EFFORT * ring.len());
         reached.extend(ring.iter().map(|&tile| (tile, step)));
         if reached.len() > limits::FLOOD_TILES {
             return Err(format!(
