@@ -4,6 +4,7 @@
 mod crowds;
 mod field;
 mod horde;
+mod maze;
 mod measure;
 mod reload;
 mod rewind;
@@ -45,6 +46,8 @@ enum Part {
     Idle,
     /// Pulsing statuses, against a plain Lua loop
     Statuses,
+    /// Walkers and searches in a maze, against LOVE and plain Lua
+    Maze,
     /// Ten times the work
     Scaling,
     /// Many things in one place
@@ -71,6 +74,7 @@ fn main() -> Result<()> {
             Part::Scripts => scripts::run(&only)?,
             Part::Idle => field::idle_traps()?,
             Part::Statuses => statuses::against_lua()?,
+            Part::Maze => maze::against_peers()?,
             Part::Scaling => scaling::tenfold(&only)?,
             Part::Crowds => crowds::run(&only)?,
             Part::Reload => reload::save_to_effect()?,

@@ -12,7 +12,7 @@ const TICKS: usize = 120;
 type Work = fn(usize) -> Result<f64>;
 
 pub fn tenfold(only: &str) -> Result<()> {
-    let works: [(&str, usize, Work); 10] = [
+    let works: [(&str, usize, Work); _] = [
         ("projectiles in flight", 1000, projectiles),
         ("wall tiles, loaded and walked among", 20_000, walls),
         ("definitions loaded", 1000, definitions),
@@ -23,6 +23,8 @@ pub fn tenfold(only: &str) -> Result<()> {
         ("`scatter` entries", 1000, |count| scatter_entries(count, true)),
         ("`scatter` entries that are all alike", 1000, |count| scatter_entries(count, false)),
         ("placements paired after a row is added to their map", 5000, shifted_map),
+        ("spinning beams, each with a pillar and a target", 200, beams),
+        ("walkers in a maze", 500, crate::maze::walkers),
     ];
     for (work, few, run) in works.into_iter().filter(|(work, ..)| work.contains(only)) {
         let figures = in_turn(|| run(10 * few), || run(few))?;
@@ -58,6 +60,21 @@ fn projectiles(count: usize) -> Result<f64> {
     lattice(count).step_by(10).try_for_each(|[x, y]| game.spawn("player", [x, y + 0.5]).map(drop))?;
     let cpu = cpu_ms(|| play(&mut game))?;
     ensure!(game.things().filter(|thing| thing.name() == "dart").count() == count, "some darts came down");
+    Ok(cpu)
+}
+
+fn beams(count: usize) -> Result<f64> {
+    let content = "[actor.player]\nhealth = 1e6\n[obstacle.pillar]\n\
+        [trap.laser]\nzone = { beam = 4 }\nspin = 360\ncharges = 'infinite'\neffects = [{ damage = 1 }]";
+    let mut game = Game::new(&project(content, "")?, Setup::empty())?;
+    for [x, y] in lattice(count) {
+        for (name, right, down) in [("laser", 0.0, 0.0), ("pillar", 1.0, 1.0), ("player", 2.0, 0.5)] {
+            game.spawn(name, [5.0 * x + right, 5.0 * y + down])?;
+        }
+    }
+    let cpu = cpu_ms(|| play(&mut game))?;
+    let is_hurt = |thing: &trapline::Thing| thing.health().is_some_and(|health| health < 1e6);
+    ensure!(game.things().filter(is_hurt).count() == count, "some were skipped");
     Ok(cpu)
 }
 

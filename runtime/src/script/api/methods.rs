@@ -82,7 +82,8 @@ pub(super) fn answer(
         (Method::Path { from, to, within, avoid, .. }, _) => {
             let errand =
                 Errand { to, within: within.unwrap_or(0.0), follow: false, avoid: avoid.unwrap_or_default() };
-            let point = |at: Vec2| Value::table([("x", at.x), ("y", at.y)]);
+            let [x, y] = ["x", "y"].map(Value::from);
+            let point = |at: Vec2| Value::Table([(x.clone(), at.x.into()), (y.clone(), at.y.into())].into());
             Answer::of(world.path(from, &errand)?.map(|points| Value::list(points.into_iter().map(point))))
         }
         (Method::CanPlace { name, at }, _) => {
