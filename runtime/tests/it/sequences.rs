@@ -4,7 +4,7 @@ use mlua::{Lua, Thread};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
-use trapline::{EventKind, Files, Game, Project, Setup};
+use trapline::{EventKind, Files, Game, Project, Setup, Timeline};
 
 /// Each of these waits, and all but `steps` say so. `fuel` ends every loop.
 const PRELUDE: &str = r#"
@@ -170,4 +170,22 @@ fn a_sequence_runs_as_a_coroutine_does() {
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
         .run(&block(), compare)
         .unwrap();
+}
+
+#[test]
+fn a_redo_enters_a_sequence_in_mid_wait() {
+    let files = |word: &str| {
+        let script = format!("function on_spawn() for n = 1, 3 do wait('100t') print('{word}', n) end end");
+        Files::from_iter([("content/a.toml", "[actor.it]\nscript = 'it.lua'"), ("scripts/it.lua", &script)])
+    };
+    let mut game = Game::new(&Project::load(files("old")).unwrap(), Setup::empty()).unwrap();
+    game.spawn("it", [0.0, 0.0]).unwrap();
+    let mut timeline = Timeline::new(game);
+    (0..300).for_each(|_| timeline.step());
+    timeline.redo(files("new"), 150).unwrap();
+    let said = timeline.events().iter().filter_map(|event| match &event.kind {
+        EventKind::Log { message, .. } => Some(format!("{} {message}", event.tick)),
+        _ => None,
+    });
+    assert_eq!(said.collect::<Vec<_>>(), ["100 old\t1", "200 new\t2", "300 new\t3"]);
 }

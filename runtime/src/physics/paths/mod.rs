@@ -58,6 +58,8 @@ struct Key {
     window: Option<Cells>,
 }
 
+type Counted = FxHashMap<([u64; 6], Option<Cells>), u64>;
+
 #[derive(Default)]
 pub(crate) struct Paths {
     /// The last used is last.
@@ -67,7 +69,7 @@ pub(crate) struct Paths {
     field_bytes: usize,
     uses: u64,
     /// What each search has counted as since `forget_effort`.
-    counted: Vec<(Traveller, FxHashMap<([u64; 6], Option<Cells>), u64>)>,
+    counted: Vec<(Traveller, Counted)>,
     /// The cells that searches would have looked at with nothing kept from before, roughly.
     pub effort: u64,
 }
