@@ -1,5 +1,6 @@
 //! The level's tiles and scenery.
 
+use super::repaint::{self, Look};
 use super::{Draw, WHITE, figure};
 use crate::base::Ticks;
 use crate::content::{Content, Cut, Drawing, LevelDef, Stamp, Tile, TileDef};
@@ -19,20 +20,24 @@ pub(super) fn draw(world: &World, view: Rect, draws: &mut Vec<Draw>) {
         draws.extend(terrain.tiles_under(view, 0).map(|tile| draw_tile(world, level, version, tile)));
     }
     draw_scenery(world, view, false, draws);
-    if !level.scenery.is_empty() {
-        let changed = terrain.tiles_under(view, 0).filter(|&tile| world.is_changed(tile));
-        draws.extend(changed.map(|tile| draw_tile(world, level, version, tile)));
-    }
 }
 
 /// The layers of a Tiled map that lie `above` things, or else the others.
 pub(super) fn draw_scenery(world: &World, view: Rect, above: bool, draws: &mut Vec<Draw>) {
-    let Some((level, map)) = world.level().and_then(|(level, _)| Some((level, level.map.as_ref()?))) else {
-        return;
-    };
+    let Some((level, version)) = world.level() else { return };
+    let Some(map) = &level.map else { return };
     let (terrain, tick) = (world.terrain(), world.tick());
     let in_view = |draw: &Draw| draw.may_show_in(view);
-    for layer in level.scenery.iter().filter(|layer| layer.is_above == above) {
+    let look = |tile| if above { Look::Own } else { repaint::look(level, terrain, tile) };
+    let lowest = repaint::lowest_layer(level);
+    let draw_apart = |draws: &mut Vec<Draw>| {
+        let apart = terrain.tiles_under(view, 0).filter(|&tile| look(tile) == Look::Apart);
+        draws.extend(apart.map(|tile| draw_tile(world, level, version, tile)));
+    };
+    if lowest.is_none() && !level.scenery.is_empty() {
+        draw_apart(draws);
+    }
+    for (nth, layer) in level.scenery.iter().enumerate().filter(|(_, layer)| layer.is_above == above) {
         match &layer.drawing {
             Drawing::Fill(rect, color) => {
                 draws.push(Draw::Shape { shape: Shape::Box(rect.size()), at: rect.centre(), color: *color });
@@ -66,7 +71,12 @@ pub(super) fn draw_scenery(world: &World, view: Rect, above: bool, draws: &mut V
                 let tiles =
                     along(1, map.rows).flat_map(|row| along(0, map.columns).map(move |column| (column, row)));
                 let tiles = tiles.filter_map(|(column, row)| {
-                    let stamp = &stamps[cells[row * map.columns + column].checked_sub(1)? as usize];
+                    let cell = match look([column as i64, row as i64]) {
+                        Look::Like(model) => cells[model],
+                        Look::Apart if Some(nth) != lowest => 0,
+                        _ => cells[row * map.columns + column],
+                    };
+                    let stamp = &stamps[cell.checked_sub(1)? as usize];
                     Some(stamped(
                         stamp,
                         Vec2::new(column as f64, row as f64) * terrain.tile_size,
@@ -76,6 +86,9 @@ pub(super) fn draw_scenery(world: &World, view: Rect, above: bool, draws: &mut V
                 });
                 draws.extend(tiles.filter(in_view));
             }
+        }
+        if Some(nth) == lowest {
+            draw_apart(draws);
         }
     }
 }

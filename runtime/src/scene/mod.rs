@@ -2,6 +2,7 @@
 
 mod figure;
 mod ground;
+mod repaint;
 
 use std::sync::Arc;
 

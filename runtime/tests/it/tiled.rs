@@ -334,3 +334,36 @@ fn a_version_1_save_keeps_its_things_though_the_map_now_places_more() {
     assert_eq!(things(&edited)[..3], saved);
     assert_eq!(things(&edited)[3..], ["coin#5 None 0.25", "coin#6 None 0.75", "crate#7 Some(5.0) 1.25"]);
 }
+
+#[test]
+fn a_changed_tile_looks_like_its_new_kind_and_stays_under_the_scenery() {
+    let layers = layer("Ground", "1111 1111 1111")
+        + &layer("Rock", "8800 0000 0000")
+        + &objects("<object gid='7' x='0' y='24' width='8' height='8'/>");
+    let mut game = game("walls = 'Rock'\npaint = { wall = [[3, 2]] }", &layers);
+    let mut after = |column, row, name: &str| {
+        game.act(trapline::Action::SetTile { column, row, name: name.into() }).unwrap();
+        drawn(&game, all()).split_off(12)
+    };
+    // The object is the last 1, and a plain shape is a 0.
+    assert_eq!(after(0, 0, "wall"), [8, 8, 8, 1]);
+    assert_eq!(after(0, 0, "floor"), [8, 8, 1]);
+    assert_eq!(after(1, 0, "ice"), [0, 8, 1]);
+    assert_eq!(after(3, 2, "floor"), [0, 1]);
+}
+
+#[test]
+fn paint_lies_over_the_map_and_is_checked() {
+    let ground = layer("Ground", "1111 1111 1111");
+    let load = |paint: &str| Project::load(files(&format!("paint = {{ {paint} }}"), "", &ground));
+    assert_eq!(
+        terrain(game("paint = { wall = [[0, 0], [3, 2]], ice = [[1, 1]] }", &ground)),
+        "W... .i.. ...W"
+    );
+    assert!(
+        load("ice = [[4, 0]]").unwrap().warnings().iter().any(|it| it.to_string().contains("beyond the map"))
+    );
+    for (paint, cause) in [("icy = [[0, 0]]", "did you mean `ice`"), ("ice = [0, 0]", "a list of tiles")] {
+        assert!(load(paint).unwrap_err().to_string().contains(cause), "{paint}");
+    }
+}

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,15 @@ pub(crate) struct LevelDef {
     pub tiles: TileSprites,
     /// A Tiled map's visible layers, bottom first. They are drawn in place of `tiles`.
     pub scenery: Vec<Scenery>,
+    pub pictured: Option<Pictured>,
+}
+
+/// The ground that a Tiled map's layers show, before `paint` and play have changed it.
+#[derive(Clone, Debug)]
+pub(crate) struct Pictured {
+    pub map: Arc<TileMap>,
+    /// For each kind, the index of a tile that looks as most of them do. Worked out when first drawn.
+    pub models: OnceLock<BTreeMap<Name, usize>>,
 }
 
 #[derive(Clone, Debug)]

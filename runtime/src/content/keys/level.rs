@@ -35,6 +35,8 @@ pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
         => level.tile_size = scalar::positive(&node.value(), (limits::COORDINATE / limits::MAP_SIDE as f64).floor())?;
     "legend": Form::Map(&Form::Either(&[Form::Name, Form::Of("legend")])), "What each character of `map`, or class or name in Tiled, places.", ""
         => table(node)?;
+    "paint": Form::Map(&Form::List(&Form::Point)), "Tiles laid over the map: for each kind, a list of `[column, row]`.", ""
+        => table(node)?;
     "place": Form::List(&Form::Of("place")), "Things at points of their own.", ""
         => node.items();
     "scatter": Form::List(&Form::Of("scatter")), "Things on free floor tiles that the seed picks.", ""
@@ -111,6 +113,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         scatter: Vec::new(),
         tiles: keys.tiles,
         scenery: Vec::new(),
+        pictured: None,
     };
     let [map, tiled] =
         ["map", "tiled"].map(|key| node.field(key).filter(|field| scalar::text(&field.node.value()).is_ok()));
@@ -130,6 +133,9 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
     } else if let Some(tiled) = tiled {
         later = reader
             .attempt("tiled", &tiled.node, |reader, _| tmx::read(reader, node, &legend, things, &mut level));
+    }
+    for kind in node.field("paint").map_or(&[][..], |paint| paint.node.fields()) {
+        reader.attempt("paint", &kind.node, |reader, _| paint(reader, kind, &mut level));
     }
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
     for (nth, entry) in entries("place") {
@@ -175,6 +181,24 @@ fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text:
     }
 }
 
+fn paint(reader: &mut Reader, field: &Field, level: &mut LevelDef) -> Read<()> {
+    let kind = tile::reference(reader, &Node::of(&field.key.clone().into(), &field.key_span))?;
+    for entry in field.node.items() {
+        let [column, row] = entry.items() else {
+            return Err(
+                reader.error(&entry.span, "`paint` takes a list of tiles, such as `[[3, 1], [4, 1]]`")
+            );
+        };
+        let tile = [scalar::tile_index(&column.value())?, scalar::tile_index(&row.value())?];
+        let Some(map) = &mut level.map else { continue };
+        match map.index(tile) {
+            Some(index) => Arc::make_mut(map).set(index, &kind),
+            None => reader.warn(&entry.span, "this tile is beyond the map; delete it, or enlarge the map"),
+        }
+    }
+    Ok(())
+}
+
 fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize) -> Read<Placement> {
     table(node)?;
     let others = PLACE_KEYS.map(|key| key.name);
@@ -218,6 +242,7 @@ fn check(reader: &mut Reader, written: &Definition, level: &LevelDef) {
     }
     let idle = [
         ("legend", !map && !tiled, "without a `map`; add one, or use `place`"),
+        ("paint", !map && !tiled, "without a `map`; add one"),
         ("walls", !tiled, "without `tiled`; in a `map`, write `#`"),
         ("water", !tiled, "without `tiled`; in a `map`, write `~`"),
         ("above", !tiled, "without `tiled`, whose layers it names"),

@@ -34,7 +34,7 @@ use super::files::composed;
 use super::keys::level::Legend;
 use super::node::Node;
 use super::reader::{Read, Reader};
-use super::{COMPUTED, Drawing, LevelDef, Named, Placement, Scenery, ThingDef, paths};
+use super::{COMPUTED, Drawing, LevelDef, Named, Pictured, Placement, Scenery, ThingDef, paths};
 use crate::base::{Value, Vec2};
 use crate::vocabulary::{Color, Use};
 
@@ -157,6 +157,7 @@ impl<'r, 'a> Maker<'r, 'a> {
         }
         self.note_links();
         level.map = Some(Arc::new(self.terrain.finish()?));
+        level.pictured = level.map.clone().map(|map| Pictured { map, models: Default::default() });
         level.placements = self.placements;
         Ok(self.later)
     }

@@ -94,11 +94,6 @@ impl World {
         map.is_some_and(|map| map.index(tile).is_some_and(|index| map.kind(index).name() == name))
     }
 
-    /// Whether play has made it something other than the level says.
-    pub fn is_changed(&self, tile: [i64; 2]) -> bool {
-        self.ground.changed.contains_key(&tile.into())
-    }
-
     /// The thing that stands for all tiles of a kind.
     pub(in crate::sim) fn surface(&self, kind: &str) -> Option<ThingId> {
         self.ground.surfaces.get(kind).copied().filter(|&id| self.exists(id))
