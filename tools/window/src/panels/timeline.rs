@@ -48,6 +48,11 @@ fn transport(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
     ui.colored_label(color, state);
     if rewound {
         ask(ui.add(primary("Play on from here")), desk, Command::PlayFromHere);
+        let has_later = stage.run().is_some_and(|run| run.edits.has_later(stage.tick()));
+        let hint = "Play on, and take back what was placed, moved, deleted or painted after this tick";
+        if has_later && ui.button("Undo later changes").on_hover_text(hint).clicked() {
+            session.undo_later_changes();
+        }
     }
 }
 

@@ -106,7 +106,7 @@ fn files(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
 
 fn unsaved(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
     let Some(run) = session.stage.run() else { return };
-    let levels = run.edits.by_level(run.game().tick());
+    let levels = session.unsaved();
     let here = run.game().level().is_some_and(|level| levels.contains_key(level));
     let target = match (levels.len(), here) {
         (0, _) => return,

@@ -29,7 +29,7 @@ impl Run {
         Ok(Change { thing, name: name.into(), from: None, to: Some(at), paints: false })
     }
 
-    /// Paints the tile whose centre is `at`. An error may only mean that this cannot be saved.
+    /// Paints the tile whose centre is `at`.
     pub fn paint(&mut self, name: &str, at: Vec2) -> Result<(), String> {
         let is_on_map = |map: Rect| (0.0..map.max.x).contains(&at.x) && (0.0..map.max.y).contains(&at.y);
         if self.game().tile_name_at(at) == name || !self.game().bounds().is_some_and(is_on_map) {
@@ -44,14 +44,11 @@ impl Run {
             paints: true,
         };
         let under = self.edits.under(self.game().level(), &change);
-        if under.is_none() && !self.can_write(&change) {
-            return Err("This painting lasts for this run only: change a Tiled map in Tiled".into());
-        }
         self.note(change, under);
         Ok(())
     }
 
-    fn set_tile(&mut self, name: &str, at: Vec2) -> Result<(), String> {
+    pub(super) fn set_tile(&mut self, name: &str, at: Vec2) -> Result<(), String> {
         let [column, row] = [at.x, at.y].map(|part| (part / self.game().tile_size()).floor() as i64);
         self.act(Action::SetTile { column, row, name: name.into() }).map_err(|error| error.to_string())
     }
@@ -61,7 +58,8 @@ impl Run {
         self.relocate(thing, to).map(|change| self.note(change, None))
     }
 
-    fn relocate(&mut self, thing: ThingId, to: Option<Vec2>) -> Result<Change, String> {
+    pub(super) fn relocate(&mut self, thing: ThingId, to: Option<Vec2>) -> Result<Change, String> {
+        self.take_over();
         let found = self.game().thing(thing).ok_or("That thing is gone")?;
         let (name, home) = (found.name().to_string(), self.edits.home(&found));
         let action = to.map_or(Action::Remove { thing }, |to| Action::Teleport { thing, to });
@@ -98,7 +96,7 @@ impl Run {
         undone
     }
 
-    fn repeat(&mut self, changes: Vec<Change>) -> Result<(), String> {
+    pub(super) fn repeat(&mut self, changes: Vec<Change>) -> Result<(), String> {
         let repeat = |old: Change| {
             let new = match (old.from, old.to) {
                 (_, Some(to)) if old.paints => match self.set_tile(&old.name, to) {
@@ -150,7 +148,7 @@ impl Run {
     }
 
     /// A thing that the level places at `at`, and that has no change yet.
-    fn unchanged(&self, name: &str, at: Vec2) -> Option<ThingId> {
+    pub(super) fn unchanged(&self, name: &str, at: Vec2) -> Option<ThingId> {
         self.placed(name, at).filter(|&thing| !self.edits.has(thing)).min()
     }
 

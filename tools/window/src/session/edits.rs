@@ -27,7 +27,7 @@ impl Change {
 /// The changes of each level that has any.
 pub type Unsaved = BTreeMap<String, Vec<Change>>;
 
-/// What the designer has placed, moved, deleted and painted, and when, so that a rewind takes it back.
+/// What the designer has placed, moved, deleted and painted, and when.
 #[derive(Debug, Default)]
 pub struct Edits {
     list: Vec<Edit>,
@@ -77,6 +77,33 @@ impl Edits {
             }
         }
         lineage
+    }
+
+    /// What `tick` lacks of the newest arrangement, by level. A change that is there already has its thing of then.
+    pub fn later(&mut self, tick: u64) -> Vec<(String, Change)> {
+        let (mut then, mut newest, mut later) = (self.by_level(tick), self.by_level(u64::MAX), Vec::new());
+        let levels: BTreeSet<String> = then.keys().chain(newest.keys()).cloned().collect();
+        for level in levels {
+            let mut old = then.remove(&level).unwrap_or_default();
+            let mut new = Vec::new();
+            for change in newest.remove(&level).unwrap_or_default() {
+                let lineage = self.lineage(&change);
+                let is_same =
+                    |old: &Change| old.covers(&change) || lineage.iter().any(|it| it.thing == old.thing);
+                match old.iter().position(is_same).map(|index| old.remove(index)) {
+                    Some(old) if (&old.name, old.to) == (&change.name, change.to) => {}
+                    Some(old) => new.push(Change { thing: old.thing, ..change }),
+                    None => new.push(Change { thing: self.spare_id(), ..change }),
+                }
+            }
+            let taken_back = old.into_iter().map(|change| Change { to: change.from, ..change });
+            later.extend(taken_back.chain(new).map(|change| (level.clone(), change)));
+        }
+        later
+    }
+
+    pub fn has_later(&self, tick: u64) -> bool {
+        self.list.last().is_some_and(|edit| edit.tick > tick)
     }
 
     /// The last that painted the same tile of a level.

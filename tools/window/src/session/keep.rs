@@ -73,7 +73,13 @@ impl Session {
 
     /// Saves every level that has changes. One that cannot be saved holds no other back, and keeps its changes.
     pub fn save_to_level(&mut self) -> Result<(), String> {
-        let levels = self.stage.run().map(|run| run.edits.by_level(run.game().tick())).unwrap_or_default();
+        // Changes that were made after the tick that shows are saved too.
+        if let Stage::Play(run) = &mut self.stage
+            && run.edits.has_later(run.game().tick())
+        {
+            run.take_over();
+        }
+        let levels = self.unsaved();
         if levels.is_empty() {
             let nothing = self.workshop().map(|_| "The level has no changes to save".into());
             self.notices.report(nothing);

@@ -4,8 +4,8 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 use trapline::Vec2;
 
 use super::edits::Change;
-use super::place_list;
 use super::text_map::TextMap;
+use super::{paint_list, place_list};
 
 const PLAIN: [(char, &str); 4] = [('.', "floor"), (' ', "floor"), ('#', "wall"), ('~', "water")];
 
@@ -106,9 +106,14 @@ impl Level<'_> {
 
     /// A thing that the tile's character placed goes to `place`.
     fn paint(&mut self, change: &Change) -> Result<(), String> {
-        let on_map = |&(tile, _): &([usize; 2], Vec2)| self.map.as_ref().is_some_and(|map| map.has(tile));
+        let on_map = |&(tile, _): &([usize; 2], Vec2)| self.map.as_ref().is_none_or(|map| map.has(tile));
         let (tile, at) = (change.to.and_then(|at| Some((self.tile(at)?, at))).filter(on_map))
             .ok_or("its `map` does not have a tile that was painted")?;
+        paint_list::remove(self.table, tile);
+        if self.map.is_none() {
+            paint_list::push(self.table, &change.name, tile);
+            return Ok(());
+        }
         let old = self.map.as_ref().and_then(|map| map.get(tile));
         let standing = self.legend().find(|symbol| Some(symbol.letter) == old);
         if let Some((name, keys)) =

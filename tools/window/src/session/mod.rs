@@ -1,6 +1,7 @@
 //! All that the window does, with none of its drawing.
 
 mod arrange;
+mod carry;
 pub mod clock;
 pub mod edits;
 pub mod emits;
@@ -10,6 +11,7 @@ pub mod keep;
 pub mod level_file;
 mod loading;
 pub mod notices;
+mod paint_list;
 mod place_list;
 pub mod run;
 pub mod showing;
@@ -91,6 +93,7 @@ impl Session {
     fn catch_up(&mut self) {
         if let Stage::Play(run) = &mut self.stage {
             run.timeline.drain_events().for_each(|event| self.trouble.hear(&event));
+            run.news.drain(..).for_each(|news| self.notices.report(news));
         }
         self.hero = self.stage.game().and_then(|game| game.player()).or(self.hero);
         self.journal.update(&self.stage);
@@ -147,6 +150,14 @@ impl Session {
             Ok(())
         });
         self.clock.pace = Pace::Running;
+    }
+
+    /// Plays on with the level as it was arranged at this tick.
+    pub fn undo_later_changes(&mut self) {
+        if let Stage::Play(run) = &mut self.stage {
+            run.edits.forget_after(run.game().tick());
+        }
+        self.play_from_here();
     }
 
     pub fn toggle_mark(&mut self) {

@@ -18,6 +18,8 @@ pub struct Run {
     pub revision: u64,
     /// What "Save to level" has written, and at which tick.
     pub(super) saved: Vec<(u64, Change)>,
+    /// What the designer has yet to be told.
+    pub(super) news: Vec<Result<String, String>>,
     player: Option<ThingId>,
     /// The direction that `player` holds; not known after a rewind or a load.
     held: Option<Vec2>,
@@ -34,6 +36,7 @@ impl Run {
             edits: Edits::default(),
             revision: 0,
             saved: Vec::new(),
+            news: Vec::new(),
         }
     }
 
@@ -65,6 +68,7 @@ impl Run {
 
     fn forget_future(&mut self, twins: &[Change]) {
         let now = self.game().tick();
+        let later = self.edits.later(now);
         self.edits.forget_after(now);
         self.saved.retain(|(tick, _)| *tick <= now);
         self.mark = self.mark.filter(|&mark| mark <= now);
@@ -72,6 +76,7 @@ impl Run {
         (self.player, self.held) = (self.game().player(), None);
         self.revision += 1;
         self.settle(twins);
+        self.carry(later);
     }
 
     pub fn act(&mut self, action: Action) -> Result<(), Error> {

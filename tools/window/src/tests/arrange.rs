@@ -66,7 +66,7 @@ fn seeded_edits_are_never_doubled_or_lost() {
 }
 
 #[test]
-fn a_rewind_takes_an_edit_back_and_a_restart_keeps_it() {
+fn a_rewind_can_take_an_edit_back_and_a_restart_keeps_it() {
     let mut session = Sandbox::new().open();
     let written = layout(&session);
     session.with_run(|run| run.place("fire", tile(5, 3)));
@@ -76,7 +76,7 @@ fn a_rewind_takes_an_edit_back_and_a_restart_keeps_it() {
     shift(&mut session, "gong", None);
     pass(&mut session, 10);
     session.seek(5);
-    session.play_from_here();
+    session.undo_later_changes();
     pass(&mut session, 10);
     session.restart();
     assert_eq!((layout(&session), session.stage.run().unwrap().changes().len()), (arranged, 2));
@@ -131,7 +131,7 @@ fn a_scattered_thing_moves_but_says_that_it_cannot_be_saved() {
 }
 
 #[test]
-fn a_tiled_level_takes_new_things_but_its_objects_stay_with_tiled() {
+fn a_tiled_level_takes_new_things_and_paint_but_its_objects_stay_with_tiled() {
     let sandbox = Sandbox::new();
     let map = r#"<map orientation="orthogonal" version="1.10" width="8" height="4" tilewidth="16" tileheight="16">
         <objectgroup id="1" name="things"><object id="1" type="tree" x="16" y="16" width="16" height="16"/></objectgroup>
@@ -140,7 +140,16 @@ fn a_tiled_level_takes_new_things_but_its_objects_stay_with_tiled() {
     sandbox.write("content/levels.toml", "[level.main]\ntiled = \"yard.tmx\"\n");
     let mut session = sandbox.open();
     session.with_run(|run| run.place("fire", tile(4, 2)));
+    for (name, column) in [("wall", 5), ("water", 6), ("wall", 7)] {
+        session.with_run(|run| run.paint(name, tile(column, 3)));
+    }
     save(&sandbox, &mut session);
+    session.with_run(|run| run.paint("water", tile(7, 3)));
+    save(&sandbox, &mut session);
+    let written = sandbox.read("content/levels.toml");
+    assert!(written.contains("paint.wall = [[5, 3]]\npaint.water = [[6, 3], [7, 3]]\n"), "{written}");
+    assert_eq!(game(&sandbox.open()).tile_name_at(tile(5, 3)), "wall");
+    assert_eq!(sandbox.read("content/yard.tmx"), map);
     shift(&mut session, "tree", None);
     assert!(last_notice(&session).contains("change it in Tiled"));
     assert!(session.stage.run().unwrap().changes().is_empty());
@@ -181,4 +190,39 @@ fn painted_tiles_outlast_a_restart_and_are_saved_into_the_map() {
     assert!(written.contains("#P.%.t....g#\n.T.........#\n#...%......#"), "{written}");
     assert!(written.contains(r#"T = "tree", "%" = { tile = "fen" } } # who is who"#), "{written}");
     assert_eq!(game(&sandbox.open()).tile_name_at(tile(3, 1)), "fen");
+}
+
+#[test]
+fn playing_on_from_any_tick_keeps_every_change() {
+    let ways: [fn(&Sandbox, &mut Session); 3] = [
+        |_, session| session.play_from_here(),
+        |sandbox, session| session.take_in(sandbox.set_damage(10, "14")),
+        |_, session| session.save_to_level().unwrap(),
+    ];
+    for (tick, play_on) in (0..9).flat_map(|tick| ways.map(|way| (tick, way))) {
+        let sandbox = Sandbox::new();
+        let mut session = sandbox.open();
+        let edits: [fn(&mut Session); 9] = [
+            |session| session.with_run(|run| run.place("tree", tile(5, 3))),
+            |session| shift(session, "gong", Some(tile(6, 3))),
+            |session| session.with_run(|run| run.paint("wall", tile(8, 2))),
+            |session| shift(session, "fire", Some(tile(3, 2))),
+            |session| shift(session, "tar", None),
+            |session| session.with_run(|run| run.place("tar", tile(7, 3))),
+            |session| shift(session, "gong", Some(tile(10, 1))),
+            |session| session.with_run(|run| run.paint("water", tile(8, 2))),
+            |session| shift(session, "tar", Some(tile(8, 3))),
+        ];
+        for edit in edits {
+            pass(&mut session, 1);
+            edit(&mut session);
+        }
+        let arranged = layout(&session);
+        session.seek(tick);
+        play_on(&sandbox, &mut session);
+        assert_eq!(layout(&session), arranged, "from tick {tick}");
+        assert_eq!(game(&session).tile_name_at(tile(8, 2)), "water", "from tick {tick}");
+        save(&sandbox, &mut session);
+        assert_eq!(game(&sandbox.open()).tile_name_at(tile(8, 2)), "water", "from tick {tick}");
+    }
 }
