@@ -32,6 +32,12 @@ impl<T: Copy> IdMap<T> {
         self.pages.get(&page)?[line]
     }
 
+    #[inline]
+    pub fn get_mut(&mut self, id: ThingId) -> Option<&mut T> {
+        let (page, line) = locate(id);
+        self.pages.get_mut(&page)?[line].as_mut()
+    }
+
     pub fn insert(&mut self, id: ThingId, value: T) {
         let (page, line) = locate(id);
         let lines = self.pages.entry(page).or_insert_with(|| Box::new([None; _]));

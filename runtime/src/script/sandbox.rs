@@ -20,8 +20,6 @@ use crate::sim::{Failure, Sim, Stream};
 
 /// What a call from Lua into Rust counts as, in instructions, if it goes through mlua.
 const CALL_COST: usize = 100;
-/// The same for each cell that the search for a way may have looked at.
-const CELL_COST: usize = 2;
 
 /// The guards refuse memory only to scripts, so nothing but the machine itself can fail the runtime's own work.
 pub(super) const HAS_MEMORY: &str = "the machine has memory for Lua";
@@ -149,7 +147,7 @@ impl Sandbox {
 
     /// Pushes what a native function raises. It gives no results.
     #[cold]
-    pub fn push_fault(&self, _: Stack, fault: Fault) -> Option<usize> {
+    pub fn push_fault(&self, fault: Fault) -> Option<usize> {
         self.push(Value::Error(Box::new(fault.into())));
         None
     }
@@ -182,10 +180,8 @@ impl Sandbox {
     pub fn working<R>(&self, body: impl FnOnce(&mut Sim) -> Result<R, String>) -> Result<R> {
         self.with_sim(|sim| {
             let outer = sim.world.effort.take();
-            sim.world.take_effort();
             let result = body(sim);
-            self.guard
-                .charge(sim.world.effort.replace(outer) + CELL_COST * sim.world.take_effort() as usize)?;
+            self.guard.charge(sim.world.effort.replace(outer))?;
             Ok(result?)
         })
     }

@@ -35,6 +35,7 @@ impl Vm {
     }
 
     /// Pushes `self` and what follows it.
+    #[inline]
     fn push_arguments(&self, this: This, arguments: &Arguments) -> Result<Option<Rc<Given>>> {
         let (sandbox, stack, handles) = (&*self.sandbox, self.sandbox.stack(), &self.sandbox.handles);
         let thing = |id: Option<ThingId>| id.map_or_else(|| stack.push_nil(), |id| handles.thing(stack, id));
@@ -60,21 +61,21 @@ impl Vm {
         Ok(None)
     }
 
-    fn run(&self, sim: &mut Sim, call: Call) -> Result<Ending> {
+    fn run(&self, sim: &mut Sim, call: &mut Call) -> Result<Ending> {
         let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
         if let Function::Resume(name, number) = call.function {
-            return self.resume(sim, &call, name, number);
+            return self.resume(sim, call, name, number);
         }
         let function =
             self.program(&sim.world, call.version)?.push_function(sandbox, call.script, call.function)?;
         if stack.is_nil(function) {
             return Ok(Ending::Returned(true));
         }
-        let called = stack.push_copy(function);
+        let called = sandbox.guard.prepare(function);
         let given = self.push_arguments(call.this, &call.arguments)?;
-        let result = self.enter(sim, &call, called, function);
-        let Some((frozen, until)) = sandbox.sequences.suspended.take() else {
-            read_back(call.arguments, given);
+        let result = self.enter(sim, call, called, function);
+        let Some((frozen, until)) = sandbox.sequences.take_suspended() else {
+            given.into_iter().for_each(|given| read_back(&mut call.arguments, &given));
             return Ok(Ending::Returned(result?));
         };
         // As they were given, in case it has to start again.
@@ -83,7 +84,7 @@ impl Vm {
         (1..=(stack.len() - arguments.position()) as i64)
             .rev()
             .for_each(|nth| stack.pop_into(arguments, nth));
-        read_back(call.arguments, given);
+        given.into_iter().for_each(|given| read_back(&mut call.arguments, &given));
         let (number, arguments) =
             (sim.world.new_sequence_number(), sandbox.lua.create_registry_value(sandbox.value(arguments))?);
         sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
@@ -101,7 +102,7 @@ impl Vm {
                     stack.push_bool(heard);
                     heard.then(|| sandbox.guard.unwatched(|| sandbox.push_data(data))).transpose()?;
                 }
-                Ok(self.enter(sim, call, called, called)?)
+                self.enter(sim, call, called, called)
             });
             frozen.release(&sandbox.lua);
             result
@@ -111,15 +112,11 @@ impl Vm {
                 call.script,
                 Function::Resume(name, number),
             )?;
-            let called = stack.push_copy(function);
+            let called = sandbox.guard.prepare(function);
             (1..=ARGUMENTS).for_each(|nth| _ = stack.push_kept_at(&arguments, nth));
-            if stack.is_nil(function) {
-                Ok(true)
-            } else {
-                self.enter(sim, call, called, function).map_err(Fault::from)
-            }
+            if stack.is_nil(function) { Ok(true) } else { self.enter(sim, call, called, function) }
         };
-        let Some((frozen, until)) = sandbox.sequences.suspended.take() else {
+        let Some((frozen, until)) = sandbox.sequences.take_suspended() else {
             return result.map(Ending::Returned);
         };
         sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
@@ -129,7 +126,7 @@ impl Vm {
     /// Calls what is at `called` as a hook, and says whether it returned anything but `false`.
     /// A failure without a line is put down to `function`.
     #[inline]
-    fn enter(&self, sim: &mut Sim, call: &Call, called: Slot, function: Slot) -> Result<bool, Failure> {
+    fn enter(&self, sim: &mut Sim, call: &Call, called: Slot, function: Slot) -> Result<bool> {
         let (Sandbox { guard, indexes, sequences, .. }, stack) = (&*self.sandbox, self.sandbox.stack());
         let outer = sequences.hook.replace(Some(match call.function {
             Function::Hook(hook) if hook.answers_at_once() => Err(hook.name()),
@@ -140,7 +137,7 @@ impl Vm {
         let run = || match guard.call(called, 1) {
             Ok(result) => Ok(stack.kind(result) != Kind::Bool || stack.is_true(result)),
             Err(_) if sequences.is_suspending() => Ok(true),
-            Err(ended) => Err(self.sandbox.failure(ended, function)),
+            Err(ended) => Err(Fault::from(self.sandbox.failure(ended, function))),
         };
         let result = self
             .sandbox
@@ -152,21 +149,19 @@ impl Vm {
     }
 }
 
-fn read_back(arguments: Arguments, given: Option<Rc<Given>>) {
-    match (arguments, given.as_deref()) {
-        (Arguments::Hit(hit), Some(Given::Hit(edited))) => hit.clone_from(&edited.borrow()),
-        (Arguments::Incoming(incoming), Some(Given::Incoming(edited))) => {
-            incoming.clone_from(&edited.borrow())
-        }
+fn read_back(arguments: &mut Arguments, given: &Given) {
+    match (arguments, given) {
+        (Arguments::Hit(hit), Given::Hit(edited)) => **hit = edited.borrow().clone(),
+        (Arguments::Incoming(incoming), Given::Incoming(edited)) => **incoming = edited.borrow().clone(),
         _ => {}
     }
 }
 
 impl Scripts for Vm {
-    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Failure> {
+    fn call(&self, sim: &mut Sim, mut call: Call<'_>) -> Result<Ending, Box<Failure>> {
         let (script, name) = (call.script, call.function.name());
         self.profiler
-            .time(&script.path, name, || self.sandbox.stack().scoped(|| self.run(sim, call)))
+            .time(&script.path, name, || self.sandbox.stack().scoped(|| self.run(sim, &mut call)))
             .map_err(|fault| {
                 let mut failure = fault.at(Origin::default());
                 if failure.origin.file.is_empty() {
@@ -176,7 +171,7 @@ impl Scripts for Vm {
                 if self.sandbox.guard.take_memory_stop() {
                     sim.tell(self.free_memory());
                 }
-                failure
+                Box::new(failure)
             })
     }
 

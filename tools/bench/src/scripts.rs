@@ -51,7 +51,8 @@ pub fn run(only: &str) -> Result<()> {
             let mover = game.spawn("it", [f64::from(nth), -9.0])?;
             game.steer(mover, [0.0, -1.0]);
         }
-        game.step();
+        // They begin to wait in the first tick, and leave the list of those that tick in the second.
+        (0..2).for_each(|_| game.step());
         play(&mut game)
     };
     type Side<'a> = &'a dyn Fn() -> Result<f64>;

@@ -95,7 +95,7 @@ pub(super) struct Meter {
     fuel: *const Cell<c_int>,
     depth: *const Cell<u32>,
     account: Cell<Account>,
-    stop: RefCell<Option<(Cause, Origin)>>,
+    stop: RefCell<Option<Box<(Cause, Origin)>>>,
     /// Where the latest error was raised.
     raised_at: Cell<Option<Origin>>,
     last_path: RefCell<Name>,
@@ -237,6 +237,13 @@ impl Guard {
         result
     }
 
+    /// Pushes a copy of `function` that [`call`](Self::call) need not move.
+    #[inline]
+    pub fn prepare(&self, function: Slot) -> Slot {
+        self.stack().push_bare_function(note_line);
+        self.stack().push_copy(function)
+    }
+
     /// Calls `function` with all that is above it on the stack, and leaves so many results in its place.
     #[inline]
     pub fn call(&self, function: Slot, results: u8) -> Result<Slot, Ended> {
@@ -244,18 +251,20 @@ impl Guard {
         let arguments = stack.top().0 - function.0;
         assert!(arguments >= 0 && results <= 3);
         // The message handler goes under the function.
-        stack.push_nil();
-        (0..=arguments as usize)
-            .rev()
-            .for_each(|nth| stack.set(function.after(nth + 1), function.after(nth)));
-        stack.scoped(|| stack.set(function, stack.push_function(note_line, &[])));
-        let was_native = meter.is_native.get();
+        let is_prepared = stack.is_bare_function(Slot(function.0 - 1), note_line);
+        if !is_prepared {
+            stack.push_bare_function(note_line);
+            stack.rotate(function, 1);
+        }
+        let (handler, was_native) = (function.0 - c_int::from(is_prepared), meter.is_native.get());
         meter.leave_rust(false);
         // SAFETY: the function and its arguments are on the stack, and nothing raises outside `lua_pcall`.
-        let status = unsafe { ffi::lua_pcall(meter.state, arguments, results.into(), function.0) };
+        let status = unsafe { ffi::lua_pcall(meter.state, arguments, results.into(), handler) };
         meter.is_native.set(was_native);
-        (function.0..stack.top().0).for_each(|place| stack.set(Slot(place), Slot(place + 1)));
-        stack.drop_above(Slot(stack.top().0 - 1));
+        if !is_prepared {
+            stack.rotate(function, -1);
+            stack.drop_above(Slot(stack.top().0 - 1));
+        }
         if status == ffi::LUA_OK && !meter.has_stopped() {
             return Ok(function);
         }
@@ -266,9 +275,14 @@ impl Guard {
     fn ended(&self, raised: Slot) -> Ended {
         let (meter, at) = (&*self.meter, self.meter.raised_at.take());
         if meter.is_spent() {
-            meter.stop.borrow_mut().get_or_insert((Cause::Instructions, at.clone().unwrap_or_default()));
+            meter
+                .stop
+                .borrow_mut()
+                .get_or_insert(Box::new((Cause::Instructions, at.clone().unwrap_or_default())));
         }
-        let Some((cause, origin)) = meter.stop.borrow().clone() else { return Ended::Raised(raised, at) };
+        let Some((cause, origin)) = meter.stop.borrow().as_deref().cloned() else {
+            return Ended::Raised(raised, at);
+        };
         let message = match cause {
             Cause::Memory => out_of_memory(),
             Cause::Instructions => {
@@ -415,7 +429,7 @@ impl Meter {
     fn stop(&self, cause: Cause) {
         self.was_full.set(self.was_full.get() || matches!(cause, Cause::Memory));
         if !self.has_stopped() {
-            self.stop.replace(Some((cause, self.line(0).unwrap_or_default())));
+            self.stop.replace(Some(Box::new((cause, self.line(0).unwrap_or_default()))));
         }
         self.take_fuel(1);
     }
@@ -485,7 +499,7 @@ unsafe extern "C" fn locate(shared: *const Shared, handle: *const c_void) -> c_i
     let (shared, sandbox, payload) =
         unsafe { (&*shared, &*(*shared.cast::<Meter>()).sandbox.get(), &*handle.cast::<Payload>()) };
     let Payload::Thing(id) = *payload else { return 0 };
-    let Some(at) = sandbox.sim.borrow(|sim| sim.world.position_now(id)).flatten() else { return 0 };
+    let Some(at) = sandbox.sim.borrow(|sim| sim.world.position(id)).flatten() else { return 0 };
     shared.located.set(handle);
     shared.position.set([at.x, at.y]);
     1

@@ -32,8 +32,8 @@ unsafe extern "C-unwind" fn entry<F: Fn(&Sandbox, Stack) -> Result<usize>>(state
         let results = match catch_unwind(AssertUnwindSafe(|| std::mem::zeroed::<F>()(sandbox, stack))) {
             Ok(Ok(UNWIND)) => Some(stack.push_nil()).and(None),
             Ok(Ok(count)) => Some(count.min(stack.len())),
-            Ok(Err(fault)) => sandbox.push_fault(stack, fault),
-            Err(_) => sandbox.push_fault(stack, "a fault in Trapline itself; please report it".into()),
+            Ok(Err(fault)) => sandbox.push_fault(fault),
+            Err(_) => sandbox.push_fault("a fault in Trapline itself; please report it".into()),
         };
         meter.leave_rust(was_native);
         match results {

@@ -334,6 +334,20 @@ int *trapline_fuel(lua_State *L) { return &L->hookcount; }
 uint32_t *trapline_depth(lua_State *L) { return &L->nCcalls; }
 lua_Unsigned trapline_length(lua_State *L, int index) { return length(L, hvalue(at(index))); }
 
+static inline const TValue *item(Table *table, lua_Integer index) {
+  return l_castS2U(index) - 1 < table->alimit ? &table->array[index - 1] : luaH_getint(table, index);
+}
+
+/* Pushes an item of the table that the registry has under `key`, and says whether that is one. */
+int trapline_push_item(lua_State *L, int key, lua_Integer index) {
+  const TValue *found = item(hvalue(&G(L)->l_registry), key);
+  if (!ttistable(found)) return 0;
+  found = item(hvalue(found), index);
+  if (isempty(found)) setnilvalue(s2v(L->top.p)); else setobj2s(L, L->top.p, found);
+  L->top.p++;
+  return 1;
+}
+
 /* 0 for anything but a table or a closure. */
 uint64_t trapline_serial(lua_State *L, int index) {
   const TValue *value = at(index);

@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use std::marker::PhantomData;
 use std::slice;
 
-use mlua::ffi::{self, lua_State};
+use mlua::ffi::{self, lua_CFunction, lua_State};
 
 use super::{Extra, Payload};
 
@@ -13,10 +13,12 @@ use super::{Extra, Payload};
 #[derive(Clone, Copy)]
 union Bits {
     object: *mut c_void,
+    function: lua_CFunction,
     integer: i64,
     float: f64,
 }
 
+/// Copied field by field, as Lua does: a processor stalls on reading in one piece what was just written in two.
 #[repr(C)]
 #[derive(Clone, Copy)]
 struct Value {
@@ -76,6 +78,7 @@ const FALSE: u8 = 1;
 const TRUE: u8 = 17;
 const INTEGER: u8 = 3;
 const FLOAT: u8 = 19;
+const BARE_FUNCTION: u8 = 22;
 const SHORT_TEXT: u8 = 68;
 const TABLE: u8 = 69;
 const USERDATA: u8 = 71;
@@ -147,7 +150,7 @@ impl<'a> Stack<'a> {
         let [function, top, _] = self.bounds();
         let place = function.wrapping_add(slot.0 as u32 as usize);
         // SAFETY: it is the running function or one of its values.
-        if place < top { unsafe { *place } } else { NIL }
+        if place < top { unsafe { Value { bits: (*place).bits, tag: (*place).tag } } } else { NIL }
     }
 
     /// The object in `slot`, if it has this tag.
@@ -173,7 +176,7 @@ impl<'a> Stack<'a> {
         let [_, top, _] = self.bounds();
         // SAFETY: there is room, and the collector needs no word of a write to the stack.
         unsafe {
-            top.write(value);
+            ((*top).bits, (*top).tag) = (value.bits, value.tag);
             self.set_top(top.add(1));
         }
         self.top()
@@ -199,6 +202,17 @@ impl<'a> Stack<'a> {
         self.push(Value { bits: Bits { float }, tag: FLOAT })
     }
 
+    /// One without upvalues.
+    #[inline(always)]
+    pub(super) fn push_bare_function(self, function: lua_CFunction) -> Slot {
+        self.push(Value { bits: Bits { function }, tag: BARE_FUNCTION })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_bare_function(self, slot: Slot, function: lua_CFunction) -> bool {
+        slot.0 > 0 && self.object::<()>(slot, BARE_FUNCTION).is_some_and(|own| own == function as *const ())
+    }
+
     #[inline(always)]
     pub fn push_copy(self, slot: Slot) -> Slot {
         self.push(self.read(slot))
@@ -207,8 +221,9 @@ impl<'a> Stack<'a> {
     #[inline(always)]
     pub fn set(self, place: Slot, value: Slot) {
         assert!(place.0 > 0 && place.0 <= self.top().0);
+        let (place, value) = (self.bounds()[0].wrapping_add(place.position()), self.read(value));
         // SAFETY: the place holds a value.
-        unsafe { self.bounds()[0].add(place.position()).write(self.read(value)) }
+        unsafe { ((*place).bits, (*place).tag) = (value.bits, value.tag) }
     }
 
     #[inline(always)]

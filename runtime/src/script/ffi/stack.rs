@@ -10,7 +10,8 @@ use mlua::RegistryKey;
 use mlua::ffi::{self, lua_CFunction, lua_State};
 
 use super::{
-    Kind, Slot, Stack, trapline_length, trapline_serial, trapline_shrink, trapline_source, trapline_widen,
+    Kind, Slot, Stack, trapline_length, trapline_push_item, trapline_serial, trapline_shrink,
+    trapline_source, trapline_widen,
 };
 use crate::base::ThingId;
 use crate::script::api::Given;
@@ -150,11 +151,14 @@ impl<'a> Stack<'a> {
     /// An item of the table that mlua keeps under `key`.
     #[inline]
     pub fn push_kept_at(self, key: &RegistryKey, index: i64) -> Slot {
-        self.pushing(|| {
-            assert!(lua!(self, lua_rawgeti, ffi::LUA_REGISTRYINDEX, key.id().into()) == ffi::LUA_TTABLE);
-            lua!(self, lua_rawgeti, -1, index);
-            lua!(self, lua_replace, -2);
-        })
+        // SAFETY: there is room, and it checks that it has a table.
+        self.pushing(|| assert!(unsafe { trapline_push_item(self.0, key.id(), index) } != 0))
+    }
+
+    /// Moves the values from `first` to the top up by so many places, round and round.
+    pub(super) fn rotate(self, first: Slot, steps: c_int) {
+        assert!(first.0 > 0 && steps.abs() <= self.top().0 - first.0 + 1);
+        lua!(self, lua_rotate, first.0, steps);
     }
 
     pub fn push_function(self, function: lua_CFunction, upvalues: &[Slot]) -> Slot {

@@ -31,7 +31,7 @@ pub(super) struct Sequences {
     /// The hook that is running: where it began, or its name if it has to answer at once.
     pub hook: Cell<Option<Result<Base, &'static str>>>,
     /// What a `wait` leaves for the hook's caller, while Lua unwinds.
-    pub suspended: RefCell<Option<(Frozen, Until)>>,
+    suspended: RefCell<Option<Box<(Frozen, Until)>>>,
 }
 
 pub(super) struct Sequence {
@@ -45,6 +45,11 @@ pub(super) struct Sequence {
 pub(super) const ARGUMENTS: i64 = 4;
 
 impl Sequences {
+    #[inline]
+    pub fn take_suspended(&self) -> Option<(Frozen, Until)> {
+        self.suspended.take().map(|suspended| *suspended)
+    }
+
     pub fn is_suspending(&self) -> bool {
         self.suspended.borrow().is_some()
     }
@@ -96,7 +101,7 @@ impl Sandbox {
             })
         })?;
         frozen.each(self.stack(), |view| self.check_frame(view, &refusal))?;
-        self.sequences.suspended.replace(Some((frozen, until)));
+        self.sequences.suspended.replace(Some(Box::new((frozen, until))));
         Ok(())
     }
 

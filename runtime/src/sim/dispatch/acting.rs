@@ -22,6 +22,12 @@ pub(in crate::sim) struct Acting {
     pub link: Option<usize>,
 }
 
+impl Acting {
+    pub(super) fn of(thing: ThingId, source: Option<ThingId>, version: Version) -> Self {
+        Self { thing: Some(thing), source, version: Some(version), ..Self::default() }
+    }
+}
+
 impl Sim {
     pub(in crate::sim) fn acting(&self) -> Acting {
         self.dispatch.acting

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::chain::Cut;
 use super::sequences::Start;
-use super::{Acting, Arguments, Call, Ending, Function, Step, This};
+use super::{Acting, Arguments, Call, Ending, Failure, Function, Step, This};
 use crate::base::Origin;
 use crate::content::Script;
 use crate::sim::{Owner, Sim, Version};
@@ -20,30 +20,22 @@ pub(in crate::sim) enum Outcome {
 
 impl Sim {
     pub(in crate::sim) fn run_on_tick_hooks(&mut self) {
-        // A crowd shares one script, which is then taken hold of once.
-        let mut held: Option<Arc<Script>> = None;
-        for owner in self.world.tickers() {
-            match owner {
-                Owner::Thing(id) if self.world.is_alive(id) => {
-                    let Some((script, version)) = self.world.script(id) else { continue };
-                    let script = match &mut held {
-                        Some(held) if Arc::ptr_eq(held, script) => held,
-                        other => other.insert(script.clone()),
-                    };
-                    let acting = Acting {
-                        thing: Some(id),
-                        source: Some(id),
-                        version: Some(version),
-                        ..Acting::default()
-                    };
-                    let (function, start) =
-                        (Function::Hook(Hook::OnTick), Start::Call { was_dead: false, was_spent: false });
-                    self.run_from(script, function, This::Thing(id), Arguments::None, acting, start);
+        let owners = self.world.tickers();
+        let mut next = owners.iter();
+        for (script, count) in self.world.scripts_of(&owners) {
+            for &owner in next.by_ref().take(count) {
+                match (owner, &script) {
+                    (Owner::Thing(id), Some((script, version))) if self.world.is_alive(id) => {
+                        let (function, acting) =
+                            (Function::Hook(Hook::OnTick), Acting::of(id, Some(id), *version));
+                        let start = Start::Call { was_dead: false, was_spent: false };
+                        self.run_from(script, function, This::Thing(id), Arguments::None, acting, start);
+                    }
+                    (Owner::Status(status), _) if self.world.status_acts(status) => {
+                        _ = self.call(owner, Hook::OnTick, Arguments::None)
+                    }
+                    _ => {}
                 }
-                Owner::Status(status) if self.world.status_acts(status) => {
-                    _ = self.call(owner, Hook::OnTick, Arguments::None)
-                }
-                _ => {}
             }
         }
     }
@@ -54,62 +46,53 @@ impl Sim {
                 self.resume(timer);
                 continue;
             }
-            let script = self.script_of(timer.owner, |_| true);
-            match script.and_then(|(script, _)| self.rest(&script, &timer.function)) {
-                Some(until) => self.world.put_off(timer, until),
-                None => {
-                    _ = self.call_function(
-                        timer.owner,
-                        Function::Timer(&timer.function),
-                        Arguments::Data(&timer.data),
-                    )
-                }
+            let Some((script, this, acting)) = self.script_of(timer.owner, |_| true) else { continue };
+            if let Some(until) = self.rest(&script, &timer.function) {
+                self.world.put_off(timer, until);
+            } else {
+                self.run_script(
+                    &script,
+                    Function::Timer(&timer.function),
+                    this,
+                    Arguments::Data(&timer.data),
+                    acting,
+                );
             }
         }
     }
 
     /// Runs a thing's or a status's hook, if it has one.
     pub(in crate::sim) fn call(&mut self, owner: Owner, hook: Hook, arguments: Arguments) -> Outcome {
-        self.call_function(owner, Function::Hook(hook), arguments)
+        let Some((script, this, acting)) = self.script_of(owner, |script| script.hooks.has(hook)) else {
+            return Outcome::Done;
+        };
+        let waits = matches!(hook, Hook::BeforeDamage | Hook::BeforeDeath | Hook::BeforeStatus);
+        let acting = Acting { secondary: matches!(arguments, Arguments::Hit(_)), waits, ..acting };
+        self.run_script(&script, Function::Hook(hook), this, arguments, acting)
     }
 
-    /// Its script, if that is `wanted`, and how its hooks act.
+    /// Its script, if that is `wanted`, with its hooks' `self` and how they act.
     #[inline]
     pub(super) fn script_of(
         &mut self,
         owner: Owner,
         wanted: impl Fn(&Script) -> bool,
-    ) -> Option<(Arc<Script>, Acting)> {
-        let wanted = |script: Option<&Arc<Script>>| script.filter(|own| wanted(own)).cloned();
-        let (script, thing, source, version) = match owner {
-            Owner::Thing(id) => self
-                .world
-                .script(id)
-                .and_then(|(script, version)| Some((wanted(Some(script))?, id, Some(id), version)))?,
+    ) -> Option<(Arc<Script>, This<'static>, Acting)> {
+        match owner {
+            Owner::Thing(id) => {
+                let (script, version) = self.world.script(id).filter(|(script, _)| wanted(script))?;
+                Some((script.clone(), This::Thing(id), Acting::of(id, Some(id), version)))
+            }
             Owner::Status(which) => self.world.with_status(which, |status| {
+                let script = status.def.as_ref()?.script.as_ref().filter(|script| wanted(script))?;
                 Some((
-                    wanted(status.def.as_ref()?.script.as_ref())?,
-                    which.owner,
-                    status.source,
-                    status.version,
+                    script.clone(),
+                    This::Status(which),
+                    Acting::of(which.owner, status.source, status.version),
                 ))
-            })??,
-            Owner::World => return None,
-        };
-        Some((script, Acting { thing: Some(thing), source, version: Some(version), ..Acting::default() }))
-    }
-
-    fn call_function(&mut self, owner: Owner, function: Function, arguments: Arguments) -> Outcome {
-        let hook = if let Function::Hook(hook) = function { Some(hook) } else { None };
-        let found = self.script_of(owner, |script| hook.is_none_or(|hook| script.hooks.has(hook)));
-        let (this, (script, acting)) = match (owner, found) {
-            (Owner::Thing(id), Some(found)) => (This::Thing(id), found),
-            (Owner::Status(status), Some(found)) => (This::Status(status), found),
-            _ => return Outcome::Done,
-        };
-        let waits = matches!(hook, Some(Hook::BeforeDamage | Hook::BeforeDeath | Hook::BeforeStatus));
-        let acting = Acting { secondary: matches!(arguments, Arguments::Hit(_)), waits, ..acting };
-        self.run_script(&script, function, this, arguments, acting)
+            })?,
+            Owner::World => None,
+        }
     }
 
     pub(in crate::sim) fn run_script(
@@ -145,7 +128,7 @@ impl Sim {
         if self.rest(script, name).is_some() {
             return Outcome::Failed;
         }
-        let version = acting.version.unwrap_or(self.world.version());
+        let version = acting.version.unwrap_or_else(|| self.world.version());
         let origin = |sim: &Sim| sim.function_origin(Some(version), script, name);
         let is_charged = !self.dispatch.chain.is_first_to_hear(step);
         let outcome = self.link(step, acting, origin, |sim| {
@@ -167,8 +150,9 @@ impl Sim {
                     false
                 }
                 Err(failure) => {
-                    sim.report(failure.origin, failure.message);
-                    failure.ran_away || is_flood
+                    let Failure { origin, message, ran_away } = *failure;
+                    sim.report(origin, message);
+                    ran_away || is_flood
                 }
             };
             if ran_away {

@@ -85,6 +85,7 @@ impl Chain {
 
     /// Adds a step, and says whether it has come round too often. Only its own causes count: a
     /// thousand plates may each signal one door.
+    #[inline]
     fn comes_round(&mut self, step: Step, cause: Option<usize>) -> bool {
         let depth = cause.map_or(0, |at| self.links[at].depth + 1);
         self.links.push(Link { step, cause, depth });

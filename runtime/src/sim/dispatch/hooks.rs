@@ -9,7 +9,7 @@ use crate::vocabulary::Hook;
 /// Runs hooks and keeps the `state` tables.
 pub(crate) trait Scripts {
     /// Runs one function, which may change `sim` in any way.
-    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Failure>;
+    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Box<Failure>>;
 
     /// Runs a TOML verb that the host game added.
     fn host_verb(

@@ -136,7 +136,7 @@ impl Sim {
 
     fn script_of_sequence(&mut self, owner: Owner, sequence: &Sequence) -> Option<Arc<Script>> {
         let Some(effect) = &sequence.effect else {
-            return self.script_of(owner, |_| true).map(|(script, _)| script);
+            return self.script_of(owner, |_| true).map(|(script, ..)| script);
         };
         self.world.find_in(Some(sequence.version), effect, |content| &content.effects)?.0.script.clone()
     }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::space::Body;
 use super::statuses::Statuses;
-use super::{Def, Identity, Life, Motion, Version, World};
+use super::{Def, Identity, Life, Motion, Owner, Version, World};
 use crate::base::{Name, ThingId, Vec2};
 use crate::content::{Kind, Script, ThingDef, Traits};
+
+/// A script, and the version of the content that it is from.
+type Scripted = (Arc<Script>, Version);
 
 impl World {
     /// Every thing in the world, oldest first.
@@ -21,10 +23,12 @@ impl World {
         self.life(id) != Life::Removed
     }
 
+    #[inline]
     pub fn is_alive(&self, id: ThingId) -> bool {
         self.life(id) == Life::Alive
     }
 
+    #[inline]
     pub(in crate::sim) fn life(&self, id: ThingId) -> Life {
         self.things.life(id)
     }
@@ -62,13 +66,32 @@ impl World {
         Some((def.script.as_ref()?, identity.version))
     }
 
+    /// The scripts of the things among `owners`, each with how many owners in a row have it: a crowd shares one.
+    pub(in crate::sim) fn scripts_of(&mut self, owners: &[Owner]) -> Vec<(Option<Scripted>, usize)> {
+        let (view, records) = self.things.view_by_id::<(&Def, &Identity)>();
+        let (mut runs, mut last) = (Vec::new(), None);
+        for &owner in owners {
+            let id = if let Owner::Thing(id) = owner { Some(id) } else { None };
+            let parts = id.and_then(|id| view.get(records.get(id)?.entity));
+            let script = parts.and_then(|(def, identity)| Some((def.script.as_ref()?, identity.version)));
+            let key = Some(script.map(|(script, version)| (script.index, version)));
+            let is_same = std::mem::replace(&mut last, key) == key;
+            match runs.last_mut().filter(|_| is_same) {
+                Some((_, count)) => *count += 1,
+                None => runs.push((script.map(|(script, version)| (script.clone(), version)), 1)),
+            }
+        }
+        runs
+    }
+
     /// Those that listen for a signal, oldest first.
     pub fn listeners(&self, signal: &str) -> Vec<ThingId> {
         self.things.listeners.get(signal).iter().collect()
     }
 
+    #[inline]
     pub fn position(&self, id: ThingId) -> Option<Vec2> {
-        self.get::<Body>(id).map(|body| body.at()).or_else(|| Some(self.remains(id)?.at))
+        self.things.record(id).map(|record| record.at).or_else(|| Some(self.remains(id)?.at))
     }
 
     /// Units a second, in the last movement.

@@ -1,7 +1,9 @@
 //! Finding things.
 
-use super::space::Body;
-use super::{Identity, Life, World};
+use smallvec::SmallVec;
+
+use super::things::Record;
+use super::{Life, World};
 use crate::base::{Name, Rect, Shape, ThingId, Vec2};
 use crate::content::PLAYER;
 use crate::physics::{EDGE, Group, Pair};
@@ -28,7 +30,7 @@ const SIGHT_EFFORT: usize = 30;
 
 impl World {
     /// Living things by distance between centres, then id, without the `near` thing.
-    pub fn find(&mut self, search: &Search) -> Vec<ThingId> {
+    pub fn find(&self, search: &Search) -> Vec<ThingId> {
         let centre = search.near.and_then(|near| self.locate(near));
         let from = centre.unwrap_or_default();
         let within = [search.radius.map(Shape::Circle), search.size.map(Shape::Box)];
@@ -36,19 +38,20 @@ impl World {
         let within = within.map(|shape| Some(Pair::of(shape?).grown(EDGE)));
 
         self.exert(SEARCH_EFFORT);
-        let mut ids = self.candidates(area, search.tag);
-        let mut found = Vec::with_capacity(ids.len());
+        let is_within = |id| {
+            self.things.record(id).is_some_and(|Record { life, at, .. }| {
+                within.iter().flatten().all(|shape| shape.meets(at - from)) && life == Life::Alive
+            })
+        };
+        let mut ids = self.candidates(area, search.tag, is_within);
+        let mut found = SmallVec::<[_; 32]>::with_capacity(ids.len());
         for id in ids.drain(..).filter(|&id| search.near != Some(Spot::Thing(id))) {
-            let Some((body, identity)) = self.things.parts::<(&Body, &Identity)>(id) else { continue };
-            let at = body.at();
-            if within.iter().flatten().all(|shape| shape.meets(at - from))
-                && identity.life == Life::Alive
-                && (!search.in_sight || {
-                    self.exert(SIGHT_EFFORT + ((at - from).length() / self.terrain().tile_size) as usize * 2);
-                    self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id))
-                })
-            {
-                found.push((centre.map_or(0.0, |centre| (at - centre).length()), id));
+            let distance = self.position(id).map_or(0.0, |at| (at - from).length());
+            if !search.in_sight || {
+                self.exert(SIGHT_EFFORT + (distance / self.terrain().tile_size) as usize * 2);
+                self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id))
+            } {
+                found.push((centre.map_or(0.0, |_| distance), id));
             }
         }
         found.sort_unstable_by(|a: &(f64, ThingId), b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -56,8 +59,13 @@ impl World {
         ids
     }
 
-    /// Things with the tag, in no order, and all of them that are in `area`. It asks whichever index has less to say.
-    fn candidates(&self, area: Option<Rect>, tag: Option<&str>) -> Vec<ThingId> {
+    /// Things with the tag that are `wanted`, in no order, and all of them that are in `area`. It asks whichever index has less to say.
+    fn candidates(
+        &self,
+        area: Option<Rect>,
+        tag: Option<&str>,
+        wanted: impl Fn(ThingId) -> bool,
+    ) -> Vec<ThingId> {
         let tagged = tag.map(|tag| self.things.tagged.get(tag));
         let budget = tagged.map(|tagged| STEPS_A_THING * tagged.len());
         let area =
@@ -66,32 +74,30 @@ impl World {
             (Some(area), _) => {
                 let mut ids = Vec::with_capacity(16);
                 self.space.index().things(Group::ALL, area, |id| {
-                    if tagged.is_none_or(|tagged| tagged.contains(id)) {
+                    if wanted(id) && tagged.is_none_or(|tagged| tagged.contains(id)) {
                         ids.push(id);
                     }
                 });
                 ids
             }
-            (None, Some(tagged)) => tagged.iter().collect(),
-            (None, None) => self.things.ids().into_iter().filter(|&id| !self.traits(id).surface).collect(),
+            (None, Some(tagged)) => tagged.iter().filter(|&id| wanted(id)).collect(),
+            (None, None) => {
+                self.things.ids().into_iter().filter(|&id| wanted(id) && !self.traits(id).surface).collect()
+            }
         }
     }
 
     /// Things with any of the tags, oldest first, among them all whose bodies meet `area`.
     pub(in crate::sim) fn tagged_near(&self, area: Rect, tags: &[Name]) -> Vec<ThingId> {
-        let mut ids: Vec<_> = tags.iter().flat_map(|tag| self.candidates(Some(area), Some(tag))).collect();
+        let mut ids: Vec<_> =
+            tags.iter().flat_map(|tag| self.candidates(Some(area), Some(tag), |_| true)).collect();
         ids.sort_unstable();
         ids.dedup();
         ids
     }
 
     /// The living thing with the tag that is nearest to `id`, but for `except`.
-    pub(in crate::sim) fn nearest(
-        &mut self,
-        id: ThingId,
-        tag: &str,
-        except: Option<ThingId>,
-    ) -> Option<ThingId> {
+    pub(in crate::sim) fn nearest(&self, id: ThingId, tag: &str, except: Option<ThingId>) -> Option<ThingId> {
         let from = self.position(id)?;
         WIDENING.map(Some).into_iter().chain([None]).find_map(|radius| {
             let search = Search { near: Some(Spot::Thing(id)), tag: Some(tag), radius, ..Search::default() };

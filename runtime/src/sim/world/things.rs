@@ -5,8 +5,9 @@ use std::sync::Arc;
 use hecs::{Component, DynamicBundle, Entity, EntityRef, Query, QueryMut, Ref, View};
 use rustc_hash::FxHashMap;
 
+use super::space::Body;
 use super::{Stream, Version, World};
-use crate::base::{IdMap, IdSet, Name, ThingId, Ticks};
+use crate::base::{IdMap, IdSet, Name, ThingId, Ticks, Vec2};
 use crate::content::ThingDef;
 use crate::save::current as stored;
 
@@ -40,13 +41,19 @@ pub(in crate::sim) enum Life {
 stored_as!(Identity => stored::Identity { id, version, life, born, source, generation, random });
 stored_as!(enum Life => stored::Life { Alive, Dead, Removed });
 
+/// A thing's entity, with copies of what nearly every rule and script asks for, as hecs takes several times as long to answer.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub entity: Entity,
+    pub life: Life,
+    pub at: Vec2,
+}
+
 /// hecs orders a query by archetype history, so nothing that shows goes by hecs's order.
 #[derive(Default)]
 pub(super) struct Things {
     ecs: hecs::World,
-    entities: IdMap<Entity>,
-    /// A copy of each `Identity::life`, which nearly every rule asks for.
-    lives: IdMap<Life>,
+    records: IdMap<Record>,
     pub last_id: u64,
     /// By their own tags, and by those that statuses grant them.
     pub tagged: Labels,
@@ -55,38 +62,46 @@ pub(super) struct Things {
 
 impl Things {
     pub fn len(&self) -> usize {
-        self.entities.len()
+        self.records.len()
     }
 
     pub fn ids(&self) -> Vec<ThingId> {
-        self.entities.ids()
+        self.records.ids()
     }
 
+    #[inline]
     pub fn entity(&self, id: ThingId) -> Option<Entity> {
-        self.entities.get(id)
+        Some(self.records.get(id)?.entity)
     }
 
     pub fn spawn(&mut self, id: ThingId, components: impl DynamicBundle) {
-        self.entities.insert(id, self.ecs.spawn(components));
-        let life = self.get_mut::<Identity>(id).map_or(Life::Removed, |identity| identity.life);
-        self.lives.insert(id, life);
+        let entity = self.ecs.spawn(components);
+        let (identity, body) = self.parts_of::<(&Identity, &Body)>(entity).expect("every thing has these");
+        let record = Record { entity, life: identity.life, at: body.at() };
+        self.records.insert(id, record);
     }
 
     #[inline]
     pub fn life(&self, id: ThingId) -> Life {
-        self.lives.get(id).unwrap_or(Life::Removed)
+        self.records.get(id).map_or(Life::Removed, |record| record.life)
     }
 
     pub fn set_life(&mut self, id: ThingId, life: Life) {
-        if let Some(identity) = self.get_mut::<Identity>(id) {
-            identity.life = life;
-            self.lives.insert(id, life);
-        }
+        self.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = life);
+        self.records.get_mut(id).into_iter().for_each(|record| record.life = life);
     }
 
     #[inline]
-    pub fn standing(&self, id: ThingId) -> Option<(Entity, Life)> {
-        self.entities.get(id).zip(self.lives.get(id))
+    pub fn record(&self, id: ThingId) -> Option<Record> {
+        let record = self.records.get(id)?;
+        debug_assert!(self.ecs.get::<&Body>(record.entity).is_ok_and(|body| body.at() == record.at));
+        Some(record)
+    }
+
+    /// Its body has been moved.
+    #[inline]
+    pub fn note_position(&mut self, id: ThingId, at: Vec2) {
+        self.records.get_mut(id).into_iter().for_each(|record| record.at = at);
     }
 
     #[inline]
@@ -95,9 +110,8 @@ impl Things {
     }
 
     pub fn despawn(&mut self, id: ThingId) {
-        if let Some(entity) = self.entities.remove(id) {
-            self.lives.remove(id);
-            self.ecs.despawn(entity).ok();
+        if let Some(record) = self.records.remove(id) {
+            self.ecs.despawn(record.entity).ok();
         }
     }
 
@@ -115,20 +129,16 @@ impl Things {
 
     /// Several components in one look-up.
     pub fn parts<Q: Query>(&mut self, id: ThingId) -> Option<Q::Item<'_>> {
-        self.ecs.query_one_mut::<Q>(self.entities.get(id)?).ok()
+        self.parts_of::<Q>(self.entity(id)?)
     }
 
     pub fn query<Q: Query>(&mut self) -> QueryMut<'_, Q> {
         self.ecs.query_mut()
     }
 
-    pub fn view<Q: Query>(&mut self) -> View<'_, Q> {
-        self.ecs.view_mut()
-    }
-
     /// A view, and the way into it.
-    pub fn view_by_id<Q: Query>(&mut self) -> (View<'_, Q>, &IdMap<Entity>) {
-        (self.ecs.view_mut(), &self.entities)
+    pub fn view_by_id<Q: Query>(&mut self) -> (View<'_, Q>, &mut IdMap<Record>) {
+        (self.ecs.view_mut(), &mut self.records)
     }
 
     pub fn has<T: Component>(&self, id: ThingId) -> bool {

@@ -60,7 +60,7 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
     let Some(entries) = entries(sim, list, sim.acting().version) else { return true };
     for (line, entry) in entries.iter().enumerate().skip(from) {
         if let Verb::Wait { duration } = entry.verb {
-            if !passes_tags(sim, pass.victim.or(pass.who), entry) || !sim.wins(entry.chance) {
+            if !applies(sim, pass.victim.or(pass.who), entry) {
                 continue;
             }
             let delay = sim.roll_span(duration);
@@ -130,7 +130,7 @@ pub(in crate::sim) fn run_entry(
     origin: Option<&Origin>,
 ) -> Result<Reply, String> {
     let asked = if entry.verb.needs_victim() { pass.victim } else { pass.who.or(pass.victim) };
-    if !passes_tags(sim, asked, entry) || !sim.wins(entry.chance) {
+    if !applies(sim, asked, entry) {
         return Ok(Reply::Nil);
     }
     if let Verb::SetTiles { .. } = entry.verb {
@@ -146,6 +146,11 @@ pub(in crate::sim) fn run_entry(
         None => Aim::Along(course.unwrap_or(Vec2::new(1.0, 0.0)).turned(sim.world.facing(shooter))),
     };
     shoot(sim, shooter, &entry.verb, aim, origin)
+}
+
+/// It rolls the line's `chance`.
+fn applies(sim: &mut Sim, asked: Option<ThingId>, entry: &Entry) -> bool {
+    passes_tags(sim, asked, entry) && sim.wins(entry.chance)
 }
 
 pub(in crate::sim) fn passes_tags<V>(sim: &Sim, asked: Option<ThingId>, line: &Entry<V>) -> bool {

@@ -65,6 +65,7 @@ impl Space {
 
 #[derive(Default)]
 pub(super) struct Body {
+    /// The thing's `Record` has a copy.
     at: Vec2,
     /// What a script set, which outlasts a reload.
     facing: Option<f64>,
@@ -144,11 +145,17 @@ impl World {
         }
     }
 
+    fn set_position(&mut self, id: ThingId, at: Vec2) {
+        self.things.get_mut::<Body>(id).into_iter().for_each(|body| body.at = at);
+        self.things.note_position(id, at);
+    }
+
     /// Takes a mover to where it was at `time` in this tick, from 0 to 1. Its slot holds all of that.
     pub(in crate::sim) fn retrace(&mut self, id: ThingId, time: f64) -> Option<Vec2> {
-        let (body, motion) = self.things.parts::<(&mut Body, &Motion)>(id)?;
-        body.at = motion.trajectory.at(time);
-        Some(body.at)
+        let motion = self.things.get_mut::<Motion>(id)?;
+        let at = motion.trajectory.at(time);
+        self.set_position(id, at);
+        Some(at)
     }
 
     /// The solids that may meet `rect`, oldest first, with this tick's movement.
@@ -160,10 +167,12 @@ impl World {
     pub(in crate::sim) fn standing_within(&mut self, rect: Rect, except: ThingId) -> Vec<Blocker> {
         let mut ids = SmallVec::<[ThingId; 32]>::new();
         self.space.index.having(|profile| profile.roles.solid, rect, |id| ids.push(id));
-        let (view, entities) = self.things.view_by_id::<(&Def, &Body)>();
+        let (view, records) = self.things.view_by_id::<(&Def, &Body)>();
         let mut solids = Vec::with_capacity(ids.len());
         for id in ids.into_iter().filter(|&id| id != except) {
-            let Some((def, body)) = entities.get(id).and_then(|entity| view.get(entity)) else { continue };
+            let Some((def, body)) = records.get(id).and_then(|record| view.get(record.entity)) else {
+                continue;
+            };
             let (shape, from, walks) = (def.body, body.at, def.traits.walks);
             let blocker = Blocker { id: Some(id), shape, from, step: Vec2::ZERO, walks };
             solids.extend(shape.bounds(from).meets(rect).then_some(blocker));
@@ -194,8 +203,8 @@ impl World {
     /// Sets it down somewhere without a path.
     pub(in crate::sim) fn put(&mut self, id: ThingId, at: Vec2) {
         self.fill_slot(id, None);
-        if let Some(body) = self.things.get_mut::<Body>(id) {
-            body.at = at;
+        if self.things.entity(id).is_some() {
+            self.set_position(id, at);
             self.index_body(id);
             self.reroute(id);
         }
@@ -223,14 +232,15 @@ impl World {
 impl Swap<'_> {
     /// Stands it somewhere else, with no more ado.
     pub fn relocate(&mut self, id: ThingId, at: Vec2) {
-        self.0.things.get_mut::<Body>(id).into_iter().for_each(|body| body.at = at);
+        self.0.set_position(id, at);
     }
 
     /// Moves all that lives on the map, and wherever it is going, along with the map.
     pub fn shift(&mut self, by: Vec2) {
-        for (body, motion) in self.0.things.query::<(&mut Body, Option<&mut Motion>)>() {
-            body.at += by;
-            let Some(motion) = motion else { continue };
+        for id in self.0.things.ids() {
+            self.0.position(id).into_iter().for_each(|at| self.0.set_position(id, at + by));
+        }
+        for motion in self.0.things.query::<&mut Motion>() {
             motion.leap = motion.leap.map(|to| to + by);
             if let Intent::To(to) = &mut motion.intent {
                 *to += by;

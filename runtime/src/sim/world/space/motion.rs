@@ -9,6 +9,7 @@ use crate::base::time::RATE;
 use crate::base::{Rect, ThingId, Vec2};
 use crate::physics::{Group, Near, Profile, Trajectory};
 use crate::save::current as stored;
+use crate::sim::world::things::Record;
 use crate::sim::world::{Def, Life, World};
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub(in crate::sim) struct Motion {
     pub(super) near: Near,
     /// It is among `Space::awake`.
     pub(super) awake: bool,
+    /// `steer_walker` has taken it for a plain walker, and nothing else has touched it since.
+    pub(super) steered: bool,
     /// Something has happened to it since a movement last found it at rest.
     pub(super) restless: bool,
     /// The last movement left it overlapping a solid.
@@ -59,7 +62,7 @@ pub(in crate::sim) struct Knock {
 }
 
 stored_as!(Motion => stored::Motion {
-    intent, leap, knock, velocity, leftward, against; speed, drift, sway, trajectory, room, near, awake, restless, stuck
+    intent, leap, knock, velocity, leftward, against; speed, drift, sway, trajectory, room, near, awake, steered, restless, stuck
 });
 stored_as!(enum Intent => stored::Intent { Still, Along(direction), To(point), Carried });
 stored_as!(Knock => stored::Knock { step, ticks_left });
@@ -87,6 +90,7 @@ impl Motion {
     }
 
     /// Its next step if nothing is in the way, and whether that ends a `walk_to`.
+    #[inline]
     pub(super) fn next_step(&self, at: Vec2) -> (Vec2, bool) {
         let stride = self.speed / RATE;
         match (self.leap, self.intent) {
@@ -123,6 +127,7 @@ impl Motion {
         }
     }
 
+    #[inline]
     pub(super) fn finish(&mut self, trajectory: Trajectory) {
         let walks = self.leap.is_some() || self.intent != Intent::Still;
         self.velocity = (trajectory.to - trajectory.from) * RATE;
@@ -162,27 +167,27 @@ impl World {
         let Some(entity) = self.things.entity(id) else { return };
         let Some((motion, body)) = self.things.parts::<(&mut Motion, &Body)>(id) else { return };
         edit(motion);
+        motion.steered = false;
         self.space.wake((id, entity), motion, body);
     }
 
     /// Says whether it is alive and has a speed, and neither flies nor follows a route; and only then steers it.
     #[inline]
     pub(in crate::sim) fn steer_walker(&mut self, id: ThingId, intent: Intent) -> bool {
-        let Some((entity, Life::Alive)) = self.things.standing(id) else { return false };
+        let Some(Record { entity, life: Life::Alive, .. }) = self.things.record(id) else { return false };
+        if let Some(motion) = self.things.parts_of::<&mut Motion>(entity).filter(|it| it.steered && it.awake)
+        {
+            (motion.intent, motion.restless) = (intent, true);
+            return true;
+        }
         let parts = self.things.parts_of::<Without<(&mut Motion, &Body, &Def), &Route>>(entity);
         let Some((motion, body, _)) = parts.filter(|(.., def)| def.speed.is_some() && !def.traits.flies)
         else {
             return false;
         };
-        (motion.intent, motion.leap) = (intent, None);
+        (motion.intent, motion.leap, motion.steered) = (intent, None, true);
         self.space.wake((id, entity), motion, body);
         true
-    }
-
-    /// As `position`, at half the cost.
-    #[inline]
-    pub fn position_now(&mut self, id: ThingId) -> Option<Vec2> {
-        self.things.get_mut::<Body>(id).map(|body| body.at)
     }
 
     pub(super) fn wake(&mut self, id: ThingId) {

@@ -1,6 +1,6 @@
 //! A walker's route, and finding one among what stands in the world.
 
-use super::Body;
+use super::{Body, Motion};
 use crate::base::{Name, Rect, Shape, ThingId, Ticks, Vec2, limits};
 use crate::physics::{Goal, Group, Obstacle, Request, Surroundings, Traveller, Way};
 use crate::save::{Convert, current as stored};
@@ -9,6 +9,8 @@ use crate::vocabulary::Spot;
 
 /// A walker plans this many cells ahead, so that what is saved of it stays small.
 const HORIZON: usize = 32;
+/// What each cell that a search may have looked at counts as, in instructions.
+const CELL_EFFORT: usize = 2;
 /// The body that `world.path` goes by when it starts from a point: an actor's.
 const USUAL_BODY: Shape = Shape::Circle(0.2);
 
@@ -109,6 +111,7 @@ impl World {
         let plan = self.plan(id, &errand);
         let (found, settled) = (!plan.lost, self.get::<Route>(id).is_some_and(|route| route.settled));
         self.things.insert(id, Route { errand, plan, settled });
+        self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.steered = false);
         Ok(found)
     }
 
@@ -151,11 +154,6 @@ impl World {
         }
     }
 
-    /// About how many cells the searches since the last call have looked at. It is the same after a load.
-    pub fn take_effort(&mut self) -> u64 {
-        std::mem::take(&mut self.space.paths.effort)
-    }
-
     fn check_size(&self, body: Shape) -> Result<(), String> {
         let tiles = body.size().x.max(body.size().y) / self.terrain.tile_size;
         if self.terrain.map.is_some() && tiles > limits::WALKER_TILES as f64 {
@@ -196,7 +194,7 @@ impl World {
         if std::mem::replace(&mut self.space.counted_in, period) != period {
             paths.forget_effort();
         }
-        let traveller = self.traveller(who, body, &errand.avoid);
+        let (traveller, effort) = (self.traveller(who, body, &errand.avoid), paths.effort);
         let shunned = errand.avoid.iter().flat_map(|tag| self.things.tagged.get(tag).iter());
         let shunned = shunned.filter_map(|id| self.obstacle(id, &traveller).filter(|it| !it.solid));
         let shunned = shunned.map(|it| it.shape.bounds(it.at)).collect();
@@ -210,6 +208,7 @@ impl World {
             let moves = mark.is_some_and(|id| self.velocity(id) != Vec2::ZERO) && horizon == HORIZON;
             Some((paths.find((&traveller, shunned), around, &Request { from, goal, moves, horizon })?, goal))
         });
+        self.exert(CELL_EFFORT * (paths.effort - effort) as usize);
         self.space.paths = paths;
         found
     }

@@ -74,8 +74,8 @@ impl World {
             return pairs;
         }
         moved.iter().for_each(|&id| self.surfaces_crossed(id, &mut pairs));
-        let (view, entities) = self.things.view_by_id::<(&Def, &Body, Option<&Motion>)>();
-        let (parts, space) = (|id| view.get(entities.get(id)?), &self.space.index);
+        let (view, records) = self.things.view_by_id::<(&Def, &Body, Option<&Motion>)>();
+        let (parts, space) = (|id| view.get(records.get(id)?.entity), &self.space.index);
         for id in moved.drain(..) {
             let Some((def, body, Some(motion))) = parts(id) else { continue };
             let (Some(listing), swept) = (body.listing, covered(def, body, Some(motion))) else { continue };

@@ -143,7 +143,8 @@ impl World {
     /// None of either sort can stop another, so their order does not matter.
     fn move_in_the_open(&mut self) -> Vec<ThingId> {
         let mut others = Vec::new();
-        let mut view = self.things.view::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
+        let (mut view, records) =
+            self.things.view_by_id::<(&mut Motion, &mut Body, &Def, Option<&mut Flight>)>();
         self.space.awake.retain(|&(id, entity)| {
             let Some((motion, body, def, flight)) = view.get_mut(entity) else { return false };
             if body.listing.is_none_or(|listing| listing.roles.solid) || motion.is_idle() {
@@ -162,6 +163,7 @@ impl World {
                 _ = flight.advance((trajectory.to - trajectory.from).length(), false, false)
             });
             body.at = trajectory.to;
+            records.get_mut(id).into_iter().for_each(|record| record.at = trajectory.to);
             motion.finish(trajectory);
             if motion.near.may_touch(swept) {
                 self.space.moved.push(id);
@@ -201,7 +203,8 @@ impl World {
             trip.hits.iter().copied().filter(|hit| !motion.against.contains(hit)).collect();
         let (covered, slot, moved) =
             (trip.trajectory.bounds(extent), (body.listing?, motion.room), trip.trajectory.to - from);
-        body.at = trip.trajectory.to;
+        let end = trip.trajectory.to;
+        body.at = end;
         motion.finish(trip.trajectory);
         motion.against = trip.hits;
         (motion.stuck, motion.restless) = (stuck, motion.restless || stuck || blocked);
@@ -212,6 +215,7 @@ impl World {
         if motion.near.may_touch(covered) || !slot.1.contains(covered) {
             self.space.moved.push(id);
         }
+        self.things.note_position(id, end);
         self.make_room(id, slot, covered, Vec2::ZERO);
         (arrived || ends || !blocked_by.is_empty()).then_some(Stop { id, arrived, blocked_by })
     }

@@ -63,7 +63,7 @@ impl World {
         }
         needs.sort_unstable();
 
-        self.take_effort();
+        self.space.paths.effort = 0;
         let (mut fresher, mut searched) = (PLANS_A_TICK.max(walkers / RATE as usize), FxHashSet::default());
         for (mut need, _, id) in needs {
             if need == Need::FresherPlan && fresher == 0 {
@@ -89,7 +89,6 @@ impl World {
             ended.extend((route.plan.lost && !errand.follow).then_some(id));
             roused.extend(steer((route, motion, body, def), mark).then_some(id));
         }
-        self.take_effort();
         roused.into_iter().for_each(|id| self.wake(id));
         ended.sort_unstable();
         for &id in &ended {
