@@ -4,8 +4,20 @@ use std::process::Stdio;
 
 use crate::harness::{Ended, Folder, THORNS};
 
-const COMMANDS: [&str; 11] =
-    ["play", "run", "test", "check", "new", "add", "replay", "render", "sweep", "editor", "completions"];
+const COMMANDS: [&str; 12] = [
+    "play",
+    "run",
+    "test",
+    "check",
+    "new",
+    "add",
+    "export",
+    "replay",
+    "render",
+    "sweep",
+    "editor",
+    "completions",
+];
 const PASSING: (&str, &str) = ("tests/a.lua", r#"scenario("counts", function() measure("n", 1) end)"#);
 
 #[test]

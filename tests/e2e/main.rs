@@ -4,6 +4,8 @@ mod calls;
 mod check;
 mod docs;
 mod editor;
+#[cfg(feature = "window")]
+mod export;
 mod harness;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -10,6 +10,7 @@ mod disk;
 mod documents;
 mod editor;
 mod exit;
+mod export;
 mod junit;
 mod new;
 mod output;
@@ -59,6 +60,7 @@ enum Command {
     Check(check::Check),
     New(new::New),
     Add(add::Add),
+    Export(export::Export),
     Replay(replay::Replay),
     Render(render::Render),
     Sweep(sweep::Sweep),
@@ -67,6 +69,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "window")]
+    if let Some(exit) = export::play_if_exported() {
+        return exit::code(exit);
+    }
     let Cli { root, command } = Cli::parse();
     exit::code(dispatch(&root, command.unwrap_or_else(|| Command::Play(play::Play::default()))))
 }
@@ -79,6 +85,7 @@ fn dispatch(root: &Root, command: Command) -> Exit {
         Command::Check(check) => check.run(root),
         Command::New(new) => new.run(root),
         Command::Add(add) => add.run(root),
+        Command::Export(export) => export.run(root),
         Command::Replay(replay) => replay.run(root),
         Command::Render(render) => render.run(root),
         Command::Sweep(sweep) => sweep.run(root),

@@ -9,7 +9,9 @@ Examples:
   trapline                         The same as `trapline play`
   trapline play forest --seed 7    Another level and seed
   trapline play --record bug.rec   Keep the session for `trapline replay`
+  trapline play --replay bug.rec   Scrub a tester's recording, and redo it with each edit
   trapline play --test poison      Watch a scenario
+  trapline play --game             As a player gets it
 
 Outside any project it plays the stock content built into the binary.";
 
@@ -28,6 +30,12 @@ pub struct Play {
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Open a recording on the timeline, at the player's last death
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "seed", "record", "load", "test"])]
+    replay: Option<PathBuf>,
+    /// Play without the workbench, as an export does
+    #[arg(long, conflicts_with_all = ["replay", "test"])]
+    game: bool,
     /// Show the scenario whose file or name contains FILTER
     #[arg(long, value_name = "FILTER", conflicts_with_all = ["level", "record", "load"])]
     test: Option<String>,
@@ -44,18 +52,13 @@ impl Play {
             // An unknown level is a wrong call, and needs no window to say so.
             self.start.game(&project)?;
         }
-        let Self { start, record, force, load, test } = self;
+        let Self { start, record, force, load, replay, game, test } = self;
         crate::output::prepare(named, &[(crate::output::Kind::Recording, record.as_deref())], force)?;
         let seed = start.seed();
-        trapline_window::play(trapline_window::Options {
-            root,
-            files,
-            level: start.level,
-            seed,
-            record,
-            load,
-            test,
-        })?;
+        let name = root.as_deref().map_or("Trapline".into(), crate::export::folder_name);
+        let options =
+            trapline_window::Options { root, files, level: start.level, seed, record, load, replay, test };
+        if game { trapline_window::play_game(options, &name) } else { trapline_window::play(options) }?;
         Ok(crate::exit::Verdict::Fine)
     }
 

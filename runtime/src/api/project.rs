@@ -96,6 +96,11 @@ impl Project {
         &self.0.files
     }
 
+    /// Those of its [`files`](Self::files) that it needs to play: all TOML and Lua, and what they name.
+    pub fn used_files(&self) -> Files {
+        self.0.used.clone()
+    }
+
     /// The problems that did not stop it from loading.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings

@@ -2,11 +2,16 @@ use trapline::ThingId;
 
 use crate::command::Command;
 use crate::quit::Quitting;
+use crate::session::Session;
 use crate::view::{Camera, Canvas, Pictures};
 
 /// What is open, chosen and typed in the window. None of it reaches the game.
 #[derive(Default)]
 pub struct Desk {
+    /// Whether the window is a player's, with no workbench.
+    pub is_game: bool,
+    /// Whether that shows its title, with the level as a mere backdrop.
+    pub is_on_title: bool,
     pub palette: bool,
     pub inspector: bool,
     pub log: bool,
@@ -29,6 +34,33 @@ pub struct Desk {
     pub pictures: Pictures,
     /// What buttons have asked for in this frame.
     pub commands: Vec<Command>,
+    /// The session's counts of games, versions and alarms when it last caught up.
+    seen: [u64; 3],
+}
+
+impl Desk {
+    /// Lets go of what a new game or a reload has taken away.
+    pub fn catch_up(&mut self, session: &Session) {
+        let [games, versions, alarms] = &mut self.seen;
+        let moved = |seen: &mut u64, now: u64| std::mem::replace(seen, now) != now;
+        if moved(games, session.games) {
+            (self.selected, self.carried) = (None, None);
+            self.camera.reset();
+        }
+        if moved(versions, session.versions) {
+            self.pictures = Pictures::default();
+            self.canvas.sweep();
+            self.problems = false;
+            let defined = |brush: &Brush| {
+                session.project().is_some_and(|all| match brush {
+                    Brush::Thing(name) => all.things().any(|def| def.name == name.as_str()),
+                    Brush::Tile(name) => all.tiles().any(|tile| tile == name),
+                })
+            };
+            self.brush = self.brush.take().filter(defined);
+        }
+        self.problems |= moved(alarms, session.trouble.alarms);
+    }
 }
 
 /// What a click in the world puts there, by name.

@@ -17,6 +17,8 @@ pub struct Options {
     pub record: Option<PathBuf>,
     /// A saved world to go on from.
     pub load: Option<PathBuf>,
+    /// A recording to scrub and redo, in place of a level.
+    pub replay: Option<PathBuf>,
     /// Shows the scenarios whose file or name contains this, in place of a level.
     pub test: Option<String>,
 }

@@ -2,7 +2,7 @@ use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui};
 use trapline::{Action, TICKS_PER_SECOND, Vec2};
 
 use crate::command::{self, Command};
-use crate::desk::{Brush, Desk, Naming};
+use crate::desk::{Desk, Naming};
 use crate::session::Session;
 use crate::session::keep::BUILT_IN;
 use crate::session::run::Run;
@@ -12,20 +12,18 @@ use crate::{panels, quit, theme, view};
 pub struct Workbench {
     pub session: Session,
     pub desk: Desk,
-    /// The session's counts of games, versions and alarms when the desk last caught up.
-    seen: [u64; 3],
 }
 
 impl Workbench {
     pub fn new(session: Session) -> Self {
-        Self { session, desk: Desk::default(), seen: [0; 3] }
+        Self { session, desk: Desk::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let seconds = f64::from(ui.input(|input| input.stable_dt));
         self.read_keys(ui.ctx());
         self.session.advance(seconds);
-        self.catch_up();
+        self.desk.catch_up(&self.session);
         self.lay_out(ui, seconds);
 
         let asked = std::mem::take(&mut self.desk.commands);
@@ -95,28 +93,6 @@ impl Workbench {
                 self.carry_out(command, ctx);
             }
         }
-    }
-
-    fn catch_up(&mut self) {
-        let Self { session, desk, seen: [games, versions, alarms] } = self;
-        let moved = |seen: &mut u64, now: u64| std::mem::replace(seen, now) != now;
-        if moved(games, session.games) {
-            (desk.selected, desk.carried) = (None, None);
-            desk.camera.reset();
-        }
-        if moved(versions, session.versions) {
-            desk.pictures = view::Pictures::default();
-            desk.canvas.sweep();
-            desk.problems = false;
-            let defined = |brush: &Brush| {
-                session.project().is_some_and(|all| match brush {
-                    Brush::Thing(name) => all.things().any(|def| def.name == name.as_str()),
-                    Brush::Tile(name) => all.tiles().any(|tile| tile == name),
-                })
-            };
-            desk.brush = desk.brush.take().filter(defined);
-        }
-        desk.problems |= moved(alarms, session.trouble.alarms);
     }
 
     fn carry_out(&mut self, command: Command, ctx: &Context) {

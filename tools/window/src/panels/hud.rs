@@ -13,10 +13,7 @@ const LISTED: usize = 8;
 
 /// The player's health, statuses and resources.
 pub fn hud(ui: &mut Ui, session: &Session, desk: &Desk) {
-    let Some(game) = session.stage.game() else { return };
-    let player =
-        game.player().or(session.death().map(|death| death.thing)).and_then(|player| game.thing(player));
-    if let Some(player) = player {
+    if let Some(player) = session.hero() {
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -35,7 +32,7 @@ pub fn hud(ui: &mut Ui, session: &Session, desk: &Desk) {
                 pair(ui, dim(name.as_str()), number(held));
             }
         });
-    } else if session.stage.run().is_some() && session.death().is_none() {
+    } else if !desk.is_game && session.stage.run().is_some() && session.death().is_none() {
         theme::card().show(ui, |ui| ui.weak("Nothing here is tagged `player`. Drag to look around."));
     }
     if desk.outlines {

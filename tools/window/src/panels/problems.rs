@@ -36,7 +36,10 @@ pub fn waiting(ui: &mut Ui, screen: Rect, session: &Session) {
     theme::dialog().show(ui, |ui| {
         ui.set_width((screen.width() - 46.0).min(820.0));
         ui.label(RichText::new(format!("The project has {tally}")).heading().color(color));
-        ui.weak("The game starts as soon as you save files that load.");
+        ui.weak(match session.folder {
+            Some(_) => "The game starts as soon as you save files that load.",
+            None => "Take out any pack that you have added, or get a fresh copy of the game.",
+        });
         ui.add_space(6.0);
         list(ui, &session.trouble, screen.height() - 140.0);
     });

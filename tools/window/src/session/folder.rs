@@ -11,7 +11,7 @@ pub struct Shelf {
 pub const SAVES: Shelf = Shelf { folder: "saves", extension: "save" };
 pub const RECORDINGS: Shelf = Shelf { folder: "recordings", extension: "rec" };
 
-/// The project on disk. Paths are from its root.
+/// The project on disk, or a game's own folder for saves. Paths are from its root.
 pub struct Folder(pub PathBuf);
 
 impl Folder {
@@ -51,8 +51,10 @@ impl Folder {
         })
     }
 
-    pub fn replace(&self, file: &str, text: &str) -> Result<(), String> {
-        trapline::write_file(self.path(file), text).map_err(|error| cannot_write(file, &error))
+    pub fn replace(&self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
+        let path = self.path(file);
+        let written = fs::create_dir_all(path.parent().unwrap_or(&path));
+        written.and_then(|()| trapline::write_file(&path, bytes)).map_err(|error| cannot_write(file, &error))
     }
 }
 
@@ -62,7 +64,7 @@ pub fn test_file(name: &str) -> String {
 }
 
 /// `name` as part of a file's name: its words in lower case, joined by underscores.
-fn stem(name: &str) -> String {
+pub fn stem(name: &str) -> String {
     let words: Vec<&str> =
         name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "play".into() } else { words.join("_").to_lowercase().chars().take(60).collect() }

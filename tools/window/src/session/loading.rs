@@ -30,6 +30,7 @@ impl Session {
             versions: 0,
             folder: options.root.clone().map(Folder),
             project: None,
+            is_behind: false,
             hero: None,
             watcher: None,
             // The first frame writes it.
@@ -76,18 +77,21 @@ impl Session {
     /// Reads the files now, whatever the watcher has seen.
     pub fn reload(&mut self) {
         let files = self.files();
-        let is_same = self.project.as_ref().is_some_and(|project| *project.files() == files);
-        if is_same && self.stage.run().is_some() {
+        if self.has(&files) && self.stage.run().is_some() {
             self.notices.good("The game has the newest files already");
         }
         self.take_in(files);
+    }
+
+    fn has(&self, files: &Files) -> bool {
+        !self.is_behind && self.project.as_ref().is_some_and(|project| project.files() == files)
     }
 
     /// Goes over to `files`, or plays on and shows why not.
     pub fn take_in(&mut self, files: Files) {
         let changed =
             self.project.as_ref().map(|project| changed(project.files(), &files)).unwrap_or_default();
-        let is_same = self.project.as_ref().is_some_and(|project| *project.files() == files);
+        let is_same = self.has(&files);
         let (taken, notice) = match &mut self.stage {
             // "Save to level" has reloaded already.
             Stage::Play(_) if is_same && self.trouble.refused.is_empty() => return,
@@ -118,10 +122,14 @@ impl Session {
     pub(super) fn adopt(&mut self) {
         self.project = self.stage.game().map(|game| game.project().clone());
         self.trouble.accept(self.project.as_ref().map_or(&[], Project::warnings));
+        self.is_behind = false;
         self.versions += 1;
     }
 
     fn begin(&mut self, files: Files) -> Result<(), Refusal> {
+        if let Some(path) = self.options.replay.clone() {
+            return self.open_replay(&path, files);
+        }
         let Options { level, seed, load, test, .. } = &self.options;
         let stage = if let Some(filter) = test {
             let like = if let Stage::Test(showing) = &self.stage { Some(showing.scenario()) } else { None };
@@ -140,7 +148,7 @@ impl Session {
         Ok(())
     }
 
-    fn started(&mut self) {
+    pub(super) fn started(&mut self) {
         self.games += 1;
         self.hero = None;
         self.clock.pace = Pace::Running;
@@ -150,7 +158,7 @@ impl Session {
     }
 
     /// Puts `game` in place of the one in play. It takes over the unsaved changes, and `arrange` finds them their things.
-    pub(super) fn replace_game(&mut self, game: Game, arrange: impl FnOnce(&mut Run) -> Result<(), String>) {
+    pub fn replace_game(&mut self, game: Game, arrange: impl FnOnce(&mut Run) -> Result<(), String>) {
         let mut run = Run::new(game);
         run.edits = Edits::inherit(self.unsaved());
         self.stage = Stage::Play(run.into());
@@ -175,6 +183,11 @@ impl Session {
                 self.clock.pace = Pace::Running;
             }
         }
+    }
+
+    /// Starts on the level that the window opened on.
+    pub fn start_over(&mut self) {
+        self.start(self.options.level.clone().as_deref());
     }
 
     pub fn start(&mut self, level: Option<&str>) {

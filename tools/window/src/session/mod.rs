@@ -13,13 +13,14 @@ mod loading;
 pub mod notices;
 mod paint_list;
 mod place_list;
+mod replay;
 pub mod run;
 pub mod showing;
 pub mod stage;
 mod text_map;
 pub mod trouble;
 
-use trapline::{Action, Project, ThingId, Vec2, Watcher};
+use trapline::{Action, Project, Thing, ThingId, Vec2, Watcher};
 
 use self::clock::{Clock, Pace};
 use self::folder::Folder;
@@ -47,6 +48,8 @@ pub struct Session {
     pub folder: Option<Folder>,
     /// The newest content that loaded. A tick in the past may have an older one.
     project: Option<Project>,
+    /// Whether the game is a recording of older content than that.
+    is_behind: bool,
     /// The last player, living or not.
     hero: Option<ThingId>,
     options: Options,
@@ -116,7 +119,7 @@ impl Session {
 
     /// The designer has gone to another window. The seconds that a redo wants must not run out meanwhile.
     pub fn look_away(&mut self) {
-        if self.redo_on_save && self.stage.at_end() {
+        if self.redo_on_save && (self.stage.at_end() || self.stage.run().is_some_and(|run| run.is_replay)) {
             self.hold();
         }
     }
@@ -183,6 +186,12 @@ impl Session {
         let thing = self.hero.filter(|_| self.stage.game().is_some_and(|game| game.player().is_none()))?;
         let (tick, killer) = self.journal.death(thing, self.stage.tick())?;
         Some(Death { thing, tick, killer })
+    }
+
+    /// The player, or else its body.
+    pub fn hero(&self) -> Option<Thing<'_>> {
+        let game = self.stage.game()?;
+        game.thing(game.player().or(self.death().map(|death| death.thing))?)
     }
 
     pub fn project(&self) -> Option<&Project> {

@@ -23,6 +23,11 @@ impl Notices {
         self.add(Notice { tone: Tone::Good, text: text.to_string(), seconds_left: 4.0 });
     }
 
+    /// Good news that takes time to read.
+    pub fn lasting(&mut self, text: impl ToString) {
+        self.add(Notice { tone: Tone::Good, text: text.to_string(), seconds_left: 12.0 });
+    }
+
     pub fn bad(&mut self, text: impl ToString) {
         self.add(Notice { tone: Tone::Bad, text: text.to_string(), seconds_left: 8.0 });
     }

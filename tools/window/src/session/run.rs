@@ -9,6 +9,8 @@ pub const REDO_SECONDS: u32 = 10;
 /// One game from its start, with its past.
 pub struct Run {
     pub timeline: Timeline,
+    /// Whether it is an opened recording that nobody has played on from.
+    pub is_replay: bool,
     /// Where a redo starts.
     pub mark: Option<u64>,
     /// The last redo, until it is put away or its ticks are dropped.
@@ -27,10 +29,16 @@ pub struct Run {
 
 impl Run {
     pub fn new(game: Game) -> Self {
+        let held = (game.tick() == 0).then_some(Vec2::ZERO);
+        Self { held, is_replay: false, ..Self::replaying(Timeline::new(game)) }
+    }
+
+    pub fn replaying(timeline: Timeline) -> Self {
         Self {
-            player: game.player(),
-            held: (game.tick() == 0).then_some(Vec2::ZERO),
-            timeline: Timeline::new(game),
+            player: timeline.game().player(),
+            held: None,
+            timeline,
+            is_replay: true,
             mark: None,
             redo: None,
             edits: Edits::default(),
@@ -68,6 +76,7 @@ impl Run {
 
     fn forget_future(&mut self, twins: &[Change]) {
         let now = self.game().tick();
+        self.is_replay = false;
         let later = self.edits.later(now);
         self.edits.forget_after(now);
         self.saved.retain(|(tick, _)| *tick <= now);
@@ -90,6 +99,7 @@ impl Run {
             self.timeline.step();
             return Ok(());
         }
+        self.is_replay = false;
         let player = self.game().player();
         if player != self.player {
             (self.player, self.held) = (player, Some(Vec2::ZERO));
@@ -124,7 +134,12 @@ impl Run {
         let (start, end) = self.timeline.span().into_inner();
         // From before a "Save to level", what was placed would come twice: by hand and from the file.
         let earliest = self.saved.last().map_or(0, |(tick, _)| tick + 1);
-        self.mark.unwrap_or(end.saturating_sub(ticks(REDO_SECONDS))).max(earliest).clamp(start, end)
+        // A tester plays on after what they report, so in a recording the tick that shows is what matters.
+        let subject = if self.is_replay { self.game().tick() } else { end };
+        let again =
+            self.redo.as_ref().map(|redo| redo.from).filter(|&from| self.is_replay && from <= subject);
+        let usual = subject.saturating_sub(ticks(REDO_SECONDS));
+        self.mark.or(again).unwrap_or(usual).max(earliest).clamp(start, end)
     }
 
     /// Plays the last stretch again with `files`, and ends at its last tick.

@@ -42,6 +42,10 @@ impl Stage {
         }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.span().start() < self.span().end()
+    }
+
     pub fn at_end(&self) -> bool {
         self.tick() == *self.span().end()
     }

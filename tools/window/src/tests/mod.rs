@@ -3,6 +3,8 @@ mod camera;
 mod level_file;
 mod panels;
 mod play;
+mod replay;
+mod shell;
 mod time_travel;
 mod unsaved;
 
@@ -116,7 +118,7 @@ impl Sandbox {
 
     fn options(&self) -> Options {
         let (root, files) = (Some(self.0.path().into()), Files::read_with_tests(self.0.path()));
-        Options { root, files, level: None, seed: 1, record: None, load: None, test: None }
+        Options { root, files, level: None, seed: 1, record: None, load: None, replay: None, test: None }
     }
 
     fn open(&self) -> Session {

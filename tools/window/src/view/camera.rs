@@ -12,10 +12,15 @@ const GLIDE: f64 = 12.0;
 /// How far the subject may stand from the middle, as a share of the way to the edge, where the cards are.
 const LEASH: Vec2 = Vec2::new(0.7, 0.55);
 
+/// The tiles that a game without the workbench shows at least, as the workbench does at first.
+const GAME_VIEW: Vec2 = Vec2::new(24.0, 13.5);
+
 /// What the window looks at.
 #[derive(Debug)]
 pub struct Camera {
     zoom: usize,
+    /// Pixels across a tile, in place of the zoom's.
+    fitted: Option<f64>,
     /// The part of a notch that the wheel has turned.
     wheel: f32,
     /// Unset until it has first been aimed.
@@ -28,13 +33,20 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { zoom: USUAL_ZOOM, wheel: 0.0, aim: None, lag: Vec2::ZERO, following: true }
+        Self { zoom: USUAL_ZOOM, fitted: None, wheel: 0.0, aim: None, lag: Vec2::ZERO, following: true }
     }
 }
 
 impl Camera {
     pub fn zoom(&mut self, by: isize) {
         self.zoom = self.zoom.saturating_add_signed(by).min(ZOOMS.len() - 1);
+    }
+
+    /// Shows as much of the world in any size of window, and a level smaller than that as large as fits.
+    pub fn fit(&mut self, pixels: egui::Vec2, level: Option<Rect>, tile_size: f64) {
+        let fitting = |tiles: Vec2| (f64::from(pixels.x) / tiles.x).min(f64::from(pixels.y) / tiles.y);
+        let whole = level.map_or(0.0, |level| fitting(level.size() / tile_size));
+        self.fitted = Some(fitting(GAME_VIEW).max(whole).floor().max(1.0));
     }
 
     pub fn roll(&mut self, notches: f32) {
@@ -95,7 +107,8 @@ impl Camera {
     }
 
     pub fn lens(&self, screen: egui::Rect, pixels_per_point: f32, tile_size: f64, shake: Vec2) -> Lens {
-        let scale = ZOOMS[self.zoom] * f64::from(pixels_per_point).round().max(1.0) / tile_size;
+        let zoomed = ZOOMS[self.zoom] * f64::from(pixels_per_point).round().max(1.0);
+        let scale = self.fitted.unwrap_or(zoomed) / tile_size;
         Lens::new(screen, pixels_per_point, self.centre() + shake, scale)
     }
 }

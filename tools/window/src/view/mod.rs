@@ -8,7 +8,7 @@ mod pointer;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
-use eframe::egui::{Color32, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{Color32, Painter, Response, Role, Sense, Ui, WidgetInfo};
 pub use overlays::LEGEND;
 pub use pictures::Pictures;
 use trapline::Vec2;
@@ -18,24 +18,10 @@ use crate::session::{Session, emits};
 
 /// Fills `ui` with the game, and lets the pointer work on it.
 pub fn world(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) {
+    let Some((response, painter, lens)) = scene(ui, session, desk, seconds) else { return };
     let Some(game) = session.stage.game() else { return };
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
-
-    let (screen, density, tile_size) = (response.rect, ui.pixels_per_point(), game.tile_size());
-    let player = game.player().or(session.death().map(|death| death.thing)).and_then(|id| game.thing(id));
-    // A scenario may have no player.
-    let subject = player.or_else(|| game.things().next().filter(|_| game.level().is_none()));
-    let steady = desk.camera.lens(screen, density, tile_size, Vec2::ZERO);
-    desk.camera.follow(subject.map(|thing| thing.position()), game.bounds(), &steady, tile_size, seconds);
-    let lens = desk.camera.lens(screen, density, tile_size, emits::shake(&session.stage));
-
-    desk.canvas.paint(&painter, &lens, &game.scene(lens.view()).draws, Color32::WHITE);
     if let Some(ghost) = session.stage.run().and_then(|run| run.ghost()) {
-        overlays::ghost(&painter, &lens, &mut desk.canvas, ghost, player.map(|player| player.position()));
-    }
-    if session.death().is_some() {
-        painter.rect_filled(screen, 0, Color32::from_rgba_unmultiplied(36, 4, 8, 120));
+        overlays::ghost(&painter, &lens, &mut desk.canvas, ghost, session.hero().map(|hero| hero.position()));
     }
     if desk.outlines {
         overlays::outlines(&painter, &lens, game);
@@ -47,4 +33,30 @@ pub fn world(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) 
         overlays::selection(&painter, &lens, &thing);
     }
     pointer::handle(&response, &painter, &lens, session, desk);
+}
+
+/// Fills `ui` with the game as a player sees it.
+pub fn game(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) {
+    let Some(game) = session.stage.game() else { return };
+    desk.camera.fit(ui.available_size() * ui.pixels_per_point(), game.bounds(), game.tile_size());
+    scene(ui, session, desk, seconds);
+}
+
+fn scene(ui: &mut Ui, session: &Session, desk: &mut Desk, seconds: f64) -> Option<(Response, Painter, Lens)> {
+    let game = session.stage.game()?;
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
+
+    let (screen, density, tile_size) = (response.rect, ui.pixels_per_point(), game.tile_size());
+    // A scenario may have no player.
+    let subject = session.hero().or_else(|| game.things().next().filter(|_| game.level().is_none()));
+    let steady = desk.camera.lens(screen, density, tile_size, Vec2::ZERO);
+    desk.camera.follow(subject.map(|thing| thing.position()), game.bounds(), &steady, tile_size, seconds);
+    let lens = desk.camera.lens(screen, density, tile_size, emits::shake(&session.stage));
+
+    desk.canvas.paint(&painter, &lens, &game.scene(lens.view()).draws, Color32::WHITE);
+    if session.death().is_some() {
+        painter.rect_filled(screen, 0, Color32::from_rgba_unmultiplied(36, 4, 8, 120));
+    }
+    Some((response, painter, lens))
 }
