@@ -72,20 +72,20 @@ mod vocabulary;
 mod watch;
 
 pub use api::{
-    Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, SequenceInfo, Setup, Snapshot,
-    StatInfo, StatusInfo, Thing, VerbCall,
+    ActionInfo, Definition, Error, Extensions, Game, ModifierInfo, Placed, Project, SequenceInfo, Setup,
+    Snapshot, Sound, StatInfo, StatusInfo, Thing, VerbCall,
 };
 pub use base::{
     FunctionCost, Name, Origin, Profile, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits,
     printable,
 };
-pub use content::{Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
+pub use content::{Audio, Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
 pub use disk::{real_path, write_file, write_new_file};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
-pub use scene::{Draw, Scene};
-pub use sim::{Event, EventKind, Skip};
+pub use scene::{Align, Button, Draw, Overlay, Scene};
+pub use sim::{Event, EventKind, Screen, Skip};
 pub use timeline::{Difference, Fidelity, Recording, Redo, Sample, Timeline};
-pub use vocabulary::{Action, Color, lua_stubs};
+pub use vocabulary::{Action, Color, KEY_NAMES, lua_stubs};
 pub use watch::{WatchError, Watcher};
 
 #[cfg(doctest)]

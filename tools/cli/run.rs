@@ -3,7 +3,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use trapline::{Event, EventKind, Files, Game, Problems, Project, TICKS_PER_SECOND, Timeline, Watcher};
+use trapline::{
+    Event, EventKind, Files, Game, Problems, Project, TICKS_PER_SECOND, Timeline, Watcher, printable,
+};
 
 use crate::console::{self, Console};
 use crate::disk;
@@ -20,7 +22,7 @@ Examples:
   trapline run --ticks 600 --save half.save       Stop here...
   trapline run --ticks 600 --load half.save       ...and go on later
 
-Exits with 1 if a script failed.";
+It ends early at a screen, which waits for a choice. Exits with 1 if a script failed.";
 
 /// Run a level without a window and print its events
 #[derive(clap::Args)]
@@ -77,6 +79,7 @@ impl Run {
         let mut printed = session.print_events(&mut console);
         while Some(ticks) != self.ticks
             && printed.is_ok()
+            && session.game().screen().is_none()
             && !SIGNALLED.load(Ordering::Relaxed)
             && (outlasts_reader || !console.is_closed())
         {
@@ -101,6 +104,12 @@ impl Run {
             disk::write(path, timeline.recording().to_bytes())?;
         }
         printed.and_then(|()| console.flush())?;
+        if let Some(screen) = session.game().screen() {
+            let (tick, title) = (session.game().tick(), printable(&screen.title));
+            console::aside(format_args!(
+                "The run ends at tick {tick}, where the screen \"{title}\" waits for a choice"
+            ));
+        }
         if self.profile {
             console::profile(&session.game().profile());
         }

@@ -6,7 +6,7 @@ use crate::exit::wrong_call;
 
 #[derive(clap::Args, Default)]
 pub struct Start {
-    /// The level [default: main, or the only level]
+    /// The level [default: the `start` of [game], main, or the only level]
     pub level: Option<String>,
     /// The seed of all randomness [default: 1]
     #[arg(long, value_name = "S")]

@@ -1,7 +1,8 @@
+use crate::base::unknown;
 use crate::content::Content;
 use crate::sim::{Command, Reply};
 use crate::vocabulary::{Destination, Spot, Verb, scalar};
-use crate::{Action, Error, Game, ThingId, Value, Vec2};
+use crate::{Action, Error, Game, Name, ThingId, Value, Vec2};
 
 impl Game {
     /// Does one thing to the world, at once.
@@ -53,6 +54,13 @@ pub(crate) fn command_for(action: Action, content: &Content) -> Result<Command, 
         Action::Revive { thing } => Command::on(thing, Verb::Revive {}),
         Action::Verb { target, entry } => Command::Entry { entry: content.entry(&entry)?, target },
         Action::SetTile { column, row, name } => in_world(Verb::SetTile { column, row, name }),
+        Action::Act { thing, name } => {
+            let known = || content.actions.keys().map(Name::as_str);
+            content.actions.get(&name).ok_or_else(|| unknown("action", &name, known()))?;
+            Command::on(thing, Verb::Act { name })
+        }
+        Action::Aim { thing, at } => Command::on(thing, Verb::Aim { at: at.map(point).transpose()? }),
+        Action::Choose { name } => in_world(Verb::Choose { name }),
         Action::RearmAll => in_world(Verb::RearmAll {}),
         Action::LoadLevel { name } => in_world(Verb::LoadLevel { name }),
     })

@@ -6,8 +6,8 @@ use crate::script::Vm;
 use crate::sim::rules::levels;
 use crate::sim::{Owner, Scripts, Sim};
 use crate::{
-    Error, Event, EventKind, Files, Name, Problems, Profile, Project, Rect, Scene, Thing, ThingId, Tile,
-    Value, Vec2,
+    Error, Event, EventKind, Files, Name, Overlay, Problems, Profile, Project, Rect, Scene, Screen, Thing,
+    ThingId, Tile, Value, Vec2,
 };
 
 /// How a [`Game`] begins.
@@ -33,7 +33,7 @@ enum Start {
 }
 
 impl Setup {
-    /// On the level `main`, or the only level, with the seed 1.
+    /// On the `start` of `[game]`, or else the level `main` or the only level, with the seed 1.
     pub fn new() -> Self {
         Self { level: Start::Default, seed: 1 }
     }
@@ -114,6 +114,7 @@ impl Game {
     pub(crate) fn over(sim: &Sim) -> &Self;
 
     /// Runs one tick. It costs what moves or is due, however much else there is.
+    /// While a [screen](Self::screen) shows, it changes nothing.
     ///
     /// # Panics
     /// From within a host's Lua function or verb.
@@ -273,6 +274,16 @@ impl Game {
     /// What to draw for the part of the world in `view`. It costs what is in view.
     pub fn scene(&self, view: Rect) -> Scene {
         Scene::of(&self.0.world, view)
+    }
+
+    /// What to draw over that: the HUD and the screen, for a picture of `size` pixels.
+    pub fn overlay(&self, size: impl Into<Vec2>) -> Overlay {
+        Overlay::of(&self.0.world, size.into())
+    }
+
+    /// The screen that holds the game until [`Action::Choose`](crate::Action::Choose) answers it.
+    pub fn screen(&self) -> Option<Screen> {
+        self.0.world.screen().cloned()
     }
 }
 

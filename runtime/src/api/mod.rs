@@ -6,6 +6,7 @@ mod extensions;
 mod game;
 mod project;
 mod save;
+mod sound;
 mod thing;
 
 pub(crate) use action::command_for;
@@ -15,4 +16,5 @@ pub use game::{Game, Setup};
 pub use project::{Definition, Project};
 pub use save::Snapshot;
 pub(crate) use save::{read_file, write_file};
-pub use thing::{ModifierInfo, Placed, SequenceInfo, StatInfo, StatusInfo, Thing};
+pub use sound::Sound;
+pub use thing::{ActionInfo, ModifierInfo, Placed, SequenceInfo, StatInfo, StatusInfo, Thing};

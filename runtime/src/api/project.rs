@@ -106,6 +106,11 @@ impl Project {
         &self.0.warnings
     }
 
+    /// The `title` of its `[game]`.
+    pub fn title(&self) -> Option<&str> {
+        self.0.game.title.as_deref()
+    }
+
     /// The names of its levels, in order.
     pub fn levels(&self) -> impl Iterator<Item = &str> {
         self.0.levels.keys().map(Name::as_str)
@@ -140,9 +145,10 @@ impl Project {
         Scene::preview(&self.0, name)
     }
 
-    /// The level of that name; or else `main`, or the only one.
+    /// The level of that name; or else the `start` of `[game]`, `main`, or the only one.
     pub(crate) fn pick_level(&self, name: Option<&str>) -> Result<Name, Error> {
         let levels = &self.0.levels;
+        let name = name.or(self.0.game.start.as_deref());
         let only = levels.keys().next().filter(|_| name.is_none() && levels.len() == 1);
         let found = levels.get(name.unwrap_or("main")).map(|level| &level.name).or(only);
         found.cloned().ok_or_else(|| {
@@ -152,7 +158,7 @@ impl Project {
                 }
                 Some(name) => unknown("level", name, self.levels()),
                 None => format!(
-                    "there is no level `main`; name one of `{}`",
+                    "there is no level `main`; name one of `{}`, or set `start` in a [game]",
                     self.levels().collect::<Vec<_>>().join("`, `")
                 ),
             })

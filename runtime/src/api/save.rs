@@ -69,6 +69,7 @@ impl Game {
     fn load_save(&mut self, save: &Save) -> Result<(), Error> {
         let project = self.project().clone();
         let contents = save.contents.iter().map(|(version, files)| {
+            let files = &files.with_audio_of(project.files());
             if *files == project.0.used {
                 return (*version, project.0.clone());
             }

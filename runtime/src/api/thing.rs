@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use crate::base::time::seconds;
 use crate::content::ThingDef;
+use crate::sim::rules::actions;
 use crate::sim::{Owner, Sim, StatusRef, Waiting};
 use crate::vocabulary::Modifier;
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
@@ -41,12 +42,35 @@ pub struct StatusInfo {
     pub stacks: u32,
     /// The colour that it gives its owner.
     pub tint: Option<Color>,
+    /// Whether it is to be left out of the list that a player sees.
+    pub hidden: bool,
     /// What applied it.
     pub source: Option<ThingId>,
     /// The line that applied it.
     pub origin: Option<Origin>,
     /// A copy of its Lua `state`.
     pub state: Value,
+}
+
+/// One of a thing's `actions`.
+///
+/// Send [`Action::Act`](crate::Action::Act) when one of its keys is pressed. With `while_held`, send it
+/// again before each tick in which the key is down and there is no `refusal`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionInfo {
+    /// Its definition.
+    pub name: Name,
+    /// Each is one of [`KEY_NAMES`](crate::KEY_NAMES).
+    pub keys: Vec<Name>,
+    /// Whether it repeats.
+    pub while_held: bool,
+    /// Its whole cooldown, in seconds.
+    pub cooldown: f64,
+    /// The seconds that are left of that.
+    pub remaining: f64,
+    /// Why it would be refused now: `blocked`, `cooldown` or `cost`.
+    pub refusal: Option<Name>,
 }
 
 /// One stat, with the reasons for its value.
@@ -153,6 +177,32 @@ impl<'a> Thing<'a> {
     /// Degrees clockwise from right.
     pub fn facing(&self) -> f64 {
         self.sim.world.facing(self.id)
+    }
+
+    /// The point that it aims at.
+    pub fn aim(&self) -> Option<Vec2> {
+        self.sim.world.aim(self.id)
+    }
+
+    /// Its `actions`, in the order in which they are written.
+    pub fn actions(&self) -> Vec<ActionInfo> {
+        let describe = |name: &Name| {
+            let def = self.sim.world.action_def(self.id, name)?;
+            Some(ActionInfo {
+                name: name.clone(),
+                keys: def.keys.clone(),
+                while_held: def.while_held,
+                cooldown: seconds(def.cooldown),
+                remaining: seconds(self.sim.world.cooldown_left(self.id, name)),
+                refusal: actions::refusal(self.sim, self.id, name, def).map(Name::from),
+            })
+        };
+        self.def().actions.iter().filter_map(describe).collect()
+    }
+
+    /// Whether its health is to be shown by a bar that the game has not asked for.
+    pub fn health_bar(&self) -> bool {
+        self.def().health_bar
     }
 
     /// Its health, if it has any to lose.
@@ -330,6 +380,7 @@ impl<'a> Thing<'a> {
                 power: status.power,
                 stacks: status.stacks,
                 tint: status.def.as_ref().and_then(|def| def.tint),
+                hidden: status.def.as_ref().is_some_and(|def| def.hidden),
                 source: status.source,
                 origin: status.origin.clone(),
                 state,

@@ -2,7 +2,7 @@
 
 /// Bytes in one TOML or Lua file.
 pub const TEXT_FILE_BYTES: usize = 8 << 20;
-/// Bytes in one image or Tiled file.
+/// Bytes in one image, sound or Tiled file.
 pub const ASSET_FILE_BYTES: usize = 32 << 20;
 /// Bytes in a name or a tag.
 pub const NAME_BYTES: usize = 1000;
@@ -48,6 +48,16 @@ pub const TIMERS_OF_ONE: usize = 10_000;
 pub const TIMER_DATA_BYTES: usize = 128 << 20;
 /// Popups that show at once.
 pub const POPUPS: usize = 10_000;
+/// Labels and bars in the HUD at once.
+pub const HUD_ITEMS: usize = 1000;
+/// Screens that wait to be answered.
+pub const SCREENS: usize = 100;
+/// Choices on one screen.
+pub const CHOICES: usize = 100;
+/// Bytes of text that a popup, the HUD or a screen is given.
+pub const SHOWN_BYTES: usize = 10_000;
+/// A thing's `scale`, and a sound's `volume` and `pitch`.
+pub const FACTOR: f64 = 100.0;
 /// Units from the origin, along either axis.
 pub const COORDINATE: f64 = 1e6;
 /// Units across a body, a zone or an area.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::audio::is_audio;
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
 use super::{Content, Files, Image, Script, ScriptReader, paths};
@@ -55,7 +56,9 @@ impl Reader<'_> {
             }
             None => paths::find(files, folder, typed)?,
         };
-        files.checked(&path).map_err(|_| Fault::Told)?;
+        // Sound files may lie about unused, so nothing has been said of them yet.
+        let fault = |cause| if is_audio(&path) { format!("`{path}`: {cause}").into() } else { Fault::Told };
+        files.checked(&path).map_err(fault)?;
         self.assets.opened.insert(path.clone());
         Ok(path)
     }

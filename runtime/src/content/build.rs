@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::assets::Assets;
+use super::audio::is_audio;
 use super::document::Document;
 use super::index::Index;
-use super::keys::{effect, entry, level, placement, popup, sprite, status, thing, tile};
+use super::keys::{action, effect, entry, game, level, placement, popup, sound, sprite, status, thing, tile};
 use super::labels::{self, Owner};
 use super::node::Node;
 use super::problems::in_order;
@@ -57,6 +58,9 @@ impl Content {
         let things = thing::read_all(&mut reader, &index);
         let statuses = status::read_all(&mut reader, &index);
         let effects = effect::read_all(&mut reader, &index);
+        let actions = action::read_all(&mut reader, &index, &sprites);
+        reader.sounds = sound::read_all(&mut reader, &index);
+        let game = game::read(&mut reader, &index);
         let popups = popup::read_all(&mut reader, &index);
         reader.tiles = tile::read_all(&mut reader, &index);
         let levels = level::read_all(&mut reader, &index, &things);
@@ -67,6 +71,7 @@ impl Content {
             Owner::all(Section::Thing, &things, |def| (&def.script, &def.params)),
             Owner::all(Section::Status, &statuses, |def| (&def.script, &def.params)),
             Owner::all(Section::Effect, &effects, |def| (&def.script, &def.params)),
+            Owner::all(Section::Action, &actions, |def| (&def.effect.script, &def.effect.params)),
         ];
         scripts::check(&mut reader, &things);
         let labels = labels::check(&mut reader, &index, &owners.concat());
@@ -75,6 +80,7 @@ impl Content {
             report: Report { errors, warnings, lacks_verb, .. },
             assets: Assets { scripts, images, opened, .. },
             tiles,
+            sounds,
             ..
         } = reader;
         let refusal = (!errors.is_empty())
@@ -92,6 +98,9 @@ impl Content {
             things,
             statuses,
             effects,
+            actions,
+            sounds,
+            game,
             sprites,
             popups,
             tiles,
@@ -163,13 +172,13 @@ impl Content {
 
 /// Reports the files that cannot be read, and those that would be passed over in silence.
 fn check_files(files: &Files, report: &mut Report) {
-    for (path, cause) in files.unread() {
+    for (path, cause) in files.unread().filter(|(path, _)| !is_audio(path)) {
         let is_folder = !scan::is_read(path);
         report.lacks_definitions |=
             path.starts_with("content") && (is_folder || paths::has_ending(path, "toml"));
         report.add(Diagnostic::of_file(Severity::Error, path, cause.into()));
     }
-    for path in files.paths() {
+    for path in files.paths().filter(|path| !is_audio(path)) {
         let misplaced = |folder, ending| path.starts_with(folder) && paths::has_ending(path, ending);
         let (severity, message) = if let Some(meant) = scan::without_txt(path) {
             (

@@ -53,6 +53,10 @@ impl Files {
         self.bytes.get(path).or_else(|| self.bytes.get(&*paths::tidy(path))).map(|bytes| &**bytes)
     }
 
+    pub(super) fn shared(&self, path: &str) -> Option<Arc<[u8]>> {
+        self.bytes.get(path).cloned()
+    }
+
     /// Every path with its bytes, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.paths().map(|path| (path.as_str(), &*self.bytes[path]))

@@ -13,6 +13,8 @@ use super::{Content, Kind, Tile, syntax};
 use crate::base::{Name, unknown_of_all};
 use crate::vocabulary::Section;
 
+pub(super) const GAME: &str = "game";
+
 /// Each word that may open a table, as in `[trap.NAME]`.
 pub(super) fn headings() -> impl Iterator<Item = (&'static str, Section)> {
     let things = Kind::ALL.into_iter().map(|kind| (kind.as_str(), Section::Thing));
@@ -62,11 +64,13 @@ impl Definitions<'_> {
 
 pub(super) struct Index<'a> {
     sections: [Definitions<'a>; Section::ALL.len()],
+    /// `[game]`, which has no name.
+    pub game: Option<(&'a Arc<Source>, &'a Field)>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(documents: impl Iterator<Item = &'a Document>, report: &mut Report) -> Self {
-        let mut index = Self { sections: Default::default() };
+        let mut index = Self { sections: Default::default(), game: None };
         documents.for_each(|document| index.add(document, report));
         for Definitions { list, places } in &mut index.sections {
             list.sort_by_key(|definition| definition.name);
@@ -96,6 +100,15 @@ impl<'a> Index<'a> {
         for group in document.root.fields() {
             let key = &group.key;
             let is_table = |field: &Field| field.node.as_table().is_some();
+            if key == GAME && is_table(group) {
+                let (first, field) = *self.game.get_or_insert((source, group));
+                if !std::ptr::eq(field, group) {
+                    let (first, again) =
+                        (first.site(field.key_span.clone()), source.site(group.key_span.clone()));
+                    report.add(syntax::defined_twice(key, &first, &again, ""));
+                }
+                continue;
+            }
             let Some((heading, section)) = headings().find(|(heading, _)| key == heading) else {
                 let message = if is_table(group) { unknown_heading(key) } else { outside_any_table(key) };
                 refuse(report, group, message);
@@ -152,7 +165,7 @@ impl<'a> Index<'a> {
 }
 
 fn unknown_heading(typed: &str) -> String {
-    unknown_of_all("kind of definition", typed, headings().map(|(heading, _)| heading))
+    unknown_of_all("kind of definition", typed, headings().map(|(heading, _)| heading).chain([GAME]))
 }
 
 fn outside_any_table(key: &str) -> String {
@@ -185,6 +198,8 @@ impl Known for Content {
             Section::Popup => self.popups.contains_key(name),
             Section::Tile => self.tiles.contains_key(name) || Tile::named(name).is_some(),
             Section::Level => self.levels.contains_key(name),
+            Section::Action => self.actions.contains_key(name),
+            Section::Sound => self.sounds.contains_key(name),
         }
     }
 
@@ -197,6 +212,8 @@ impl Known for Content {
             Section::Popup => Box::new(self.popups.keys().map(Name::as_str)),
             Section::Tile => Box::new(self.tiles.keys().map(Name::as_str).chain(built_in(section))),
             Section::Level => Box::new(self.levels.keys().map(Name::as_str)),
+            Section::Action => Box::new(self.actions.keys().map(Name::as_str)),
+            Section::Sound => Box::new(self.sounds.keys().map(Name::as_str)),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! and `labels` against the result. What comes out is in `defs`.
 
 mod assets;
+mod audio;
 mod build;
 mod defs;
 mod diagnostic;
@@ -31,7 +32,7 @@ mod tmx;
 
 pub(crate) use build::Refusal;
 pub(crate) use defs::*;
-pub use defs::{Image, Kind, Tile, Written};
+pub use defs::{Audio, Image, Kind, Tile, Written};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::Files;
 pub(crate) use labels::Labels;

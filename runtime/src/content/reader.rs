@@ -11,7 +11,7 @@ use super::labels::Notes;
 use super::node::{Field, Node};
 use super::report::Report;
 use super::source::{Site, Source};
-use super::{Named, TileDef};
+use super::{Named, SoundDef, TileDef};
 use crate::base::{Name, Origin, Ticks, Value, limits, time, unknown};
 use crate::vocabulary::{Class, Section, Span, Use, scalar};
 
@@ -55,6 +55,8 @@ pub(super) struct Reader<'a> {
     pub patterns: BTreeSet<Name>,
     /// The kinds of tile, once they have been read.
     pub tiles: Named<TileDef>,
+    /// The same for sounds.
+    pub sounds: Named<SoundDef>,
 }
 
 impl<'a> Reader<'a> {
@@ -65,8 +67,21 @@ impl<'a> Reader<'a> {
         caller: Option<&'a Origin>,
     ) -> Self {
         let source = Source::new(Name::default(), String::new());
-        let (report, labels, pending, unsound, patterns, tiles) = Default::default();
-        Self { known, host_verbs, source, caller, assets, report, labels, pending, unsound, patterns, tiles }
+        let (report, labels, pending, unsound, patterns, tiles, sounds) = Default::default();
+        Self {
+            known,
+            host_verbs,
+            source,
+            caller,
+            assets,
+            report,
+            labels,
+            pending,
+            unsound,
+            patterns,
+            tiles,
+            sounds,
+        }
     }
 
     pub fn site(&self, span: &Range<usize>) -> Site {

@@ -9,8 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::files::check_size;
 use super::{Files, paths};
 
-/// Art sources, sounds and notes may lie beside the content; only these are read.
-const ENDINGS: [&str; 8] = ["toml", "lua", "png", "tmx", "tsx", "tx", "xml", "tiled-project"];
+/// Art sources and notes may lie beside the content; only these are read.
+const ENDINGS: [&str; 10] = ["toml", "lua", "png", "wav", "ogg", "tmx", "tsx", "tx", "xml", "tiled-project"];
 
 /// The folders of a project, without and with its scenarios.
 pub(crate) fn folders(with_tests: bool) -> &'static [&'static str] {

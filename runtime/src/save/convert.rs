@@ -76,7 +76,7 @@ macro_rules! conversions {
 }
 
 // The public ones among these keep their serde form as part of the API.
-conversions!(bool, u8, u32, u64, usize, i64, f64, Name, Origin, ThingId, Vec2, Value, Kind);
+conversions!(bool, u8, [u8; 4], u32, u64, usize, i64, f64, Name, Origin, ThingId, Vec2, Value, Kind);
 
 conversions! {
     [A: Convert<B>, B] Option<A> => Option<B>: |value| value.as_ref().map(A::convert);

@@ -17,6 +17,7 @@ forms! {
         /// In the order in which they were started.
         timers: Vec<Timer>,
         popups: Vec<Popup>, faults: Faults, states: States,
+        #[serde(default)] hud: Vec<(Name, HudItem)>, #[serde(default)] screens: Vec<Screen>,
     }
     struct Level { name: Name, version: u32, placed: Vec<Option<ThingId>>, scattered: Vec<Vec<(ThingId, Vec2)>> }
     #[derive(Default)]
@@ -43,6 +44,7 @@ forms! {
         #[serde(default, skip_serializing_if = "Option::is_none")] look: Option<Box<Look>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] skip: Option<Box<Skip>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] credit: Option<Box<Credit>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] doer: Option<Box<Doer>>,
     }
     struct Identity {
         id: ThingId, version: u32, life: Life, born: Ticks, source: Option<ThingId>, generation: u32, random: u64,
@@ -51,7 +53,11 @@ forms! {
     struct Body { at: Vec2, facing: Option<f64>, solid: Option<bool> }
     struct Credit { earner: Option<ThingId>, killer: Option<ThingId> }
     struct Health { now: i64, max: i64 }
-    struct Look { hidden: Option<bool>, sprite: SpriteChoice, fired: Option<Ticks>, died: Option<Ticks> }
+    struct Doer { aim: Option<Vec2>, ready: BTreeMap<Name, Ticks> }
+    struct Look {
+        hidden: Option<bool>, sprite: SpriteChoice, fired: Option<Ticks>, died: Option<Ticks>,
+        #[serde(default)] playing: Option<(Name, Ticks)>, #[serde(default)] tint: Option<Name>, #[serde(default)] scale: Option<f64>,
+    }
     enum SpriteChoice { AsDefined, Plain, Sprite { name: Name, since: Ticks } }
     struct Remains { name: Name, kind: Kind, at: Vec2, health: Option<f64>, source: Option<ThingId>, tags: Vec<Name> }
 
@@ -115,12 +121,18 @@ forms! {
     struct Waiting {
         next: Next, effect: Option<Name>, thing: Option<ThingId>, source: Option<ThingId>, version: u32, secondary: bool,
         signal: Option<Name>, has_heard: bool, paused: Option<Ticks>, after_death: bool, keeps_owner: bool,
+        #[serde(default)] is_action: bool,
     }
     enum Next {
         Lua(u64),
         Lines { line: u32, victim: Option<ThingId>, who: Option<ThingId>, first: bool, scale: f64, params: Value },
     }
-    struct Popup { name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64 }
+    struct Popup {
+        name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64, #[serde(default)] text: Option<Name>,
+    }
+    struct HudItem { text: Option<Name>, value: Option<f64>, max: Option<f64>, at: Corner, color: Option<[u8; 4]> }
+    enum Corner { Stack(u8, u8), At(Vec2) }
+    struct Screen { title: Name, text: Name, choices: Vec<Name> }
     #[derive(Default)]
     struct Faults {
         errors: BTreeSet<Origin>, warnings: BTreeSet<(Origin, Name)>, printed: InOneTick,
@@ -181,7 +193,7 @@ forms! {
     struct Place { version: u32, file: Name, steps: Vec<Step> }
     #[derive(Eq, PartialOrd, Ord, Hash)]
     enum Step { Field(Name), Index(i64), Metatable, Variable(Name), Returned, Made { nth: u32, text: u32 } }
-    struct Effect { name: Name, params: Value, source: Option<ThingId> }
+    struct Effect { name: Name, params: Value, source: Option<ThingId>, #[serde(default)] is_action: bool }
     struct Hit { amount: f64, damage_type: Name, source: Option<ThingId>, target: ThingId, secondary: bool }
     struct Incoming {
         name: Name, tags: Vec<Name>, duration: Option<Ticks>, power: f64, source: Option<ThingId>, first: bool,

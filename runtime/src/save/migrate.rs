@@ -66,6 +66,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         look: old.look.convert(),
         skip: old.skip.convert(),
         credit: None,
+        doer: None,
     };
     now::World {
         tick: run.tick,
@@ -82,6 +83,8 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         last_sequence: 0,
         timers: timers.into_values().collect(),
         popups: run.popups.convert(),
+        hud: Vec::new(),
+        screens: Vec::new(),
         faults: faults(run.faults),
         states: self::states(&states),
     }
@@ -199,7 +202,7 @@ convert!(v1::Identity => now::Identity { id, version, life, born, source, genera
 convert!(enum v1::Life => now::Life { Alive, Dead, Removed });
 convert!(v1::Body => now::Body { at, facing, solid });
 convert!(v1::Health => now::Health { now, max });
-convert!(v1::Look => now::Look { hidden, sprite, fired, died });
+convert!(v1::Look => now::Look { hidden, sprite, fired, died; playing, tint, scale });
 convert!(enum v1::Costume => now::SpriteChoice { AsDefined, Plain, Sprite { name, since } });
 convert!(v1::Remains => now::Remains { name, kind, at, health, source, tags });
 convert!(v1::Trigger => now::Trigger { used, charges, rest, fuse, beat, expires });
@@ -217,5 +220,5 @@ convert!(v1::StatusRef => now::StatusRef { owner, id });
 convert!(v1::Modifier => now::Modifier { add, mul, set });
 convert!(v1::Grip => now::ActiveHold { zone, line, hold, took, opposed, status });
 convert!(enum v1::Owner => now::Owner { World, Thing(id), Status(status) });
-convert!(v1::Popup => now::Popup { name, version, started, duration, from, rise });
+convert!(v1::Popup => now::Popup { name, version, started, duration, from, rise; text });
 convert!(v1::InOneTick => now::InOneTick { tick, count });

@@ -117,7 +117,7 @@ impl<F> Save<F> {
 }
 
 impl<F> Recording<F> {
-    fn with_files<G>(&self, convert: &mut dyn FnMut(&F) -> G) -> Recording<G> {
+    pub fn with_files<G>(&self, convert: &mut dyn FnMut(&F) -> G) -> Recording<G> {
         let files = convert(&self.files);
         let start = match &self.start {
             Start::Fresh { level, seed } => Start::Fresh { level: level.clone(), seed: *seed },

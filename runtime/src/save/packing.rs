@@ -26,6 +26,7 @@ pub(super) struct Packer {
 
 impl Packer {
     pub fn pack(&mut self, files: &Files) -> Changes {
+        let files = &files.without_audio();
         let changed = files.changed_since(&std::mem::replace(&mut self.last, files.clone()));
         let mut place = |bytes: &[u8]| {
             let next = self.places.len();

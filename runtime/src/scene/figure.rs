@@ -41,7 +41,9 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
     let tint = statuses
         .iter()
         .filter_map(|(status, _)| status.tint)
+        .chain(world.tint_color(id))
         .fold(if greyed { DEAD } else { WHITE }, multiply);
+    let (scale, mut centre) = (world.scale(id), at);
 
     if let Some((frame, beam)) = world.frame(id).zip(def.beam()) {
         let start = at + beam.offset.turned(world.facing(id));
@@ -49,12 +51,15 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
             frame,
             def.body,
             (start, world.facing(id), world.reach(id).unwrap_or(0.0)),
+            scale,
             tint,
         ));
     } else if let Some(frame) = world.frame(id) {
         let mirrored = frame.sprite.turn == Turn::Flip && world.looks_left(id);
         let degrees = if frame.sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
-        draws.push(image(frame, def.body, at, (mirrored, degrees), tint));
+        // One that stands on its feet grows upwards.
+        centre.y += if frame.sprite.anchor == Anchor::Feet { def.body.size().y / 2.0 } else { 0.0 };
+        draws.push(scaled(image(frame, def.body, at, (mirrored, degrees), tint), centre, scale));
     } else if world.sprite_of(id).is_none() && !world.looks_spent(id) {
         let resting = world.is_alive(id) && !world.is_armed(id) && !world.is_solid(id);
         let tint = if resting { multiply(tint, UNARMED) } else { tint };
@@ -65,22 +70,37 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
             let color = if figure.beam().is_some() { color } else { multiply(color, SEE_THROUGH) };
             draws.push(Draw::Polygon { triangles: triangles(&points), points, color });
         }
-        draws.push(match world.picture(id) {
+        let body = match world.picture(id) {
             Some(stamp) => ground::stamped(stamp, at, world.tick(), tint),
             None => Draw::Shape { shape: def.body, at, color },
-        });
+        };
+        draws.push(scaled(body, centre, scale));
     }
     for (status, started) in statuses {
         let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));
-        draws.extend(sprite.and_then(|sprite| idling(sprite, world.tick() - started, def.body, at, WHITE)));
+        let over = sprite.and_then(|sprite| idling(sprite, world.tick() - started, def.body, at, WHITE));
+        draws.extend(over.map(|over| scaled(over, centre, scale)));
     }
+}
+
+fn scaled(mut draw: Draw, centre: Vec2, scale: f64) -> Draw {
+    let moved = |point: Vec2| centre + (point - centre) * scale;
+    match &mut draw {
+        _ if scale == 1.0 => {}
+        Draw::Image { rect, .. } => *rect = Rect { min: moved(rect.min), max: moved(rect.max) },
+        Draw::Shape { shape: Shape::Circle(radius), .. } => *radius *= scale,
+        Draw::Shape { shape: Shape::Box(size), .. } => *size = *size * scale,
+        _ => {}
+    }
+    draw
 }
 
 /// A bar under a thing that has been hurt.
 pub(super) fn draw_health(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
+    let is_shown = || !world.is_hidden(id) && world.def(id).is_some_and(|def| def.health_bar);
     let share = world.health(id).zip(world.max_health(id)).map(|(now, max)| now / max);
     let Some((share, (body, at))) =
-        share.filter(|&share| 0.0 < share && share < 1.0 && !world.is_hidden(id)).zip(world.outline(id))
+        share.filter(|&share| 0.0 < share && share < 1.0 && is_shown()).zip(world.outline(id))
     else {
         return;
     };
@@ -118,11 +138,13 @@ fn along_beam(
     frame: Frame,
     body: Shape,
     (start, degrees, reach): (Vec2, f64, f64),
+    scale: f64,
     tint: Color,
 ) -> impl Iterator<Item = Draw> {
     let [left, top, width, height] = source(frame);
     let size =
         frame.sprite.size.unwrap_or(Vec2::new(1.0, f64::from(height) / f64::from(width)) * body.size().x);
+    let size = size * scale;
     let each = size.x.max(reach / MOST_REPEATS);
     (0..(reach / each).ceil() as u32).map(move |nth| {
         let (before, ahead) = (f64::from(nth) * each, Vec2::from_degrees(degrees));

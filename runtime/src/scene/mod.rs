@@ -2,9 +2,12 @@
 
 mod figure;
 mod ground;
+mod overlay;
 mod repaint;
 
 use std::sync::Arc;
+
+pub use overlay::{Button, Overlay};
 
 use crate::content::{Content, Layer};
 use crate::sim::World;
@@ -63,18 +66,32 @@ pub enum Draw {
         /// Its fill.
         color: Color,
     },
-    /// A popup's words.
+    /// The words of a popup, the HUD or a screen. They are never markup.
     #[non_exhaustive]
     Text {
         /// The words.
         text: Name,
-        /// Their centre.
+        /// Their middle, or that of the end that `align` names.
         at: Vec2,
         /// The height of a line.
         height: f64,
         /// Their colour.
         color: Color,
+        /// Which part of them is `at`.
+        align: Align,
     },
+}
+
+/// How a [`Draw::Text`] lies about its point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// It starts there.
+    Left,
+    /// Its middle is there.
+    #[doc(alias = "Center")]
+    Centre,
+    /// It ends there.
+    Right,
 }
 
 impl Scene {
@@ -106,11 +123,12 @@ impl Scene {
             let body = Shape::Box(Vec2::splat(world.terrain().tile_size));
             draws.extend(sprite.and_then(|sprite| figure::idling(sprite, age, body, at, faded(WHITE))));
             let at = at - Vec2::new(0.0, if sprite.is_some() { body.size().y } else { 0.0 });
-            draws.extend(def.text.clone().map(|text| Draw::Text {
+            draws.extend(world.popup_text(popup).map(|text| Draw::Text {
                 text,
                 at,
                 height: TEXT_HEIGHT,
                 color: faded(def.color),
+                align: Align::Centre,
             }));
         }
         draws.extract_if(first.., |draw| !draw.may_show_in(view)).for_each(drop);

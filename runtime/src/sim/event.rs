@@ -244,6 +244,36 @@ events! {
         /// Over whom.
         target: ThingId,
     }
+    /// A thing did an action.
+    Acted = "acted" {
+        /// The doer.
+        thing: ThingId,
+        /// The action.
+        name: Name,
+    }
+    /// A thing could not do an action.
+    ActionRefused = "action_refused" {
+        /// Who tried.
+        thing: ThingId,
+        /// The action.
+        name: Name,
+        /// `blocked`, `cooldown` or `cost`.
+        reason: &'static str,
+    }
+    /// A sound began. [`Project::sound_for`](crate::Project::sound_for) says what to play.
+    Sound = "sound" {
+        /// Its definition.
+        name: Name,
+        /// Where.
+        at: Vec2,
+    }
+    /// A screen came up, which holds the game from the end of this tick. Its choice will be a `signal`.
+    Screen = "screen" {
+        /// Its title.
+        title: Name,
+        /// What can be chosen.
+        choices: Vec<Name>,
+    }
     /// A tile became another kind.
     TileChanged = "tile_changed" {
         /// Counted from 0.

@@ -21,8 +21,10 @@ pub use event::{Event, EventKind};
 use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};
 pub(crate) use snapshot::Snapshot;
 use world::Phase;
-pub use world::Skip;
-pub(crate) use world::{Contents, Errand, Frame, Owner, Search, Status, StatusRef, Stream, Version, World};
+pub(crate) use world::{
+    Contents, Errand, Frame, HudItem, Owner, Search, Status, StatusRef, Stream, Version, World,
+};
+pub use world::{Screen, Skip};
 
 use crate::content::Content;
 pub(crate) use crate::physics::triangles;
@@ -53,8 +55,11 @@ impl Sim {
         Ok(())
     }
 
-    /// One tick.
+    /// One tick, unless a screen holds the game.
     pub fn step(&mut self) {
+        if self.world.screen().is_some() {
+            return;
+        }
         self.is_fresh = false;
         self.tell_of_saves();
         self.world.begin_tick();

@@ -18,6 +18,7 @@ pub use redo::{Redo, Sample};
 use crate::api::command_for;
 use crate::content::Refusal;
 use crate::save::{self, Fingerprint, Input, Start};
+use crate::sim::rules::screens;
 use crate::{Action, Error, Event, Files, Game, Problems, Project};
 
 /// A [`Game`] that remembers: it records all that goes through it, and can go back.
@@ -49,6 +50,8 @@ pub struct Timeline {
     played: u64,
     events: Vec<Event>,
     fresh: Vec<Event>,
+    /// The actions that a redo did not come to, as a screen held it; and the tick on which they ended.
+    unplayed: Option<(Vec<(u64, Input)>, u64)>,
 }
 
 impl Timeline {
@@ -78,8 +81,18 @@ impl Timeline {
         let mut seen = Fingerprint { has_start, ticks: Vec::new() };
         fidelity::add(&mut seen, if has_start { &events } else { &[] });
         let fresh = events.clone();
-        let mut timeline =
-            Self { game, recording, seen, verdict: None, cursor: 0, keyframes, played, events, fresh };
+        let mut timeline = Self {
+            game,
+            recording,
+            seen,
+            verdict: None,
+            cursor: 0,
+            keyframes,
+            played,
+            events,
+            fresh,
+            unplayed: None,
+        };
         timeline.feed_inputs();
         timeline.collect(true);
         timeline
@@ -96,13 +109,30 @@ impl Timeline {
     }
 
     /// Runs one tick. In the past it is the recorded one, with its actions and reloads.
+    ///
+    /// Under a [screen](Game::screen) it changes nothing. A replay that meets one which it has no choice for
+    /// has parted from what was recorded, and its span ends there.
     pub fn step(&mut self) {
+        if self.is_held() {
+            let tick = self.game.tick();
+            if tick < self.recording.last_tick {
+                let parted = if let differs @ Fidelity::DiffersAt(_) = self.fidelity() {
+                    differs
+                } else {
+                    Fidelity::DiffersAt(tick)
+                };
+                self.drop_future();
+                self.verdict = Some(parted);
+            }
+            return;
+        }
         self.game.step();
         let tick = self.game.tick();
         let is_new = tick > self.played;
         if is_new {
             if tick > self.recording.last_tick {
                 self.take_over();
+                self.unplayed = None;
             }
             self.played = tick;
             self.recording.last_tick = self.recording.last_tick.max(tick);
@@ -123,7 +153,11 @@ impl Timeline {
         let newest = self.newest_project();
         command_for(action.clone(), &newest.as_ref().unwrap_or(self.game.project()).0)
             .map_err(Error::Action)?;
+        if let Action::Choose { name } = &action {
+            screens::check_choice(&self.game.0.world, name).map_err(Error::Action)?;
+        }
         self.resume_with(newest);
+        self.unplayed = None;
         // One that fails half way may have changed the world, so it is recorded all the same.
         let result = self.game.act(action.clone());
         self.record(Input::Act(action));
@@ -149,7 +183,7 @@ impl Timeline {
             self.game.0.events.clear();
         }
         let fresh = self.fresh.len();
-        while self.game.tick() < tick {
+        while self.game.tick() < tick.min(self.recording.last_tick) {
             self.step();
             self.fresh.truncate(fresh);
         }
@@ -184,6 +218,10 @@ impl Timeline {
         let compared =
             || Some(fidelity::compare(self.recording.fingerprint.as_ref()?, &self.seen, self.played));
         self.verdict.or_else(compared).unwrap_or(Fidelity::Unknown)
+    }
+
+    fn is_held(&self) -> bool {
+        self.game.0.world.screen().is_some()
     }
 
     /// From here on it is no longer only a replay.
@@ -223,6 +261,7 @@ impl Timeline {
     fn drop_future(&mut self) {
         let tick = self.game.tick();
         self.take_over();
+        self.unplayed.take_if(|_| tick < self.recording.last_tick);
         self.seen.ticks.truncate(self.seen.ticks.partition_point(|&(at, _)| at <= tick));
         (self.played, self.recording.last_tick) = (tick, tick);
         self.recording.inputs.truncate(self.cursor);

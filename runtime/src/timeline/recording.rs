@@ -56,7 +56,7 @@ impl Recording {
         Self::from_bytes(&read_file(path.as_ref())?)
     }
 
-    /// It holds the files that its content uses, each once.
+    /// It holds the files that its content uses, each once, but of sounds only the names.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.0.to_bytes()
     }
@@ -90,8 +90,10 @@ impl Recording {
     }
 
     /// [`replay`](Self::replay) for content that needs the extensions that `project` was loaded with.
+    /// A recording holds no audio, and this takes that from `project` too.
     pub fn replay_with(&self, project: &Project) -> Result<Timeline, Error> {
-        Ok(Timeline::replaying(self.begin(&stored(&self.0.files, Some(project))?)?, self.0.clone()))
+        let heard = Self(self.0.with_files(&mut |files| files.with_audio_of(project.files())));
+        Ok(Timeline::replaying(heard.begin(&stored(&heard.0.files, Some(project))?)?, heard.0))
     }
 
     /// Plays it as recorded and with `project` throughout, and gives the first event that differs.

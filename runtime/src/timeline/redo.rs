@@ -17,7 +17,7 @@ pub struct Redo {
     pub to: u64,
     /// The player in the old run, at each tick from `from` to `to`.
     pub old: Vec<Sample>,
-    /// The player in the new run.
+    /// The player in the new run. Where a screen has held either, its last sample repeats.
     pub new: Vec<Sample>,
     /// Where their events part, if they do.
     pub difference: Option<Difference>,
@@ -74,10 +74,13 @@ impl Run {
 impl Timeline {
     /// Reloads as if the files had been saved at tick `from`, and plays the same actions again up to
     /// the end of the span. The new run becomes the timeline; if the files do not load, nothing changes.
+    ///
+    /// It stops early at a screen for which that tick has no choice. The actions after that are kept for another redo.
     pub fn redo(&mut self, files: Files, from: u64) -> Result<Redo, Problems> {
         let project = self.check(files)?;
         self.seek(from);
-        let (from, to, first) = (self.game.tick(), self.recording.last_tick, self.fresh.len());
+        let (unplayed, to) = self.unplayed.take().unwrap_or((Vec::new(), self.recording.last_tick));
+        let (from, first) = (self.game.tick(), self.fresh.len());
 
         let mut old = Run::default();
         old.observe(self, first);
@@ -87,13 +90,14 @@ impl Timeline {
         }
 
         self.seek(from);
-        let mut actions = self.recording.inputs.split_off(self.cursor).into_iter().peekable();
+        let mut actions = self.recording.inputs.split_off(self.cursor).into_iter().chain(unplayed).peekable();
         self.drop_future();
         self.take_up(project);
         let mut new = Run::default();
         new.observe(self, first);
-        for tick in from + 1..=to {
+        for _ in from..to {
             self.step();
+            let tick = self.game.tick();
             while let Some((_, input)) = actions.next_if(|(at, _)| *at <= tick) {
                 if let Input::Act(action) = input {
                     // What it names may be gone from the new content.
@@ -102,6 +106,7 @@ impl Timeline {
             }
             new.observe(self, first);
         }
+        self.unplayed = (self.game.tick() < to).then(|| (actions.collect(), to));
 
         let is_news = |event: &&Event| {
             matches!(

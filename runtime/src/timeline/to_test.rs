@@ -35,6 +35,10 @@ impl Recording {
         writer.follow_player();
         writer.lines.push(String::new());
         writer.expect_player();
+        if let Some(screen) = writer.game.screen() {
+            let choices = Value::list(screen.choices);
+            writer.lines.push(format!("expect(screen().choices):to_equal({choices})"));
+        }
         let events: Vec<Event> = writer.game.drain_events().collect();
         writer.expect_events(&events);
 
@@ -67,8 +71,10 @@ struct Writer {
 
 impl Writer {
     fn wait_until(&mut self, tick: u64) {
-        let ticks = tick.saturating_sub(self.game.tick());
-        (0..ticks).for_each(|_| self.game.step());
+        let before = self.game.tick();
+        (before..tick).for_each(|_| self.game.step());
+        // A screen may have held it sooner.
+        let ticks = self.game.tick() - before;
         match ticks {
             0 => {}
             _ if ticks.is_multiple_of(30) => self.lines.push(format!("wait(\"{}s\")", seconds(ticks))),
@@ -102,6 +108,12 @@ impl Writer {
                 self.game.thing(*thing).map(|_| format!("carry({}, {})", self.handle(*thing), xy(to)))
             }
             Action::Use { thing } => on(thing, "use()".into()),
+            Action::Act { thing, name } => on(thing, format!("act({})", Value::from(name.clone()))),
+            Action::Aim { thing, at } => self.game.thing(*thing).map(|_| {
+                let at = at.map_or("nil".into(), |at| format!("{{ {} }}", xy(&at)));
+                format!("{}.aim = {at}", self.handle(*thing))
+            }),
+            Action::Choose { name } => Some(format!("choose({})", Value::from(name.clone()))),
             Action::Remove { thing } => on(thing, "remove()".into()),
             Action::Revive { thing } => on(thing, "revive()".into()),
             Action::Spawn { name, at, options } => {

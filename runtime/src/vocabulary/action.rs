@@ -95,4 +95,23 @@ pub enum Action {
         /// `floor`, `wall`, `water` or a `[tile.NAME]`.
         name: Name,
     },
+    /// Does an `[action.NAME]`, as its key would. A refusal is no error, but an `action_refused` event.
+    Act {
+        /// Who does it.
+        thing: ThingId,
+        /// The action.
+        name: Name,
+    },
+    /// Sets a thing's `aim`, until the next.
+    Aim {
+        /// Who aims.
+        thing: ThingId,
+        /// A point in the world, or none.
+        at: Option<Vec2>,
+    },
+    /// Answers the [screen](crate::Game::screen) that shows, which sends the choice as a signal.
+    Choose {
+        /// One of its choices.
+        name: Name,
+    },
 }

@@ -77,13 +77,24 @@ pub(crate) enum Section {
     Popup,
     Tile,
     Level,
+    Action,
+    Sound,
 }
 
 impl Section {
-    pub const ALL: [Self; 7] =
-        [Self::Thing, Self::Status, Self::Effect, Self::Sprite, Self::Popup, Self::Tile, Self::Level];
+    pub const ALL: [Self; 9] = [
+        Self::Thing,
+        Self::Status,
+        Self::Effect,
+        Self::Sprite,
+        Self::Popup,
+        Self::Tile,
+        Self::Level,
+        Self::Action,
+        Self::Sound,
+    ];
 
     pub fn noun(self) -> &'static str {
-        ["thing", "status", "effect", "sprite", "popup", "tile", "level"][self as usize]
+        ["thing", "status", "effect", "sprite", "popup", "tile", "level", "action", "sound"][self as usize]
     }
 }

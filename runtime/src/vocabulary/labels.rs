@@ -78,8 +78,10 @@ uses! {
     SparesTag in Tag needs HasTag, "nothing has the tag";
     HasTileTag in Tile;
     NeedsTileTag in Tile needs HasTileTag, "no tile has the name or tag", "define or tag one";
-    Listens in Signal needs Sends, "nothing sends the signal", "add it to the `sends` of a thing";
+    Listens in Signal needs Sends Offers, "nothing sends the signal", "add it to the `sends` of a thing";
     Sends in Signal needs Listens, "nothing listens for the signal", "add it to the `listens` of a thing";
+    /// Sends it as a screen's choice, which may well do no more than close that.
+    Offers in Signal needs Listens, "nothing listens for the choice";
     /// Tells one signal that has come from another.
     AsksSignal in Signal needs Listens, "nothing listens for the signal", "add it to the `listens` of a thing";
     HasStatusLabel in Status;

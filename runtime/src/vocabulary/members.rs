@@ -18,6 +18,10 @@ calls! {
         Statuses = "statuses" for Thing () -> ["Status[]"];
         /// How much of a resource it holds.
         Count = "count" for Thing (resource: Resource) -> ["number"];
+        /// All that it holds, as amounts by resource.
+        Resources = "resources" for Thing () -> ["table<string,number>"];
+        /// Shows one of its sprite's `clips`, once. Without a sprite it does nothing.
+        Play = "play" for Thing (clip: Word) -> ["number seconds The clip's seconds."];
         /// The targets in its zone.
         Occupants = "occupants" for Thing () -> ["Thing[]"];
         /// How far a point is from its centre.
@@ -117,6 +121,12 @@ fields! {
         Spin = "spin": "number" <- Spin;
         /// The length of its beam now; nil if it has none.
         Reach = "reach": "number";
+        /// The point that it aims at, as `{ x =, y = }`; or nil. The mouse sets the player's.
+        Aim = "aim": "Point?" <- Option<Spot>;
+        /// A colour that multiplies its own, or nil.
+        Tint = "tint": "string?" <- Option<Tint>;
+        /// How large it is drawn, against 1. Its body stays as it is.
+        Scale = "scale": "number" <- Option<Scale>;
         /// Firings left; nil if infinite.
         Charges = "charges": "integer?" <- Option<Charges>;
         /// Seconds left; nil unless lit.

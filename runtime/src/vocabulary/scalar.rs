@@ -1,6 +1,6 @@
 //! Single values, checked alike for TOML, Lua and the host. A bare number is seconds here, as in Lua.
 
-use super::{Amount, Color, Destination, Modifier, Span, Spot};
+use super::{Amount, Color, Corner, Destination, Modifier, Span, Spot};
 use crate::base::{Name, Shape, ThingId, Ticks, Value, Vec2, limits, time, unknown};
 
 /// "expected a number, found the text "fast"".
@@ -261,6 +261,44 @@ pub(crate) fn flag(value: &Value) -> Result<bool, String> {
 
 pub(crate) fn text(value: &Value) -> Result<Name, String> {
     if let Value::Text(text) = value { Ok(text.clone()) } else { Err(expected("text in quotes", value)) }
+}
+
+/// Text for players to read. A number is written as Lua does it, but without a `.0`.
+pub(crate) fn shown(value: &Value) -> Result<Name, String> {
+    match value {
+        Value::Text(text) if text.len() > limits::SHOWN_BYTES => {
+            Err(format!("this text is too long to show: the limit is {} bytes", limits::SHOWN_BYTES))
+        }
+        Value::Text(text) => Ok(text.clone()),
+        Value::Int(whole) => Ok(whole.to_string().into()),
+        Value::Float(_) => signed(value, f64::MAX).map(|number| figure(number).into()),
+        _ => Err(expected("text or a number", value)),
+    }
+}
+
+/// To fourteen digits, so that 0.1 + 0.2 reads 0.3.
+pub(crate) fn figure(number: f64) -> String {
+    Value::number(format!("{number:.13e}").parse().unwrap_or(number)).to_string()
+}
+
+pub(crate) const CORNERS: &[(&str, Corner)] = &[
+    ("top_left", Corner::Stack(0, 0)),
+    ("top", Corner::Stack(1, 0)),
+    ("top_right", Corner::Stack(2, 0)),
+    ("left", Corner::Stack(0, 1)),
+    ("centre", Corner::Stack(1, 1)),
+    ("center", Corner::Stack(1, 1)),
+    ("right", Corner::Stack(2, 1)),
+    ("bottom_left", Corner::Stack(0, 2)),
+    ("bottom", Corner::Stack(1, 2)),
+    ("bottom_right", Corner::Stack(2, 2)),
+];
+
+pub(crate) fn corner(value: &Value) -> Result<Corner, String> {
+    match value.as_str() {
+        Some(text) => word(&text.replace(['-', ' '], "_").into(), CORNERS),
+        None => pair(value, "a place such as \"top\", or two shares of the screen", share).map(Corner::At),
+    }
 }
 
 pub(crate) fn name(value: &Value) -> Result<Name, String> {

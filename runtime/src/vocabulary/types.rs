@@ -65,6 +65,7 @@ macro_rules! types {
 }
 
 const FACING: Form = Form::Word(|| scalar::FACINGS.iter().map(|(word, _)| *word).collect());
+const CORNER: Form = Form::Word(|| scalar::CORNERS.iter().map(|(word, _)| *word).collect());
 
 types! {
     Flag: bool = Form::Flag, scalar::flag;
@@ -90,6 +91,7 @@ types! {
     Spot: values::Spot = Form::Spot, scalar::spot;
     Mark: values::Spot = Form::Spot, scalar::spot, "The point that it flies to.", "the victim";
     PushedFrom: values::Spot = Form::Spot, scalar::spot, "The point that it pushes away from.", "the source";
+    Heard: values::Spot = Form::Spot, scalar::spot, "Where a sound comes from.", "the firing thing";
     Destination: values::Destination = Form::Destination, scalar::destination;
     Facing: f64 = Form::Degrees, scalar::facing;
     Direction: Vec2 = Form::Either(&[Form::Point, FACING]), scalar::direction,
@@ -120,10 +122,13 @@ types! {
     EffectName: Name = Form::Reference(Section::Effect), scalar::name;
     SpriteName: Name = Form::Reference(Section::Sprite), scalar::name;
     PopupName: Name = Form::Reference(Section::Popup), scalar::name;
+    ActionName: Name = Form::Reference(Section::Action), scalar::name;
+    SoundName: Name = Form::Reference(Section::Sound), scalar::name;
     TileName: Name = Form::Reference(Section::Tile), scalar::name;
     TileTag: Name = Form::Label(Use::NeedsTileTag), scalar::name;
     LevelName: Name = Form::Reference(Section::Level), scalar::name;
     Signal: Name = Form::Label(Use::Sends), scalar::name;
+    Choices: Vec<Name> = Form::List(&Form::Label(Use::Offers)), scalar::names;
     Awaited: Name = Form::Label(Use::Listens), scalar::name;
     Tag: Name = Form::Label(Use::NeedsTag), scalar::name;
     AnyTag: Name = Form::Label(Use::NeedsTag), scalar::text;
@@ -138,6 +143,14 @@ types! {
         "The same key replaces; `status` and `remove_status` find it.";
     DamageType: Name = Form::Label(Use::DealsDamage), scalar::name,
         "The type of damage, for `resist` and hooks.", "`\"physical\"`";
+
+    Shown: Name = Form::Either(&[Form::Text, Form::Signed]), scalar::shown,
+        "What a popup says, in place of its own `text`.";
+    Figure: f64 = Form::Signed, |value| scalar::signed(value, f64::MAX);
+    Corner: values::Corner = Form::Either(&[CORNER, Form::Point]), scalar::corner;
+    Color: values::Color = Form::Color, scalar::color;
+    Tint: Name = Form::Color, |value| scalar::color(value).and_then(|_| scalar::text(value));
+    Scale: f64 = Form::Number, |value| scalar::up_to(value, limits::FACTOR);
 
     Data: Value = Form::Data, |value| Ok(value.clone()), "Handed to whoever receives it.";
     Params: Value = Form::Table, |value| match value {

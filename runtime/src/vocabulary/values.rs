@@ -46,3 +46,12 @@ pub(crate) struct Modifier {
 impl Modifier {
     pub const NEUTRAL: Self = Self { add: 0.0, mul: 1.0, set: None };
 }
+
+/// Where on the screen an item of the HUD lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Corner {
+    /// Among others, at one of nine places: the column and the row, each from 0 to 2.
+    Stack(u8, u8),
+    /// As shares of the width and the height.
+    At(Vec2),
+}

@@ -7,6 +7,8 @@ use super::types::*;
 use crate::base::{Name, Vec2};
 
 pub(crate) static DEFAULT_DAMAGE_TYPE: LazyLock<Name> = LazyLock::new(|| "physical".into());
+/// The choice of a screen that is given none.
+pub(crate) const DEFAULT_CHOICE: &str = "Continue";
 /// How far a projectile flies in a `direction`.
 pub(crate) const DEFAULT_RANGE: f64 = 20.0;
 
@@ -38,7 +40,9 @@ calls! {
         Take = "take" for Toml Thing (resource: Price, amount: Option<Count>)
             -> ["boolean taken Whether it had enough."];
         /// Shows a `[popup.NAME]` at the victim.
-        Popup = "popup" for Toml Thing (name: PopupName);
+        Popup = "popup" for Toml Thing (name: PopupName) { text: Shown };
+        /// Plays a `[sound.NAME]` where the thing is.
+        Sound = "sound" for Toml Thing World (name: SoundName) { at: Heard };
         /// Shoots a projectile `at` a point, or in a `direction` or at an `angle`; or a fan of `count` of them.
         Shoot = "shoot" for Toml Thing (name: ThingName)
             { at: Mark, direction: Direction, angle: Angle, range: Range, count: Shots, spread: Spread, keys: Placement }
@@ -80,6 +84,9 @@ calls! {
         Interact = "interact" for Thing (who: Option<Thing>);
         /// Does for this thing what the use key does.
         Use = "use" for Thing ();
+        /// Does an `[action.NAME]`, as its key would.
+        Act = "act" for Thing (name: ActionName)
+            -> ["true? done True,", r#""blocked"|"cooldown"|"cost"|nil reason or nil and the reason."#];
         /// Removes it and credits `by` with its `yields`.
         Harvest = "harvest" for Thing (by: Option<Thing>) -> ["table<string,number>? yields Its yields, or nil."];
         /// Takes it out of the world.
@@ -90,11 +97,19 @@ calls! {
         /// Changes one tile of the map, at once and for as long as the level lasts.
         SetTile = "set_tile" for World (column: TileIndex, row: TileIndex, name: TileName)
             -> ["boolean changed False if it was that already, or lies beyond the map."];
-        /// Goes to another level after this tick. Every thing goes; `world.state` stays.
+        /// Goes to another level after this tick. Every thing goes that is not `persistent`; `world.state` stays.
         LoadLevel = "load_level" for World (name: LevelName);
+        /// Shows a label on the screen, or with `max` a bar, until the name is given nil.
+        Hud = "hud" for World (name: Word) { text: Shown, value: Figure, max: Number, at: Corner, color: Color };
+        /// Holds the game until one of the `choices` is made, which is then sent as a signal.
+        Screen = "screen" for World () { title: Shown, text: Shown, choices: Choices };
 
         /// The host owns the thing's position from now on, and this is the next.
         Carry = "carry" for (to: Position);
+        /// Sets the thing's `aim`.
+        Aim = "aim" for (at: Option<Position>);
+        /// Answers the screen that shows.
+        Choose = "choose" for (name: Word);
         /// Rearms everything, and brings back what the level placed and has been used up.
         RearmAll = "rearm_all" for ();
         /// A verb of the host game's; `arguments` is the line without its conditions.
@@ -126,6 +141,11 @@ impl Verb {
         }
     }
 
+    /// Whether it is a shot that says nothing of where it goes.
+    pub fn is_bare_shot(&self) -> bool {
+        matches!(self, Self::Shoot { at: None, direction: None, angle: None, .. })
+    }
+
     /// The `direction` or the `angle` of a shot, at length 1.
     pub fn course(&self) -> Option<Vec2> {
         let Self::Shoot { direction, angle, .. } = self else { return None };
@@ -144,12 +164,12 @@ impl Verb {
     }
 
     /// An option that does nothing, and why.
-    pub fn idle_option(&self) -> Option<(&'static str, &'static str)> {
+    pub fn idle_option(&self, in_action: bool) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Shoot { spread: Some(_), count: None, .. } => {
                 Some(("spread", "without a `count`; add one"))
             }
-            Self::Shoot { range: Some(_), at, .. } if at.is_some() || self.needs_victim() => {
+            Self::Shoot { range: Some(_), at, .. } if at.is_some() || (self.needs_victim() && !in_action) => {
                 Some(("range", "without a `direction`: an aimed shot ends at its mark"))
             }
             _ => None,

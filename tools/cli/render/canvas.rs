@@ -1,4 +1,4 @@
-//! A `Scene` as pixels.
+//! A `Scene` and its `Overlay` as pixels.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use tiny_skia::{
     ColorU8, FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pattern, Pixmap, SpreadMode, Stroke,
     Transform,
 };
-use trapline::{Color, Draw, Image, Rect, Scene, Shape, Vec2};
+use trapline::{Align, Color, Draw, Game, Image, Rect, Shape, Vec2};
 
 use super::text;
 
@@ -40,14 +40,20 @@ impl Canvas {
         &self.pixmap
     }
 
-    pub fn draw(&mut self, scene: &Scene, view: Rect) {
+    pub fn draw(&mut self, game: &Game, view: Rect) {
         (self.corner, self.scale) = (view.min, (f64::from(self.pixmap.width()) / view.size().x).round());
         let [r, g, b, a] = BACKGROUND;
         self.pixmap.fill(tiny_skia::Color::from_rgba8(r, g, b, a));
         if self.cells.len() > MOST_CELLS {
             self.cells.clear();
         }
-        for draw in &scene.draws {
+        self.paint(&game.scene(view).draws);
+        (self.corner, self.scale) = (Vec2::ZERO, 1.0);
+        self.paint(&game.overlay([self.pixmap.width(), self.pixmap.height()].map(f64::from)).draws);
+    }
+
+    fn paint(&mut self, draws: &[Draw]) {
+        for draw in draws {
             // `None` means that it covers no pixel.
             match *draw {
                 Draw::Image { ref image, source, rect, mirrored, degrees, tint, .. } => {
@@ -55,7 +61,9 @@ impl Canvas {
                 }
                 Draw::Shape { shape, at, color, .. } => self.shape(shape, at, color),
                 Draw::Polygon { ref points, color, .. } => self.polygon(points, color),
-                Draw::Text { ref text, at, height, color, .. } => self.text(text, at, height, color),
+                Draw::Text { ref text, at, height, color, align, .. } => {
+                    self.text(text, at, height, color, align)
+                }
                 _ => None,
             };
         }
@@ -114,9 +122,9 @@ impl Canvas {
         Some(())
     }
 
-    fn text(&mut self, text: &str, at: Vec2, height: f64, color: Color) -> Option<()> {
+    fn text(&mut self, text: &str, at: Vec2, height: f64, color: Color, align: Align) -> Option<()> {
         let height = (height * self.scale) as f32;
-        let path = text::outline(&self.font, text, height)?;
+        let path = text::outline(&self.font, text, height, align)?;
         let [x, y] = self.pixel(at);
         let place = Transform::from_translate(x, y);
         // A dark edge keeps it readable on any ground.

@@ -84,7 +84,7 @@ impl Render {
         source.play(Some(last), &mut |tick, game: &Game| {
             if written.is_ok() && animation.as_ref().map_or(tick == last, |animation| animation.wants(tick)) {
                 let view = camera.view(game);
-                canvas.draw(&game.scene(view), view);
+                canvas.draw(game, view);
                 if let Some(animation) = &mut animation {
                     written = animation.add(tick, canvas.pixmap());
                 }

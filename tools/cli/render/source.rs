@@ -53,6 +53,9 @@ impl Source {
                     }
                     faults.extend(game.drain_events().filter_map(script_error));
                     show(tick, &game);
+                    if game.screen().is_some() {
+                        break;
+                    }
                 }
             }
             Self::Recording(recording) => {

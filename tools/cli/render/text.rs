@@ -2,16 +2,22 @@
 
 use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use tiny_skia::{Path, PathBuilder, Transform};
+use trapline::Align;
 
-/// The outline of `text` in lines `height` pixels high, centred on the origin.
-pub fn outline(font: &FontRef, text: &str, height: f32) -> Option<Path> {
+/// The outline of `text` in lines `height` pixels high, about the origin.
+pub fn outline(font: &FontRef, text: &str, height: f32, align: Align) -> Option<Path> {
     let mut path = PathBuilder::new();
     let line_height = font.height_unscaled();
+    let before = match align {
+        Align::Left => 0.0,
+        Align::Centre => 0.5,
+        Align::Right => 1.0,
+    };
     // The font's y runs upwards.
     let mut baseline = line_height * text.lines().count() as f32 / 2.0 - font.ascent_unscaled();
     for line in text.lines() {
         let glyphs = || line.chars().map(|c| font.glyph_id(c));
-        let mut x = -glyphs().map(|glyph| font.h_advance_unscaled(glyph)).sum::<f32>() / 2.0;
+        let mut x = -glyphs().map(|glyph| font.h_advance_unscaled(glyph)).sum::<f32>() * before;
         for glyph in glyphs() {
             if let Some(outline) = font.outline(glyph) {
                 trace(&mut path, &outline.curves, ab_glyph::point(x, baseline));

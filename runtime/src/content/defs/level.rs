@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Image, ThingDef, TileMap};
+use super::{Image, SoundDef, ThingDef, TileMap};
 use crate::base::{Name, Origin, Rect, Ticks, Vec2, time};
 use crate::vocabulary::Color;
 
@@ -23,6 +23,7 @@ pub(crate) struct LevelDef {
     pub objects: BTreeMap<u32, usize>,
     pub scatter: Vec<Scatter>,
     pub tiles: TileSprites,
+    pub music: Option<Arc<SoundDef>>,
     /// A Tiled map's visible layers, bottom first. They are drawn in place of `tiles`.
     pub scenery: Vec<Scenery>,
     pub pictured: Option<Pictured>,

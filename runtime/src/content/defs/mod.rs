@@ -1,9 +1,11 @@
 //! What content is once it has been checked. Definitions name one another; they hold no links.
 
+mod action;
 mod entry;
 mod level;
 mod region;
 mod script;
+mod sound;
 mod sprite;
 mod status;
 mod thing;
@@ -12,11 +14,14 @@ mod tile;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use action::*;
 pub(crate) use entry::*;
 pub use level::Written;
 pub(crate) use level::*;
 pub(crate) use region::*;
 pub(crate) use script::*;
+pub use sound::Audio;
+pub(crate) use sound::*;
 pub use sprite::Image;
 pub(crate) use sprite::*;
 pub(crate) use status::*;
@@ -30,6 +35,13 @@ use crate::base::Name;
 
 pub(crate) type Named<T> = BTreeMap<Name, Arc<T>>;
 
+/// `[game]`
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameDef {
+    pub title: Option<Name>,
+    pub start: Option<Name>,
+}
+
 /// One version of a project, whole and without errors.
 #[derive(Debug, Default)]
 pub(crate) struct Content {
@@ -40,10 +52,13 @@ pub(crate) struct Content {
     pub things: Named<ThingDef>,
     pub statuses: Named<StatusDef>,
     pub effects: Named<EffectDef>,
+    pub actions: Named<ActionDef>,
+    pub sounds: Named<SoundDef>,
     pub sprites: Named<SpriteDef>,
     pub popups: Named<PopupDef>,
     pub tiles: Named<TileDef>,
     pub levels: Named<LevelDef>,
+    pub game: GameDef,
     /// The scripts that definitions name, by path from the project's root.
     pub scripts: Named<Script>,
     /// The TOML verbs that the host game adds.

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::{Name, Ticks, Vec2};
@@ -53,6 +54,36 @@ pub(crate) struct SpriteDef {
     pub fired: Option<Clip>,
     /// Plays once, on death. A thing that stays keeps the last frame.
     pub dying: Option<Clip>,
+    /// Each plays once, when it is asked for.
+    pub clips: BTreeMap<Name, Clip>,
+}
+
+impl SpriteDef {
+    /// Its `clips`, and then those with a key of their own.
+    pub fn all_clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
+        let keyed = [
+            ("appear", &self.appear),
+            ("moving", &self.moving),
+            ("unarmed", &self.unarmed),
+            ("lit", &self.lit),
+            ("fired", &self.fired),
+            ("dying", &self.dying),
+        ];
+        let keyed = keyed.into_iter().filter_map(|(name, clip)| Some((name, clip.as_ref()?)));
+        self.clips.iter().map(|(name, clip)| (name.as_str(), clip)).chain(keyed).chain([("idle", &self.idle)])
+    }
+
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.all_clips().find(|(own, _)| *own == name).map(|(_, clip)| clip)
+    }
+}
+
+impl Image {
+    /// The cells in each of its four bands, if its rows make four.
+    pub(crate) fn band(&self, [across, down]: [u32; 2]) -> Option<u32> {
+        let (columns, rows) = (self.width / across, self.height / down);
+        (rows > 0 && rows.is_multiple_of(4)).then_some(columns * rows / 4)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +108,8 @@ pub(crate) enum Turn {
     Flip,
     /// Turned to its `facing`; drawn as if facing right.
     Rotate,
+    /// Its image has a band of rows for each of right, down, left and up.
+    Four,
 }
 
 /// An animation: at least one step.

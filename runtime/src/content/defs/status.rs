@@ -29,6 +29,7 @@ pub(crate) struct StatusDef {
     pub params: Value,
     pub tint: Option<Color>,
     pub sprite: Option<Name>,
+    pub hidden: bool,
 }
 
 impl StatusDef {

@@ -118,6 +118,10 @@ pub(crate) struct ThingDef {
     pub listens: Vec<Name>,
     pub yields: BTreeMap<Name, Amount>,
     pub hidden: bool,
+    pub health_bar: bool,
+    pub persistent: bool,
+    pub actions: Vec<Name>,
+    pub faces: Faces,
     pub script: Option<Arc<Script>>,
     /// Always a table.
     pub params: Value,
@@ -149,6 +153,14 @@ pub(crate) enum Cooldown {
 pub(crate) enum Fate {
     Remove,
     Stay,
+}
+
+/// What keeps `facing` turned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Faces {
+    None,
+    Aim,
+    Movement,
 }
 
 /// The one tag that the runtime knows.

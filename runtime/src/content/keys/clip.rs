@@ -97,6 +97,8 @@ fn too_many_frames() -> String {
 pub(super) struct Sheet<'a> {
     pub image: &'a Arc<Image>,
     pub cell: [u32; 2],
+    /// Frames are written for the first of four bands, in an image that has those.
+    pub has_bands: bool,
     pub frame_time: Ticks,
 }
 
@@ -129,7 +131,11 @@ impl Sheet<'_> {
     }
 
     fn cells_in(&self, image: &Image) -> u32 {
-        (image.width / self.cell[0]) * (image.height / self.cell[1])
+        self.band(image).unwrap_or((image.width / self.cell[0]) * (image.height / self.cell[1]))
+    }
+
+    fn band(&self, image: &Image) -> Option<u32> {
+        image.band(self.cell).filter(|_| self.has_bands)
     }
 
     pub fn within(&self, image: &Image, frames: &Frames, report: &mut Report) -> Option<Vec<u32>> {
@@ -139,6 +145,12 @@ impl Sheet<'_> {
         };
         let (path, [across, down]) = (&image.path, self.cell);
         let hint = match cells {
+            _ if self.band(image).is_some() => {
+                format!(
+                    "has cells 0 to {} for facing right, and `turn = \"four\"` finds the others",
+                    cells - 1
+                )
+            }
             1 => "is one cell; set `cell` to the size of a frame".into(),
             _ => format!("has {cells} cells of {across} x {down}, counted from 0 to {}", cells - 1),
         };

@@ -93,7 +93,15 @@ pub(super) fn read_list(reader: &mut Reader, node: &Node) -> Arc<[Entry]> {
     reader.list("effects", node, read).into()
 }
 
+pub(super) fn read_action_list(reader: &mut Reader, node: &Node) -> Arc<[Entry]> {
+    reader.list("effects", node, |reader, node| read_line(reader, node, true)).into()
+}
+
 pub(in crate::content) fn read(reader: &mut Reader, node: &Node) -> Read<Entry> {
+    read_line(reader, node, false)
+}
+
+fn read_line(reader: &mut Reader, node: &Node, in_action: bool) -> Read<Entry> {
     let Conditions { chance, if_tag, unless_tag } = conditions(reader, node, "{ damage = 5 }")?;
     let is_built_in = |field: &Field| named(VERBS, field).is_some();
     let hosts = node.fields().iter().find(|field| reader.host_verbs.contains(&field.key));
@@ -105,7 +113,7 @@ pub(in crate::content) fn read(reader: &mut Reader, node: &Node) -> Read<Entry> 
         },
         None => verb(reader, node, VERBS, reader.host_verbs)?,
     };
-    if let Some((key, cause)) = verb.idle_option() {
+    if let Some((key, cause)) = verb.idle_option(in_action) {
         reader.warn_of_idle_keys(node, &[(key, true, cause)]);
     }
     if let Some((field, cause)) = verb.conflict().and_then(|(key, cause)| Some((node.field(key)?, cause))) {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{About, Form, Key, placement, tile};
+use super::{About, Form, Key, placement, sound, tile};
 use crate::base::{Name, limits};
 use crate::content::index::{Definition, Index};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Read, Reader, table};
 use crate::content::{
-    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, ThingDef, TileKind, TileSprites, Written,
+    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, SoundDef, ThingDef, TileKind, TileSprites,
+    Written,
 };
 use crate::content::{text_map, tmx};
 use crate::vocabulary::{Section, scalar};
@@ -18,6 +19,7 @@ use crate::vocabulary::{Section, scalar};
 pub(in crate::content) struct Level {
     tile_size: f64,
     tiles: TileSprites,
+    music: Option<Arc<SoundDef>>,
 }
 
 pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
@@ -41,6 +43,8 @@ pub(in crate::content) const KEYS: &[Key<Level>] = keys! { |level, node, reader|
         => node.items();
     "scatter": Form::List(&Form::Of("scatter")), "Things on free floor tiles that the seed picks.", ""
         => node.items();
+    "music": Form::Name, "What loops while it is in play: a `[sound.NAME]`, or a WAV or Ogg file.", ""
+        => level.music = Some(sound::music(reader, node)?);
     "tiles": Form::Of("tiles"), "The sprites of a `map`'s tiles.", "plain colours" => {
         table(node)?;
         reader.apply(TILE_KEYS, &mut level.tiles, node, &[]);
@@ -101,7 +105,7 @@ pub(in crate::content) fn read_all(
 fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> LevelDef {
     reader.source = written.source.clone();
     let node = written.table();
-    let mut keys = Level { tile_size: DEFAULT_TILE_SIZE, tiles: TileSprites::default() };
+    let mut keys = Level { tile_size: DEFAULT_TILE_SIZE, tiles: TileSprites::default(), music: None };
     let sound = reader.is_sound(|reader| reader.apply(KEYS, &mut keys, node, &[]));
     let mut level = LevelDef {
         name: written.name.clone(),
@@ -112,6 +116,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         objects: BTreeMap::new(),
         scatter: Vec::new(),
         tiles: keys.tiles,
+        music: keys.music,
         scenery: Vec::new(),
         pictured: None,
     };

@@ -25,13 +25,16 @@ macro_rules! one_of {
     };
 }
 
+pub(super) mod action;
 pub(super) mod clip;
 pub(super) mod effect;
 pub(super) mod entry;
+pub(super) mod game;
 pub(super) mod level;
 pub(super) mod placement;
 pub(super) mod popup;
 pub(super) mod region;
+pub(super) mod sound;
 pub(super) mod sprite;
 pub(super) mod status;
 pub(super) mod thing;

@@ -1,13 +1,14 @@
 //! `[sprite.NAME]`
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::clip::{self, Frames, Sheet, WrittenStep};
 use super::{About, Form, Key};
-use crate::base::{Ticks, Value, Vec2};
+use crate::base::{Name, Ticks, Value, Vec2};
 use crate::content::extends::read_section;
 use crate::content::index::Index;
-use crate::content::reader::Reader;
+use crate::content::reader::{Reader, table};
 use crate::content::report::Report;
 use crate::content::source::Site;
 use crate::content::{Anchor, Image, Layer, Named, SpriteDef, Turn};
@@ -16,7 +17,8 @@ use crate::vocabulary::{Section, scalar};
 const ANCHORS: &[(&str, Anchor)] =
     &[("centre", Anchor::Centre), ("center", Anchor::Centre), ("feet", Anchor::Feet)];
 const LAYERS: &[(&str, Layer)] = &[("floor", Layer::Floor), ("upright", Layer::Upright), ("air", Layer::Air)];
-const TURNS: &[(&str, Turn)] = &[("none", Turn::None), ("flip", Turn::Flip), ("rotate", Turn::Rotate)];
+const TURNS: &[(&str, Turn)] =
+    &[("none", Turn::None), ("flip", Turn::Flip), ("rotate", Turn::Rotate), ("four", Turn::Four)];
 const DEFAULT_FRAME_TIME: Ticks = 6;
 
 type WrittenClip = Option<Vec<WrittenStep>>;
@@ -40,6 +42,7 @@ pub(in crate::content) struct Sprite {
     lit: WrittenClip,
     fired: WrittenClip,
     dying: WrittenClip,
+    clips: BTreeMap<Name, Vec<WrittenStep>>,
 }
 
 pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reader|
@@ -58,7 +61,7 @@ pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reade
     "layer": one_of!(LAYERS), "What it is drawn over. Upright sprites are sorted by where they stand.",
         "trap `\"floor\"`; projectile `\"air\"`; else `\"upright\"`"
         => sprite.layer = Some(scalar::word(&node.value(), LAYERS)?);
-    "turn": one_of!(TURNS), "`\"flip\"` mirrors it when it faces or walks left; `\"rotate\"` turns it to its `facing`.", "`\"none\"`"
+    "turn": one_of!(TURNS), "`\"flip\"` mirrors it when it faces or walks left; `\"rotate\"` turns it to its `facing`; `\"four\"` picks a row by that.", "`\"none\"`"
         => sprite.turn = Some(scalar::word(&node.value(), TURNS)?);
     "frame_time": Form::Duration, "How long each frame shows.", "`\"0.1s\"`"
         => sprite.frame_time = Some(reader.period(node)?);
@@ -78,6 +81,12 @@ pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reade
         => sprite.fired = Some(clip::read(reader, node)?);
     "dying": Form::Clip, "Plays once, on death. A thing that stays keeps the last frame.", ""
         => sprite.dying = Some(clip::read(reader, node)?);
+    "clips": Form::Map(&Form::Clip), "Clips by name, each of which plays once when a script or an action asks.", "" => {
+        for field in table(node)? {
+            let steps = reader.attempt(&field.key, &field.node, clip::read);
+            sprite.clips.extend(steps.map(|steps| (field.key.clone(), steps)));
+        }
+    };
 };
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<SpriteDef> {
@@ -112,12 +121,29 @@ impl Sprite {
             return None;
         };
         let cell = self.cell.unwrap_or([first.width, first.height]);
-        let sheet = Sheet { image: first, cell, frame_time: self.frame_time.unwrap_or(DEFAULT_FRAME_TIME) };
+        let has_bands = self.turn == Some(Turn::Four);
+        if has_bands && first.band(cell).is_none() {
+            let (path, rows) = (&first.path, first.height / cell[1]);
+            let message = format!(
+                "`turn = \"four\"` needs as many rows for each of right, down, left and up, but `{path}` has {rows} in all; check `cell`"
+            );
+            report.error(&site, message);
+            return None;
+        }
+        let sheet = Sheet {
+            image: first,
+            cell,
+            has_bands,
+            frame_time: self.frame_time.unwrap_or(DEFAULT_FRAME_TIME),
+        };
         let whole = [WrittenStep::whole_image(site.clone())];
         let idle = sheet.clip(self.idle.as_deref().unwrap_or(&whole), report);
         let [appear, moving, unarmed, lit, fired, dying] =
             [&self.appear, &self.moving, &self.unarmed, &self.lit, &self.fired, &self.dying]
                 .map(|steps| sheet.clip(steps.as_ref()?, report));
+        let clips =
+            self.clips.iter().filter_map(|(name, steps)| Some((name.clone(), sheet.clip(steps, report)?)));
+        let clips = clips.collect();
         let idle = idle?;
         let variants =
             self.variants.as_ref().and_then(|frames| sheet.within(&idle.0[0].image, frames, report));
@@ -137,6 +163,7 @@ impl Sprite {
             lit,
             fired,
             dying,
+            clips,
         })
     }
 }

@@ -62,6 +62,8 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
         => status.def.tint = Some(scalar::color(&node.value())?);
     "sprite": Form::Name, "Drawn over the owner.", ""
         => status.def.sprite = Some(reader.reference(Section::Sprite, node)?);
+    "hidden": Form::Flag, "It is left out of the list of statuses that a player sees.", "false"
+        => status.def.hidden = scalar::flag(&node.value())?;
 };
 
 pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<StatusDef> {

@@ -8,10 +8,11 @@ use crate::content::extends::read_section;
 use crate::content::index::{Definition, Index};
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::{Area, Cooldown, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers};
+use crate::content::{Area, Cooldown, Faces, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers};
 use crate::vocabulary::{Class, Section, Use, scalar};
 
 const FATES: &[(&str, Fate)] = &[("remove", Fate::Remove), ("stay", Fate::Stay)];
+const FACES: &[(&str, Faces)] = &[("none", Faces::None), ("aim", Faces::Aim), ("movement", Faces::Movement)];
 
 type SetTrigger = fn(&mut Triggers);
 const TRIGGERS: &[(&str, SetTrigger)] = &[
@@ -45,6 +46,10 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "facing": Form::Either(&[one_of!(scalar::FACINGS), Form::Degrees]),
         "Where it points. This turns `drift`, a shot and a table's shape, which are written as if facing right.", "`\"right\"`"
         => thing.facing = scalar::facing(&node.value())?;
+    "faces": one_of!(FACES), "Keeps `facing` turned towards its `aim`, or the way that it walks.", "`\"none\"`"
+        => thing.faces = scalar::word(&node.value(), FACES)?;
+    "actions": Form::Names, "The actions that a player's keys do with it.", ""
+        => thing.actions = reader.list("actions", node, |reader, name| reader.reference(Section::Action, name));
     "spin": Form::Signed, "Degrees a second by which `facing` turns, clockwise.", "0"
         => thing.spin = scalar::signed(&node.value(), limits::SPIN)?;
     "pushable": Form::Flag, "An actor who walks into it moves it, if nothing is in its way. That makes it a mover.", "false" => {
@@ -105,6 +110,10 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     };
     "hidden": Form::Flag, "It is not drawn until it fires.", "false"
         => thing.hidden = scalar::flag(&node.value())?;
+    "health_bar": Form::Flag, "A bar shows under it while it is hurt.", "true"
+        => thing.health_bar = scalar::flag(&node.value())?;
+    "persistent": Form::Flag, "While it lives, it goes along to the next level, whole.", "false"
+        => thing.persistent = scalar::flag(&node.value())?;
     "script": Form::Path, "Its Lua file, from `scripts/`.", ""
         => thing.script = Some(reader.script(Class::Thing, node)?);
     "params": Form::Table, "Read-only data for its script.", ""
@@ -192,6 +201,10 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         listens: Vec::new(),
         yields: Default::default(),
         hidden: false,
+        health_bar: true,
+        persistent: false,
+        actions: Vec::new(),
+        faces: Faces::None,
         script: None,
         params: empty_table(),
         sprite: None,

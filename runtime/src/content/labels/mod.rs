@@ -18,7 +18,7 @@ use super::COMPUTED;
 use super::index::Index;
 use super::reader::Reader;
 use super::source::Site;
-use crate::base::Name;
+use crate::base::{Name, did_you_mean};
 use crate::vocabulary::{Family, Use};
 
 /// How many labels of a family get a search for a likely one, which costs as much as the family is large.
@@ -32,6 +32,8 @@ pub(super) struct Notes {
     /// How often the scripts have each string other than as a label.
     strings: FxHashMap<Name, isize>,
     pub params: params::Notes,
+    /// Names that may be either, which shows only once all are known.
+    pub tags_or_statuses: Vec<(Name, Site)>,
 }
 
 impl Notes {
@@ -62,6 +64,13 @@ impl Notes {
 pub(super) fn check(reader: &mut Reader, index: &Index, owners: &[Owner]) -> Labels {
     let mut notes = std::mem::take(&mut reader.labels);
     notes.labels.settle(reader.known);
+    for (name, site) in std::mem::take(&mut notes.tags_or_statuses) {
+        let nearest = |how| did_you_mean(&name, notes.labels.used(how));
+        let is_tag = !notes.labels.has(Family::Status, &name)
+            && (notes.labels.has(Family::Tag, &name)
+                || (nearest(Use::HasStatusLabel).is_none() && nearest(Use::HasTag).is_some()));
+        notes.note(if is_tag { Use::NeedsTag } else { Use::NeedsStatusLabel }, &name, site);
+    }
     params::check(&notes, index, owners, &mut reader.report);
     let (mut compared, report) = ([0; Family::ALL.len()], &mut reader.report);
     for ((how, name), site) in notes.sites.iter().filter(|((how, _), _)| how.family() != Family::Param) {

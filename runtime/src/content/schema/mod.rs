@@ -5,9 +5,11 @@ mod reference;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::index::headings;
+use super::index::{GAME, headings};
 use super::keys::entry::{CONDITIONS, in_toml};
-use super::keys::{Key, clip, effect, level, placement, popup, region, sprite, status, thing, tile};
+use super::keys::{
+    Key, action, clip, effect, game, level, placement, popup, region, sound, sprite, status, thing, tile,
+};
 use crate::vocabulary::{About, Call, Form, HOLDS, Section, VERBS};
 
 const EXTENDS: About = About {
@@ -46,7 +48,7 @@ pub fn toml_schema() -> String {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Trapline content",
         "type": "object",
-        "properties": headings().map(heading).collect::<Map<_, _>>(),
+        "properties": headings().map(heading).chain([(GAME.into(), of(Form::Of(GAME)))]).collect::<Map<_, _>>(),
         "additionalProperties": false,
         "definitions": definitions,
     });
@@ -58,12 +60,15 @@ fn abouts<T>(keys: &[Key<T>]) -> Vec<About> {
 }
 
 /// The tables that take only keys of their own, by the name that `Form::Of` gives.
-fn tables() -> [(&'static str, Vec<About>); 10] {
+fn tables() -> [(&'static str, Vec<About>); 13] {
     let extendable = |keys: Vec<About>| [vec![EXTENDS], keys].concat();
     [
         ("thing", extendable(abouts(thing::KEYS))),
         ("status", extendable(abouts(status::KEYS))),
         ("effect", extendable(abouts(effect::KEYS))),
+        ("action", extendable(abouts(action::KEYS))),
+        ("sound", extendable(abouts(sound::KEYS))),
+        (GAME, abouts(game::KEYS)),
         ("sprite", extendable(abouts(sprite::KEYS))),
         ("popup", extendable(abouts(popup::KEYS))),
         ("tile", [vec![tile::EXTENDS], abouts(tile::KEYS)].concat()),

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::Answer;
 use crate::base::{ThingId, Value};
-use crate::sim::rules::{movement, statuses, triggers};
+use crate::sim::rules::{actions, movement, statuses, triggers};
 use crate::sim::{Effect, Hit, Incoming, Owner, Sim, Status, StatusRef, World};
 use crate::vocabulary::*;
 
@@ -62,6 +62,9 @@ impl Object for ThingId {
             Facing => Answer::number(world.facing(id)),
             Spin => Answer::number(world.spin(id)),
             Reach => Answer::number(world.reach(id)),
+            Aim => Answer::of(world.aim(id).map(|at| Value::table([("x", at.x), ("y", at.y)]))),
+            Tint => Answer::of(world.tint(id)),
+            Scale => Answer::number(world.scale(id)),
             Charges => Answer::number(world.charges(id).map(f64::from)),
             Fuse => Answer::seconds(world.fuse(id)),
         }
@@ -80,6 +83,9 @@ impl Object for ThingId {
             }
             ThingChange::Facing(degrees) => movement::turn(sim, *self, degrees),
             ThingChange::Spin(rate) => sim.world.set_spin(*self, rate),
+            ThingChange::Aim(at) => actions::set_aim(sim, *self, at.and_then(|at| sim.world.locate(at))),
+            ThingChange::Tint(tint) => sim.world.set_tint(*self, tint),
+            ThingChange::Scale(scale) => sim.world.set_scale(*self, scale),
             ThingChange::Charges(left) => triggers::set_charges(sim, *self, left.flatten()),
             ThingChange::Fuse(left) => triggers::set_fuse(sim, *self, left),
         }

@@ -27,6 +27,12 @@ pub(super) fn answer(
         }
         (Method::Statuses {}, Owner::Thing(id)) => Answer::Statuses(world.statuses(id)),
         (Method::Count { resource }, Owner::Thing(id)) => Answer::number(world.count(id, &resource)),
+        (Method::Resources {}, Owner::Thing(id)) => Answer::of(Value::table(
+            world.resources(id).into_iter().map(|(name, count)| (name, Value::number(count))),
+        )),
+        (Method::Play { clip }, Owner::Thing(id)) => {
+            Answer::seconds(world.play(id, &clip).map_err(|cause| format!("`play`: {cause}"))?)
+        }
         (Method::Occupants {}, Owner::Thing(id)) => Answer::Things(world.occupants(id)),
         (Method::DistanceTo { point }, Owner::Thing(id)) => {
             Answer::of(world.position(id).zip(world.locate(point)).map(|(a, b)| (a - b).length()))

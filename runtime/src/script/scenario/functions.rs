@@ -9,7 +9,7 @@ use crate::content::paths;
 use crate::script::api::{Arguments, one};
 use crate::script::fault::Result;
 use crate::script::sandbox::Sandbox;
-use crate::sim::{Command, Sim};
+use crate::sim::{Command, Screen, Sim};
 use crate::vocabulary::{Verb, scalar};
 
 /// Ticks in one scenario: over four hours.
@@ -33,6 +33,11 @@ pub(super) const FUNCTIONS: &[(&str, Binding)] = &[
     ("save_and_load", save_and_load),
     ("measure", measure),
     ("popups", popups),
+    ("hud", hud),
+    ("screen", screen),
+    ("choose", |_, call| {
+        call.command(Command::Verb { verb: Verb::Choose { name: call.read(0, scalar::name)? }, target: None })
+    }),
     ("thing_by_id", thing_by_id),
     ("rearm_all", |_, call| call.command(Command::Verb { verb: Verb::RearmAll {}, target: None })),
     ("carry", |_, call| {
@@ -118,6 +123,16 @@ impl Run<'_> {
     fn tick(&self, sandbox: &Sandbox, sim: &mut Sim) -> Result<()> {
         if self.history.borrow().shown.is_none() {
             self.show(sim)?;
+        }
+        if let Some(screen) = sim.world.screen() {
+            let (title, choice) =
+                (Data::from(screen.title.clone()), Data::from(screen.choices.first().cloned()));
+            let tick = sim.world.tick();
+            return Err(format!(
+                "the screen {title} holds the game at tick {tick}, so no time can pass; answer it with `choose({choice})`, \
+                 or stop at it with `wait_until(screen)`"
+            )
+            .into());
         }
         self.on_stage(sandbox, |stage| stage.step(sim))??;
         sandbox.guard.extend(INSTRUCTIONS_A_TICK);
@@ -207,9 +222,37 @@ fn measure(run: &Run, call: &Arguments) -> Result<MultiValue> {
 fn popups(_: &Run, call: &Arguments) -> Result<MultiValue> {
     call.ask(|sim| {
         let showing = sim.world.popups().map(|(popup, at)| {
-            Data::table([("name", Data::from(popup.name.clone())), ("x", at.x.into()), ("y", at.y.into())])
+            let text = sim.world.popup_text(popup).into();
+            Data::table([
+                ("name", Data::from(popup.name.clone())),
+                ("text", text),
+                ("x", at.x.into()),
+                ("y", at.y.into()),
+            ])
         });
         call.sandbox.to_lua(&Data::list(showing))
+    })
+}
+
+fn hud(_: &Run, call: &Arguments) -> Result<MultiValue> {
+    let name = call.read(0, scalar::name)?;
+    call.ask(|sim| {
+        let item = sim.world.hud().iter().find(|(own, _)| *own == name).map(|(_, item)| {
+            let [value, max] = [item.value, item.max].map(|number| Data::from(number.map(Data::number)));
+            Data::table([("text", item.text.clone().into()), ("value", value), ("max", max)])
+        });
+        call.sandbox.to_lua(&item.into())
+    })
+}
+
+fn screen(_: &Run, call: &Arguments) -> Result<MultiValue> {
+    call.ask(|sim| {
+        let screen = sim.world.screen().cloned().map(|Screen { title, text, choices }| {
+            let [title, text] =
+                [title, text].map(|words| Data::from(Some(words).filter(|it| !it.is_empty())));
+            Data::table([("title", title), ("text", text), ("choices", Data::list(choices))])
+        });
+        call.sandbox.to_lua(&screen.into())
     })
 }
 

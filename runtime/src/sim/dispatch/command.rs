@@ -90,6 +90,10 @@ impl Sim {
     pub(super) fn obey(&mut self, command: Command, origin: Option<&Origin>) -> Result<Reply, String> {
         let is_gone = |target: Option<ThingId>| target.is_some_and(|id| !self.world.exists(id));
         match command {
+            // What has gone can still be heard where it was.
+            Command::Verb { verb: verb @ Verb::Sound { .. }, target } => {
+                effects::run_verb(self, &verb, target, 1.0, origin)
+            }
             Command::Verb { verb, target } if is_gone(target) => Ok(effects::idle_reply(&verb)),
             Command::Verb { verb, target } => effects::run_verb(self, &verb, target, 1.0, origin),
             Command::Entry { target, .. } if is_gone(target) => Ok(Reply::Nil),

@@ -133,6 +133,7 @@ pub(crate) struct Effect {
     pub name: Name,
     pub params: Value,
     pub source: Option<ThingId>,
+    pub is_action: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -155,7 +156,7 @@ pub(crate) struct Incoming {
     pub first: bool,
 }
 
-stored_as!(Effect => stored::Effect { name, params, source });
+stored_as!(Effect => stored::Effect { name, params, source, is_action });
 stored_as!(Hit => stored::Hit { amount, damage_type, source, target, secondary });
 stored_as!(Incoming => stored::Incoming { name, tags, duration, power, source, first });
 

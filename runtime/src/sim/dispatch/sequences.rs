@@ -35,13 +35,21 @@ impl Sim {
         source.filter(can_own).or(target).map_or(Owner::World, Owner::Thing)
     }
 
-    fn sequence(&self, next: Next, effect: Option<Name>, owner: Owner, after_death: bool) -> Sequence {
+    /// `effect` is the name of one, and whether it is an action.
+    fn sequence(
+        &self,
+        next: Next,
+        effect: Option<(&Name, bool)>,
+        owner: Owner,
+        after_death: bool,
+    ) -> Sequence {
         let Acting { thing, source, version, secondary, .. } = self.acting();
         let is_firing = matches!(owner, Owner::Thing(id) if self.is_in(Step::Firing(id)));
         let (version, keeps_owner) = (version.unwrap_or(self.world.version()), after_death || is_firing);
         Sequence {
             next,
-            effect,
+            effect: effect.map(|(name, _)| name.clone()),
+            is_action: effect.is_some_and(|(_, is_action)| is_action),
             thing,
             source,
             version,
@@ -68,7 +76,12 @@ impl Sim {
                 let owner = self.effect_owner(effect.source, target);
                 (
                     owner,
-                    self.sequence(Next::Lua(number), Some(effect.name.clone()), owner, self.is_dying(owner)),
+                    self.sequence(
+                        Next::Lua(number),
+                        Some((&effect.name, effect.is_action)),
+                        owner,
+                        self.is_dying(owner),
+                    ),
                 )
             }
             (Start::Call { was_dead, was_spent }, this) => {
@@ -108,8 +121,8 @@ impl Sim {
         let Pass { victim, who, first, scale } = pass;
         let (owner, effect, params) = match list {
             List::Own(owner) => (*owner, None, Value::Nil),
-            List::Effect { name, params } => {
-                (self.effect_owner(self.acting().source, victim), Some(name.clone()), params.clone())
+            List::Effect { name, params, is_action } => {
+                (self.effect_owner(self.acting().source, victim), Some((name, *is_action)), params.clone())
             }
         };
         let sequence = self.sequence(
@@ -138,7 +151,7 @@ impl Sim {
         let Some(effect) = &sequence.effect else {
             return self.script_of(owner, |_| true).map(|(script, ..)| script);
         };
-        self.world.find_in(Some(sequence.version), effect, |content| &content.effects)?.0.script.clone()
+        self.world.find_effect(Some(sequence.version), effect, sequence.is_action)?.0.script.clone()
     }
 
     pub(super) fn resume(&mut self, timer: Timer) {
@@ -146,7 +159,7 @@ impl Sim {
         let version = match &sequence.effect {
             Some(name) => self
                 .world
-                .find_in(Some(sequence.version), name, |content| &content.effects)
+                .find_effect(Some(sequence.version), name, sequence.is_action)
                 .map(|(_, version)| version),
             None => self.version_of(owner),
         };
@@ -292,8 +305,8 @@ impl Sim {
 
 fn list_of(timer: &Timer) -> List {
     match timer.sequence.as_deref() {
-        Some(Sequence { effect: Some(name), next: Next::Lines { params, .. }, .. }) => {
-            List::Effect { name: name.clone(), params: params.clone() }
+        Some(Sequence { effect: Some(name), is_action, next: Next::Lines { params, .. }, .. }) => {
+            List::Effect { name: name.clone(), params: params.clone(), is_action: *is_action }
         }
         _ => List::Own(timer.owner),
     }

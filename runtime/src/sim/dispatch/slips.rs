@@ -17,7 +17,7 @@ impl Sim {
             self.check_params(params, origin);
         }
         // To remove what is gone does all that was asked.
-        if let Some(id) = target.filter(|_| !matches!(verb, Verb::Remove {})) {
+        if let Some(id) = target.filter(|_| !matches!(verb, Verb::Remove {} | Verb::Sound { .. })) {
             self.check_not_gone(Owner::Thing(id), verb.name(), || origin.cloned());
         }
     }

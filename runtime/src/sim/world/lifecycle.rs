@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use super::space::{Body, Route, Spaced, Spin};
+use super::space::{Body, Route, Spaced, Spin, Turner};
 use super::{
-    Alarm, Credit, Def, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance, Stream, Swap,
+    Alarm, Credit, Def, Doer, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance,
+    Stream, Swap,
 };
-use super::{Trigger, Version, World};
-use crate::base::{Name, ThingId, Vec2, limits};
-use crate::content::{Fate, Kind};
+use super::{Intent, Trigger, Version, World};
+use crate::base::{Name, Origin, ThingId, Vec2, limits};
+use crate::content::{Faces, Fate, Kind};
 use crate::save::{Convert, current as stored};
 use crate::vocabulary::Hook;
 
@@ -136,6 +137,7 @@ impl World {
         if def.separation.is_some() != self.things.has::<Spaced>(id) {
             self.things.take::<Spaced>(id).is_none().then(|| self.things.insert(id, Spaced));
         }
+        (def.faces != Faces::None).then(|| self.things.get_or_default::<Turner>(id));
         (def.spin != 0.0).then(|| self.things.get_or_default::<Spin>(id));
         self.index_body(id);
         self.index_statuses(id);
@@ -146,7 +148,10 @@ impl World {
     pub(in crate::sim) fn set_life(&mut self, id: ThingId, life: Life) {
         let died = (life == Life::Dead).then_some(self.now());
         self.things.set_life(id, life);
-        self.things.get_or_default::<Look>(id).into_iter().for_each(|look| look.died = died);
+        self.things
+            .get_or_default::<Look>(id)
+            .into_iter()
+            .for_each(|look| (look.died, look.playing) = (died, None));
         self.relist(id);
         self.keep_beat(id);
         self.follow_life(id);
@@ -176,18 +181,59 @@ impl World {
         true
     }
 
-    /// Withdraws every thing, and gives them with whatever statuses they had.
-    pub(in crate::sim) fn withdraw_all(&mut self) -> Vec<(ThingId, Vec<Owner>)> {
+    /// Withdraws every thing but those `kept`, which are in order, and gives them with whatever statuses they had.
+    /// The kept are in no index until they `arrive`.
+    pub(in crate::sim) fn withdraw_all(&mut self, kept: &[ThingId]) -> Vec<(ThingId, Vec<Owner>)> {
         // The whole index goes at once, rather than entry by entry.
         self.clear_space();
-        let gone = self.ids().into_iter().map(|id| {
+        let gone = self.ids().into_iter().filter(|id| kept.binary_search(id).is_err()).map(|id| {
             self.withdraw(id);
             (id, self.statuses(id).into_iter().map(Owner::Status).collect())
         });
-        let gone = gone.collect();
-        (self.contacts, self.timers, self.popups, self.ground) = Default::default();
+        let gone: Vec<(ThingId, Vec<Owner>)> = gone.collect();
+        gone.iter().flat_map(|(_, statuses)| statuses).for_each(|&status| self.timers.cancel(status, None));
+        (self.contacts, self.popups, self.ground) = Default::default();
         self.clear_indexes();
         gone
+    }
+
+    /// Sets down those who have come from another level. Their keys count as written at `origin` from now on.
+    pub(in crate::sim) fn arrive(&mut self, arrivals: &[(ThingId, Vec2)], origin: &Origin) {
+        for &(id, at) in arrivals {
+            let (Some(from), Some(def), Some(version)) =
+                (self.position(id), self.def(id), self.version_of(id))
+            else {
+                continue;
+            };
+            let own = self.get::<Provenance>(id).map(|placed| (*placed).clone());
+            let placed = own.filter(|own| matches!(own, Provenance::Spawned(_)));
+            let placed = placed.unwrap_or(Provenance::Spawned(origin.clone()));
+            // Just as a save of it would be read.
+            let again = self.resolve(
+                (&def.name, &def.overrides),
+                Some(&placed),
+                version,
+                |content, def, keys, at| Ok(content.place_stored(def, keys, at)),
+            );
+            again.into_iter().flatten().for_each(|def| self.things.insert(id, def));
+            self.things.insert(id, placed);
+            self.things
+                .get_mut::<Doer>(id)
+                .into_iter()
+                .flat_map(|doer| &mut doer.aim)
+                .for_each(|aim| *aim += at - from);
+            // A direction that is held holds on, but a point of the old level means nothing.
+            let intent =
+                self.get::<Motion>(id).filter(|_| !self.things.has::<Route>(id)).map(|own| own.intent);
+            self.halt(id);
+            if let Some(held @ Intent::Along(_)) = intent {
+                self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.intent = held);
+            }
+            Swap(self).relocate(id, at);
+        }
+        if !arrivals.is_empty() {
+            self.reindex();
+        }
     }
 
     /// Has it removed at the end of the tick if it is dead or spent, and nothing keeps it.

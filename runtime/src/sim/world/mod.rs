@@ -5,7 +5,9 @@
 
 mod components;
 mod contacts;
+mod doers;
 mod ground;
+mod hud;
 mod level;
 mod lifecycle;
 mod look;
@@ -30,6 +32,9 @@ use std::sync::Arc;
 
 pub(super) use components::*;
 pub(super) use contacts::{Contact, Key};
+pub(super) use doers::Doer;
+pub(crate) use hud::HudItem;
+pub use hud::Screen;
 pub(super) use level::{Level, Provenance};
 pub(crate) use look::Frame;
 pub(super) use look::Look;
@@ -48,7 +53,7 @@ pub use trigger::Skip;
 pub(super) use trigger::{Charges, Fuse, Rest, Trigger};
 
 use crate::base::{Name, Ticks};
-use crate::content::{Content, Named};
+use crate::content::{Content, EffectDef, Named};
 use crate::physics::Terrain;
 
 /// Counts the reloads of a run. A thing whose definition was deleted stays at an older one.
@@ -77,6 +82,8 @@ pub(crate) struct World {
     level: Option<Level>,
     pub(super) next_level: Option<Name>,
     popups: popups::Popups,
+    hud: Vec<(Name, HudItem)>,
+    screens: Vec<Screen>,
     /// Work that the running script has yet to pay for, in Lua instructions.
     pub effort: Cell<usize>,
 }
@@ -143,6 +150,20 @@ impl World {
     ) -> Option<(&Arc<T>, Version)> {
         let look = |version: Version| Some((table(self.contents.get(&version)?).get(name)?, version));
         look(self.version()).or_else(|| look(known?))
+    }
+
+    /// An `[effect.NAME]`, or the effect that an action is.
+    pub(super) fn find_effect(
+        &self,
+        known: Option<Version>,
+        name: &str,
+        is_action: bool,
+    ) -> Option<(&EffectDef, Version)> {
+        if is_action {
+            self.find_in(known, name, |content| &content.actions).map(|(def, version)| (&def.effect, version))
+        } else {
+            self.find_in(known, name, |content| &content.effects).map(|(def, version)| (&**def, version))
+        }
     }
 
     /// Puts `content` in force. `follow` points what lives at its definitions, and then all is indexed afresh.

@@ -14,9 +14,11 @@ pub(crate) struct Popup {
     pub duration: Ticks,
     pub(super) from: Vec2,
     rise: f64,
+    /// In place of its definition's.
+    text: Option<Name>,
 }
 
-stored_as!(Popup => stored::Popup { name, version, started, duration, from, rise });
+stored_as!(Popup => stored::Popup { name, version, started, duration, from, rise, text });
 
 impl World {
     /// Those showing, oldest first, each with where it is now.
@@ -31,12 +33,17 @@ impl World {
         Some(self.find_in(Some(popup.version), &popup.name, |content| &content.popups)?.0)
     }
 
+    pub fn popup_text(&self, popup: &Popup) -> Option<Name> {
+        popup.text.clone().or_else(|| self.popup_def(popup)?.text.clone())
+    }
+
     pub(in crate::sim) fn start_popup(
         &mut self,
         target: ThingId,
         name: &Name,
         def: &PopupDef,
         version: Version,
+        text: Option<Name>,
     ) {
         let (from, started) = (self.position(target).unwrap_or_default(), self.now());
         if self.popups.len() >= limits::POPUPS {
@@ -50,6 +57,7 @@ impl World {
                 duration: def.duration,
                 from,
                 rise: def.rise,
+                text,
             });
         }
     }

@@ -9,8 +9,9 @@ use crate::save::current as stored;
 #[derive(Clone)]
 pub(in crate::sim) struct Sequence {
     pub next: Next,
-    /// What it belongs to, if that is an `[effect.NAME]`.
+    /// What it belongs to, if that is an `[effect.NAME]` or an action.
     pub effect: Option<Name>,
+    pub is_action: bool,
     /// How it acts.
     pub thing: Option<ThingId>,
     pub source: Option<ThingId>,
@@ -41,7 +42,7 @@ pub(in crate::sim) enum Next {
     },
 }
 
-stored_as!(Sequence => stored::Waiting { next, effect, thing, source, version, secondary, signal, has_heard, paused, after_death, keeps_owner });
+stored_as!(Sequence => stored::Waiting { next, effect, is_action, thing, source, version, secondary, signal, has_heard, paused, after_death, keeps_owner });
 stored_as!(enum Next => stored::Next { Lua(number), Lines { line, victim, who, first, scale, params } });
 
 impl Sequence {

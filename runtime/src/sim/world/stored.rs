@@ -7,7 +7,8 @@ use super::lifecycle::Leaving;
 use super::space::{Body, Route, Spin};
 use super::statuses::Statuses;
 use super::{
-    Contents, Credit, Def, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources, Skip,
+    Contents, Credit, Def, Doer, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources,
+    Skip,
 };
 use super::{Status, Trigger, World};
 use crate::base::ThingId;
@@ -34,6 +35,8 @@ impl World {
             contacts: self.contacts.convert(),
             timers: self.timers.all().map(Convert::convert).collect(),
             popups: self.popups.iter().map(Convert::convert).collect(),
+            hud: self.hud.convert(),
+            screens: self.screens.convert(),
             faults: Default::default(),
             states: Default::default(),
         };
@@ -62,6 +65,8 @@ impl World {
             ground,
             next_level: stored.next_level.clone(),
             popups: stored.popups.iter().map(Convert::convert).collect(),
+            hud: stored.hud.convert(),
+            screens: stored.screens.convert(),
             ..Self::default()
         };
         (world.things.last_id, world.statuses.last_id) = (stored.last_thing, stored.last_status);
@@ -111,6 +116,7 @@ impl World {
         thing.look.as_deref().map(|look| parts.add::<Look>(look.convert()));
         thing.skip.as_deref().map(|skip| parts.add::<Skip>(skip.convert()));
         thing.credit.as_deref().map(|credit| parts.add::<Credit>(credit.convert()));
+        thing.doer.as_deref().map(|doer| parts.add::<Doer>(doer.convert()));
         statuses.map(|list| parts.add(Statuses::of(list)));
         placed.map(|placed| parts.add(placed));
         self.things.spawn(thing.identity.id, parts.build());
@@ -141,6 +147,7 @@ fn store_thing(entity: hecs::EntityRef) -> Option<(stored::Thing, Def)> {
         look: entity.get::<&Look>().map(|look| Box::new(look.convert())),
         skip: entity.get::<&Skip>().map(|skip| Box::new(skip.convert())),
         credit: entity.get::<&Credit>().map(|credit| Box::new(credit.convert())),
+        doer: entity.get::<&Doer>().map(|doer| Box::new(doer.convert())),
     };
     Some((thing, def))
 }

@@ -74,9 +74,13 @@ fn lua_type(form: Form) -> String {
         Form::Amount => "Amount",
         Form::Duration => "Duration",
         Form::Span => "DurationRange",
-        Form::Text | Form::Name | Form::Reference(_) | Form::Label(_) | Form::Function | Form::Word(_) => {
-            "string"
-        }
+        Form::Text
+        | Form::Color
+        | Form::Name
+        | Form::Reference(_)
+        | Form::Label(_)
+        | Form::Function
+        | Form::Word(_) => "string",
         Form::Point | Form::Spot => "Point",
         Form::Thing => "Thing",
         Form::Size => "number|number[]",

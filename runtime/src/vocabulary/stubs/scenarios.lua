@@ -8,7 +8,7 @@
 ---@overload fun(name: string, body: fun())
 function scenario(name, options, body) end
 
----Passes exactly this much time.
+---Passes exactly this much time. It fails if a screen holds the game before that is over.
 ---@param duration Duration
 function wait(duration) end
 
@@ -100,8 +100,21 @@ function save_and_load() end
 function measure(name, figure) end
 
 ---The popups that show now, oldest first.
----@return { name: string, x: number, y: number }[]
+---@return { name: string, text: string?, x: number, y: number }[]
 function popups() end
+
+---What `world.hud` shows under a name, or nil.
+---@param name string
+---@return { text: string?, value: number?, max: number? }?
+function hud(name) end
+
+---The screen that holds the game, or nil.
+---@return { title: string?, text: string?, choices: string[] }?
+function screen() end
+
+---Answers that screen, which sends the choice as a signal.
+---@param name string
+function choose(name) end
 
 ---The thing with this id. Tests written from recordings use it.
 ---@param id integer

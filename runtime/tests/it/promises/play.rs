@@ -72,6 +72,10 @@ fn play(folder: &Path) -> Timeline {
     run.reload(Files::from_iter([("content/things.toml", "[trap")])).unwrap_err();
     run.reload(last).unwrap();
     act(run, [Action::WalkTo { thing, to: Vec2::new(7.5, 1.5) }], 45);
+    act(run, [spawn("squire", [2.5, 4.5], Value::Nil), Action::Choose { name: "yes".into() }], 1);
+    let squire = newest(run, "squire");
+    let aim = Action::Aim { thing: squire, at: Some(Vec2::new(2.5, 0.0)) };
+    act(run, [aim, Action::Act { thing: squire, name: "jab".into() }], 1);
     act(run, [verb(thing, "knockback", 0.25.into())], 3);
     timeline
 }

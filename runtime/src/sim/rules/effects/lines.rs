@@ -37,7 +37,7 @@ pub(in crate::sim) enum List {
     /// Of a thing or a status.
     Own(Owner),
     /// With the `params` of this use.
-    Effect { name: Name, params: Value },
+    Effect { name: Name, params: Value, is_action: bool },
 }
 
 /// An effect that has been deleted is looked for in `version`.
@@ -48,10 +48,33 @@ pub(in crate::sim) fn entries(sim: &Sim, list: &List, version: Option<Version>) 
             sim.world.with_status(which, |status| Some(status.def.as_ref()?.effects.clone()))?
         }
         List::Own(Owner::World) => None,
-        List::Effect { name, .. } => {
-            Some(sim.world.find_in(version, name, |content| &content.effects)?.0.effects.clone())
+        List::Effect { name, is_action, .. } => {
+            Some(sim.world.find_effect(version, name, *is_action)?.0.effects.clone())
         }
     }
+}
+
+/// Runs the list for each victim, or once for nobody, and says whether all went well.
+pub(in crate::sim) fn run_on_each(
+    sim: &mut Sim,
+    list: &List,
+    who: Option<ThingId>,
+    victims: &[ThingId],
+) -> bool {
+    let mut first = true;
+    for &victim in victims {
+        if !sim.world.exists(victim) {
+            continue;
+        }
+        if let &List::Own(Owner::Thing(id)) = list {
+            sim.world.focus((id, victim));
+        }
+        let pass = Pass { victim: Some(victim), who, first: std::mem::take(&mut first), scale: 1.0 };
+        if !run_list(sim, list, 0, pass) {
+            return false;
+        }
+    }
+    !first || run_list(sim, list, 0, Pass { victim: None, who, first, scale: 1.0 })
 }
 
 /// Runs the lines from number `from` on, and then `apply_effect`, and says whether all went well.
@@ -69,7 +92,10 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
                 .map_err(|cause| sim.report(entry.origin.clone(), cause))
                 .is_ok();
         }
-        let runs = if entry.verb.needs_victim() {
+        // In an action a bare shot is the doer's, whoever the victims are.
+        let is_doers = matches!(list, List::Effect { is_action: true, .. }) && entry.verb.is_bare_shot();
+        let pass = if is_doers { Pass { victim: pass.who, ..pass } } else { pass };
+        let runs = if entry.verb.needs_victim() && !is_doers {
             pass.victim.is_some_and(|id| sim.world.exists(id))
         } else {
             pass.first
@@ -96,15 +122,15 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
 }
 
 fn apply_effect(sim: &mut Sim, list: &List, victim: ThingId) -> Outcome {
-    let (name, params) = match list {
+    let (name, params, is_action) = match list {
         &List::Own(Owner::Status(which)) if !sim.world.status_lasts(which) => return Outcome::Done,
         &List::Own(owner) => return sim.call(owner, Hook::ApplyEffect, Arguments::Thing(Some(victim))),
-        List::Effect { name, params } => (name, params),
+        List::Effect { name, params, is_action } => (name, params, *is_action),
     };
-    let Ok((def, _)) = sim.definition("effect", name, |content| &content.effects) else {
+    let Some((def, _)) = sim.world.find_effect(sim.acting().version, name, is_action) else {
         return Outcome::Done;
     };
-    let Some(script) = def.script.as_ref().filter(|script| script.hooks.has(Hook::ApplyEffect)) else {
+    let Some(script) = def.script.clone().filter(|script| script.hooks.has(Hook::ApplyEffect)) else {
         return Outcome::Done;
     };
     let kept =
@@ -113,9 +139,10 @@ fn apply_effect(sim: &mut Sim, list: &List, victim: ThingId) -> Outcome {
         name: name.clone(),
         params: Value::table(kept.chain(params.entries()).cloned()),
         source: sim.acting().source,
+        is_action,
     };
     sim.run_script(
-        script,
+        &script,
         Function::Hook(Hook::ApplyEffect),
         This::Effect(&effect),
         Arguments::Thing(Some(victim)),
@@ -136,12 +163,18 @@ pub(in crate::sim) fn run_entry(
     if let Verb::SetTiles { .. } = entry.verb {
         return run_verb(sim, &entry.verb, sim.acting().thing, pass.scale, origin);
     }
+    if let Verb::Sound { .. } = entry.verb {
+        return run_verb(sim, &entry.verb, sim.acting().thing.or(pass.victim), pass.scale, origin);
+    }
     let (Verb::Shoot { at, .. }, Some(shooter)) = (&entry.verb, sim.acting().thing) else {
         return run_verb(sim, &entry.verb, pass.victim, pass.scale, origin);
     };
     // In a line it is the firing thing that shoots: at the victim, or as if it faced right.
     let course = entry.verb.course();
     let aim = match at.or(pass.victim.filter(|_| course.is_none()).map(Spot::Thing)) {
+        Some(Spot::Thing(mark)) if mark == shooter && at.is_none() && sim.world.is_doer(shooter) => {
+            Aim::Along(sim.world.line_of_fire(shooter))
+        }
         Some(spot) => Aim::At(spot),
         None => Aim::Along(course.unwrap_or(Vec2::new(1.0, 0.0)).turned(sim.world.facing(shooter))),
     };
@@ -168,7 +201,7 @@ pub(super) fn run_effect(
     let (def, version) = sim.definition("effect", name, |content| &content.effects)?;
     let outer = sim.acting();
     let acting = Acting { thing: outer.thing.or(Some(victim)), version: Some(version), ..outer };
-    let list = List::Effect { name: name.clone(), params: params.clone() };
+    let list = List::Effect { name: name.clone(), params: params.clone(), is_action: false };
     let run = |sim: &mut Sim| run_list(sim, &list, 0, Pass::only(victim, scale));
     let went_well = sim.link(Step::Effect, acting, |_| def.origin.clone(), run);
     Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Refused(EFFECT_FAILED) })

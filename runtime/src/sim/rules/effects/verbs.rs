@@ -1,12 +1,12 @@
 //! The rule of each verb in the vocabulary.
 
 use super::lines::run_effect;
-use crate::base::{Name, Origin, ThingId, Value, Vec2};
+use crate::base::{Name, Origin, ThingId, Value};
 use crate::sim::rules::projectiles::{self, Aim, Shots};
-use crate::sim::rules::{ground, health, levels, lifecycle, movement, statuses, triggers};
+use crate::sim::rules::{actions, ground, health, levels, lifecycle, movement, screens, statuses, triggers};
 use crate::sim::world::Intent;
-use crate::sim::{Errand, EventKind, Reply, Sim};
-use crate::vocabulary::{Amount, DEFAULT_DAMAGE_TYPE, Span, Verb};
+use crate::sim::{Errand, EventKind, HudItem, Reply, Sim};
+use crate::vocabulary::{Amount, Corner, DEFAULT_DAMAGE_TYPE, Span, Verb};
 
 const ONE: Amount = Amount::Exact(1.0);
 
@@ -50,13 +50,33 @@ pub(in crate::sim) fn run_verb(
             let amount = sim.roll(amount.unwrap_or(ONE), it()?);
             return Ok(Reply::of(health::take(sim, it()?, resource, amount)));
         }
-        Verb::Popup { name } => {
+        Verb::Popup { name, text } => {
             let (target, (def, version)) = (it()?, sim.definition("popup", name, |content| &content.popups)?);
-            sim.world.start_popup(target, name, &def, version);
+            sim.world.start_popup(target, name, &def, version, text.clone());
             sim.record(EventKind::Popup { name: name.clone(), target });
         }
+        Verb::Sound { name, at } => {
+            sim.definition("sound", name, |content| &content.sounds)?;
+            let maker = || target.or(sim.acting().thing).or_else(|| sim.world.player());
+            let at = at.and_then(|at| sim.world.locate(at)).or_else(|| sim.world.position(maker()?));
+            sim.record(EventKind::Sound { name: name.clone(), at: at.unwrap_or_default() });
+        }
+        Verb::Act { name } => return actions::act(sim, it()?, name),
+        Verb::Aim { at } => actions::set_aim(sim, it()?, *at),
+        Verb::Hud { name, text, value, max, at, color } => {
+            let (is_shown, at) =
+                (text.is_some() || value.or(*max).is_some(), at.unwrap_or(Corner::Stack(0, 0)));
+            let item = HudItem { text: text.clone(), value: *value, max: *max, at, color: *color };
+            sim.world.set_hud(name, is_shown.then_some(item))?;
+        }
+        Verb::Screen { title, text, choices } => {
+            let [title, text] = [title, text].map(|words| words.clone().unwrap_or_default());
+            screens::show(sim, title, text, choices.clone().unwrap_or_default())?;
+        }
+        Verb::Choose { name } => screens::choose(sim, name)?,
         Verb::Shoot { at, count, .. } => {
-            let ahead = count.and(target).map(|id| Vec2::from_degrees(sim.world.facing(id)));
+            let may_be_bare = |&id: &ThingId| count.is_some() || sim.world.is_doer(id);
+            let ahead = target.filter(may_be_bare).map(|id| sim.world.line_of_fire(id));
             let aim = at.map(Aim::At).or(verb.course().or(ahead).map(Aim::Along));
             let aim = aim.ok_or(
                 "`shoot`: aim it with `{ at = thing }`, `{ angle = 90 }` or `{ direction = { 1, 0 } }`",
@@ -136,6 +156,7 @@ pub(in crate::sim) fn idle_reply(verb: &Verb) -> Reply {
         Verb::GoTo { .. } | Verb::Take { .. } | Verb::Trigger { .. } => Reply::of(false),
         Verb::Shoot { count: Some(_), .. } => Reply::of(Value::List([].into())),
         Verb::ApplyStatus { .. } => Reply::Refused("dead"),
+        Verb::Act { .. } => Reply::Refused("blocked"),
         _ => Reply::Nil,
     }
 }

@@ -1,12 +1,14 @@
 //! Entering a level, placing its things, and following an edit of it.
 
 mod pairing;
+mod persistence;
 mod reload;
 mod room;
 mod scatter;
 mod shift;
 
 pub(crate) use pairing::spots;
+use persistence::Travellers;
 pub(crate) use reload::reload;
 pub(crate) use room::free_spot;
 use scatter::{Floors, scatter};
@@ -25,7 +27,8 @@ pub(in crate::sim) fn enter_next(sim: &mut Sim) {
 
 pub(in crate::sim) fn enter(sim: &mut Sim, name: &str) -> Result<(), String> {
     let (level, version) = sim.definition("level", name, |content| &content.levels)?;
-    clear(sim);
+    let travellers = Travellers::gather(sim);
+    clear(sim, &travellers.ids);
     sim.world.set_level(Level {
         name: level.name.clone(),
         version,
@@ -34,12 +37,16 @@ pub(in crate::sim) fn enter(sim: &mut Sim, name: &str) -> Result<(), String> {
     });
     sim.record(EventKind::LevelLoaded { name: level.name.clone() });
     let first = sim.world.last_id();
-    let placed = (0..level.placements.len()).map(|index| put_placement(sim, index)).collect();
+    let taken = travellers.arrive(sim, &level);
+    let place = |index| taken.get(&index).copied().or_else(|| put_placement(sim, index));
+    let placed = (0..level.placements.len()).map(place).collect();
     let mut floors = Floors::default();
     let scattered = (0..level.scatter.len()).map(|index| scatter(sim, &level, index, &mut floors)).collect();
     sim.world.set_level(Level { name: level.name.clone(), version, placed, scattered });
     ground::lay_surfaces(sim);
-    announce_since(sim, first);
+    let last = sim.world.last_id();
+    travellers.settle(sim);
+    (first + 1..=last).for_each(|id| lifecycle::announce(sim, ThingId(id)));
     Ok(())
 }
 
@@ -87,12 +94,12 @@ pub(in crate::sim) fn rearm_all(sim: &mut Sim) {
     announce_since(sim, first);
 }
 
-/// Everything goes, with no hooks.
-fn clear(sim: &mut Sim) {
+/// Everything else goes, with no hooks.
+fn clear(sim: &mut Sim, kept: &[ThingId]) {
     for ((thing, target), _) in sim.world.contacts.all().into_iter().filter(|(_, contact)| contact.target) {
         sim.record(EventKind::Exited { thing, target });
     }
-    for (id, statuses) in sim.world.withdraw_all() {
+    for (id, statuses) in sim.world.withdraw_all(kept) {
         statuses.into_iter().for_each(|status| sim.scripts().forget(status));
         lifecycle::record_removal(sim, id, "removed");
     }

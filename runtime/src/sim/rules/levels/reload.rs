@@ -9,7 +9,7 @@ use crate::content::{Content, LevelDef, Scatter};
 use crate::save::current::Placement;
 use crate::sim::rules::{ground, lifecycle, projectiles, statuses, triggers};
 use crate::sim::world::{Flight, Level, Provenance, Swap};
-use crate::sim::{Arguments, EventKind, Owner, Sim};
+use crate::sim::{Arguments, EventKind, Owner, Sim, World};
 use crate::vocabulary::Hook;
 
 /// What an edit of the level asks for, by index of its placements and its `scatter`.
@@ -105,7 +105,9 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
         } else if matched.is_none() {
             edit.added.push(index);
         }
-        id.into_iter().for_each(|id| world.insert(id, Provenance::Level(index)));
+        id.filter(|&id| !has_travelled(world, id))
+            .into_iter()
+            .for_each(|id| world.insert(id, Provenance::Level(index)));
         state.placed.push(id);
     }
 
@@ -122,6 +124,7 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
     }
     unmatched.extend(known.into_iter().flat_map(|(_, put)| put).map(|(id, _)| id));
 
+    unmatched.retain(|&id| !has_travelled(world, id));
     for id in unmatched {
         world.insert(id, Provenance::Spawned(old.origin.clone()));
         edit.deleted.extend(world.def(id).filter(|def| !def.is_player()).map(|_| id));
@@ -130,6 +133,11 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
     state.version = world.version();
     world.set_level(state);
     edit
+}
+
+/// Whether what stands in a placement has come from another level, with keys of its own.
+fn has_travelled(world: &World, id: ThingId) -> bool {
+    world.get::<Provenance>(id).is_some_and(|placed| matches!(*placed, Provenance::Spawned(_)))
 }
 
 /// Takes things along with the map, and with their placements.

@@ -2,6 +2,7 @@
 
 use crate::base::time::RATE;
 use crate::base::{Origin, ThingId, Vec2, limits};
+use crate::content::Faces;
 use crate::sim::rules::{projectiles, statuses};
 use crate::sim::world::{Def, Intent, Knock};
 use crate::sim::{Sim, World};
@@ -21,6 +22,15 @@ pub(in crate::sim) fn steer(sim: &mut Sim, id: ThingId, intent: Intent, origin: 
     sim.world.end_route(id);
     let intent = projectiles::redirect(&mut sim.world, id, intent);
     sim.world.edit_motion(id, |motion| (motion.intent, motion.leap) = (intent, None));
+    keep_facing(sim, id, Faces::Movement);
+}
+
+/// Turns it as its `faces` says, if that is this one.
+pub(in crate::sim) fn keep_facing(sim: &mut Sim, id: ThingId, faces: Faces) {
+    if let Some(degrees) = sim.world.wanted_facing(id, faces) {
+        sim.world.set_facing(id, degrees);
+        statuses::refresh_holds_of(sim, id);
+    }
 }
 
 pub(crate) fn turn(sim: &mut Sim, id: ThingId, degrees: f64) {
@@ -64,6 +74,8 @@ pub(in crate::sim) fn knock_back(sim: &mut Sim, id: ThingId, distance: f64, from
         Spot::Point(point) => Some(point),
     });
     let away = from.and_then(|from| (sim.world.where_met(id)? - from).unit());
+    // One who pushes itself dashes the way that it walks.
+    let away = away.or_else(|| sim.world.heading(id).filter(|_| pusher == Some(id) && sim.world.is_doer(id)));
     let away =
         away.unwrap_or_else(|| Vec2::from_degrees(pusher.map_or(0.0, |pusher| sim.world.facing(pusher))));
     let stride = (distance / f64::from(KNOCKBACK_TICKS)).min(limits::SPEED / RATE);

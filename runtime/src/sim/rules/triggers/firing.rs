@@ -7,7 +7,7 @@ use super::victims::victims;
 use crate::base::{ThingId, Value};
 use crate::content::ThingDef;
 use crate::sim::dispatch::{Acting, Outcome, Step};
-use crate::sim::rules::effects::{self, List, Pass};
+use crate::sim::rules::effects::{self, List};
 use crate::sim::rules::lifecycle;
 use crate::sim::world::{Fuse, Look, Rest, Trigger};
 use crate::sim::{Arguments, EventKind, Owner, Sim, Skip};
@@ -104,7 +104,7 @@ fn fire(sim: &mut Sim, id: ThingId, def: &ThingDef, who: Option<ThingId>, victim
     sim.record(EventKind::Triggered { thing: id, target: who });
 
     let went_well = sim.call(Owner::Thing(id), Hook::OnTrigger, Arguments::Thing(who)) != Outcome::Failed
-        && hit_victims(sim, id, who, &victims);
+        && effects::run_on_each(sim, &List::Own(Owner::Thing(id)), who, &victims);
     if went_well {
         def.sends.iter().for_each(|name| signal(sim, name, &Value::Nil));
     } else {
@@ -121,21 +121,6 @@ fn fire(sim: &mut Sim, id: ThingId, def: &ThingDef, who: Option<ThingId>, victim
     }
     settle(sim, id);
     went_well
-}
-
-fn hit_victims(sim: &mut Sim, id: ThingId, who: Option<ThingId>, victims: &[ThingId]) -> bool {
-    let (list, mut first) = (List::Own(Owner::Thing(id)), true);
-    for &victim in victims {
-        if !sim.world.exists(victim) {
-            continue;
-        }
-        sim.world.focus((id, victim));
-        let pass = Pass { victim: Some(victim), who, first: std::mem::take(&mut first), scale: 1.0 };
-        if !effects::run_list(sim, &list, 0, pass) {
-            return false;
-        }
-    }
-    !first || effects::run_list(sim, &list, 0, Pass { victim: None, who, first, scale: 1.0 })
 }
 
 /// What follows from a charge being spent.

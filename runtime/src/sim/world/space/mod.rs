@@ -21,9 +21,9 @@ pub(crate) use routes::Errand;
 pub(super) use routes::Route;
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
-pub(super) use turning::Spin;
+pub(super) use turning::{Spin, Turner};
 
-use super::{Def, Swap, World};
+use super::{Def, Doer, Swap, World};
 use crate::base::{Rect, Shape, ThingId, Ticks, Vec2};
 use crate::content::ThingDef;
 use crate::physics::{self, Blocker, Group, Paths, Profile, Relation, TOUCH, Trajectory};
@@ -247,6 +247,12 @@ impl Swap<'_> {
             }
         }
         self.0.things.query::<&mut Route>().into_iter().for_each(|route| route.shift(by));
+        self.0
+            .things
+            .query::<&mut Doer>()
+            .into_iter()
+            .flat_map(|doer| &mut doer.aim)
+            .for_each(|aim| *aim += by);
         self.0.leaving.shift(by);
         self.0.popups.iter_mut().for_each(|popup| popup.from += by);
         self.0.ground.shift([by.x, by.y].map(|n| (n / self.0.terrain.tile_size).round() as i64));

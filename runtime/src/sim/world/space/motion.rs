@@ -1,10 +1,10 @@
 //! What a mover wants, and what wakes it.
 
-use hecs::{Entity, Without};
+use hecs::{Entity, Or, Without};
 use smallvec::SmallVec;
 
 use super::routes::Route;
-use super::{Body, Space};
+use super::{Body, Space, Turner};
 use crate::base::time::RATE;
 use crate::base::{Rect, ThingId, Vec2};
 use crate::physics::{Group, Near, Profile, Trajectory};
@@ -171,7 +171,7 @@ impl World {
         self.space.wake((id, entity), motion, body);
     }
 
-    /// Says whether it is alive and has a speed, and neither flies nor follows a route; and only then steers it.
+    /// Says whether it is alive and has a speed, and neither flies, follows a route nor has `faces`; and only then steers it.
     #[inline]
     pub(in crate::sim) fn steer_walker(&mut self, id: ThingId, intent: Intent) -> bool {
         let Some(Record { entity, life: Life::Alive, .. }) = self.things.record(id) else { return false };
@@ -180,7 +180,7 @@ impl World {
             (motion.intent, motion.restless) = (intent, true);
             return true;
         }
-        let parts = self.things.parts_of::<Without<(&mut Motion, &Body, &Def), &Route>>(entity);
+        let parts = self.things.parts_of::<Without<(&mut Motion, &Body, &Def), Or<&Route, &Turner>>>(entity);
         let Some((motion, body, _)) = parts.filter(|(.., def)| def.speed.is_some() && !def.traits.flies)
         else {
             return false;

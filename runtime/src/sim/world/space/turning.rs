@@ -1,8 +1,9 @@
-//! Which way a thing faces, and `spin`.
+//! Which way a thing faces, `spin` and `faces`.
 
-use super::Body;
-use crate::base::ThingId;
+use super::{Body, Intent, Motion};
 use crate::base::time::RATE;
+use crate::base::{ThingId, Vec2};
+use crate::content::Faces;
 use crate::sim::world::{Def, Identity, Life, World};
 
 /// Only a thing that spins, or once did, has one.
@@ -13,6 +14,10 @@ pub(in crate::sim::world) struct Spin {
     /// The degrees that it swept in this tick.
     pub(super) turned: f64,
 }
+
+/// Marks a thing that has `faces`, or once had.
+#[derive(Default)]
+pub(in crate::sim::world) struct Turner;
 
 impl Spin {
     pub fn set_to(rate: f64) -> Self {
@@ -35,6 +40,36 @@ impl World {
         body.facing = Some(degrees);
         spin.into_iter().for_each(|spin| spin.turned = 0.0);
         def.figure().inspect(|_| self.space.disturb(id));
+    }
+
+    /// The things that keep facing so, oldest first.
+    pub(in crate::sim) fn turners(&mut self, faces: Faces) -> Vec<ThingId> {
+        let all = self.things.query::<(&Turner, &Def, &Identity)>().into_iter();
+        let mut ids = Vec::from_iter(all.filter(|(_, def, _)| def.faces == faces).map(|(.., own)| own.id));
+        ids.sort_unstable();
+        ids
+    }
+
+    /// The facing that its `faces` calls for, if that is another.
+    pub(in crate::sim) fn wanted_facing(&self, id: ThingId, faces: Faces) -> Option<f64> {
+        let direction = match self.get::<Def>(id).filter(|def| def.faces == faces && self.is_alive(id))?.faces
+        {
+            Faces::None => None,
+            Faces::Aim => self.towards_aim(id),
+            Faces::Movement => self.heading(id),
+        };
+        direction.map(|direction| direction.degrees()).filter(|&degrees| degrees != self.facing(id))
+    }
+
+    /// The way that it means to go, whatever stops or pushes it.
+    pub(in crate::sim) fn heading(&self, id: ThingId) -> Option<Vec2> {
+        match *self.get::<Motion>(id)? {
+            Motion { leap: Some(to), .. } | Motion { intent: Intent::To(to), .. } => {
+                (to - self.position(id)?).unit()
+            }
+            Motion { intent: Intent::Along(direction), .. } => direction.unit(),
+            _ => None,
+        }
     }
 
     /// Degrees a second.

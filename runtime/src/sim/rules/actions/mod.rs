@@ -1,0 +1,81 @@
+//! What a thing does of its own will: a swing, a shot, a roll.
+
+use crate::base::{Name, ThingId, Value, Vec2};
+use crate::content::{ActionDef, Faces};
+use crate::sim::dispatch::{Acting, Step};
+use crate::sim::rules::effects::{self, List};
+use crate::sim::rules::{health, movement};
+use crate::sim::world::{Doer, thousandths};
+use crate::sim::{EventKind, Reply, Sim, World};
+
+pub(in crate::sim) fn act(sim: &mut Sim, id: ThingId, name: &Name) -> Result<Reply, String> {
+    let own = Acting { version: sim.world.version_of(id), ..sim.acting() };
+    let (def, version) =
+        sim.acting_as(own, |sim| sim.definition("action", name, |content| &content.actions))?;
+    if let Some(reason) = refusal(sim, id, name, &def) {
+        sim.record(EventKind::ActionRefused { thing: id, name: name.clone(), reason });
+        return Ok(Reply::Refused(reason));
+    }
+    let acting = Acting { thing: Some(id), source: Some(id), version: Some(version), ..own };
+    let done =
+        sim.link(Step::Effect, acting, |_| def.effect.origin.clone(), |sim| carry_out(sim, id, name, &def));
+    Ok(done.map_or(Reply::Refused("blocked"), |()| Reply::of(true)))
+}
+
+/// Why it cannot do that now, if it cannot.
+pub(crate) fn refusal(sim: &Sim, id: ThingId, name: &str, def: &ActionDef) -> Option<&'static str> {
+    let world = &sim.world;
+    // Hooks finish their tick under a screen, but keys do nothing.
+    let is_held = world.screen().is_some() && sim.acting().thing.is_none();
+    let blocks = |label: &Name| world.has_tag(id, label) || world.status(id, label).is_some();
+    let lacks =
+        |(resource, &amount): (&Name, &f64)| thousandths(world.count(id, resource)) < thousandths(amount);
+    if is_held || !world.is_alive(id) || def.blocked_by.iter().any(blocks) {
+        Some("blocked")
+    } else if world.cooldown_left(id, name) > 0 {
+        Some("cooldown")
+    } else {
+        def.cost.iter().any(lacks).then_some("cost")
+    }
+}
+
+fn carry_out(sim: &mut Sim, id: ThingId, name: &Name, def: &ActionDef) {
+    let now = sim.world.now();
+    if let Some(doer) = sim.world.get_or_default::<Doer>(id) {
+        doer.ready.retain(|_, ready| *ready > now);
+        doer.ready.extend((def.cooldown > 0).then(|| (name.clone(), now + def.cooldown)));
+    }
+    sim.record(EventKind::Acted { thing: id, name: name.clone() });
+    def.cost.iter().for_each(|(resource, &amount)| _ = health::take(sim, id, resource, amount));
+    // Things of many looks share an action, and not all have its clip.
+    def.clip.iter().for_each(|clip| _ = sim.world.play(id, clip));
+    // It may have been teleported since the last movement.
+    movement::keep_facing(sim, id, Faces::Aim);
+    let list = List::Effect { name: name.clone(), params: Value::Nil, is_action: true };
+    let victims = victims(&sim.world, id, def);
+    effects::run_on_each(sim, &list, Some(id), &victims);
+}
+
+/// Nearest first.
+fn victims(world: &World, id: ThingId, def: &ActionDef) -> Vec<ThingId> {
+    let (Some(area), Some(here)) = (&def.area, world.position(id)) else { return vec![id] };
+    let caught = |victim: ThingId| {
+        let at = world.position(victim)?;
+        let is_caught = victim != id
+            && world.is_alive(victim)
+            && world.has_any_tag(victim, &def.targets)
+            && !world.has_any_tag(victim, &def.ignores)
+            && world.covers((id, here), area, (victim, at))
+            && (!def.in_sight || world.is_clear(here, at, |other| other == id || other == victim));
+        is_caught.then(|| ((at - here).length(), victim))
+    };
+    let near = world.tagged_near(area.bounds.bounds(here), &def.targets);
+    let mut victims = Vec::from_iter(near.into_iter().filter_map(caught));
+    victims.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    victims.into_iter().map(|(_, victim)| victim).collect()
+}
+
+pub(crate) fn set_aim(sim: &mut Sim, id: ThingId, aim: Option<Vec2>) {
+    sim.world.get_or_default::<Doer>(id).into_iter().for_each(|doer| doer.aim = aim);
+    movement::keep_facing(sim, id, Faces::Aim);
+}
