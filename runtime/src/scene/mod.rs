@@ -84,6 +84,7 @@ pub enum Draw {
 
 /// How a [`Draw::Text`] lies about its point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Align {
     /// It starts there.
     Left,
@@ -92,6 +93,13 @@ pub enum Align {
     Centre,
     /// It ends there.
     Right,
+}
+
+impl Align {
+    /// The share of a line's width that lies left of its point: 0, a half or 1.
+    pub fn share(self) -> f64 {
+        f64::from(self as u8) / 2.0
+    }
 }
 
 impl Scene {

@@ -8,16 +8,11 @@ use trapline::Align;
 pub fn outline(font: &FontRef, text: &str, height: f32, align: Align) -> Option<Path> {
     let mut path = PathBuilder::new();
     let line_height = font.height_unscaled();
-    let before = match align {
-        Align::Left => 0.0,
-        Align::Centre => 0.5,
-        Align::Right => 1.0,
-    };
     // The font's y runs upwards.
     let mut baseline = line_height * text.lines().count() as f32 / 2.0 - font.ascent_unscaled();
     for line in text.lines() {
         let glyphs = || line.chars().map(|c| font.glyph_id(c));
-        let mut x = -glyphs().map(|glyph| font.h_advance_unscaled(glyph)).sum::<f32>() * before;
+        let mut x = -glyphs().map(|glyph| font.h_advance_unscaled(glyph)).sum::<f32>() * align.share() as f32;
         for glyph in glyphs() {
             if let Some(outline) = font.outline(glyph) {
                 trace(&mut path, &outline.curves, ab_glyph::point(x, baseline));

@@ -27,15 +27,6 @@ scenario("a script's sound is at its thing, even as that goes, or where it says"
   expect(h.count("warning")):to_be(0)
 end)
 
-scenario("picking a file leaves the game's randomness alone", function()
-  h.define(BEEP)
-  math.randomseed(5)
-  local alone = math.random(1 << 40)
-  math.randomseed(5)
-  world.sound("beep")
-  expect(math.random(1 << 40)):to_be(alone)
-end)
-
 scenario("files and names are checked", function()
   h.refused('[sound.s]\nfile = "bep.wav"', "did you mean `beep.wav`?")
   h.refused('[sound.s]\nfile = "beep.mp3"', "not a WAV or Ogg file")

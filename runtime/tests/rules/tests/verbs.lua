@@ -131,7 +131,7 @@ scenario("a popup rises evenly from where its victim stood, on its own clock", f
   player:move(1, 0)
   wait("30t")
   player:popup("ouch")
-  expect(popups()[1]):to_equal({ name = "ouch", x = 1, y = 1 })
+  expect(popups()[1]):to_equal({ name = "ouch", text = "Ouch", x = 1, y = 1 })
   expect(popups()[2].y):to_be(2)
   wait("59t")
   expect(#popups()):to_be(2)
