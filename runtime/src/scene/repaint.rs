@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::base::Name;
 use crate::content::{Drawing, LevelDef, Scenery, TileMap};
-use crate::physics::Terrain;
+use crate::sim::Terrain;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Look {
@@ -55,7 +55,7 @@ fn stack(level: &LevelDef, index: usize) -> impl Iterator<Item = u32> {
 fn models(level: &LevelDef, map: &TileMap) -> BTreeMap<Name, usize> {
     let has_image =
         level.scenery.iter().any(|it| !it.is_above && matches!(it.drawing, Drawing::Image { .. }));
-    let mut seen: BTreeMap<(&str, Vec<u32>), (usize, Reverse<usize>)> = BTreeMap::new();
+    let mut seen = BTreeMap::<(&str, Vec<u32>), (usize, Reverse<usize>)>::new();
     // The empty space round a map is no model, unless an image shows through it.
     for index in (0..map.tiles.len()).filter(|&index| has_image || stack(level, index).any(|cell| cell != 0))
     {

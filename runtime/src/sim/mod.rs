@@ -27,7 +27,7 @@ pub(crate) use world::{
 pub use world::{Screen, Skip};
 
 use crate::content::Content;
-pub(crate) use crate::physics::triangles;
+pub(crate) use crate::physics::{Terrain, triangles};
 
 pub(crate) struct Sim {
     pub world: World,
