@@ -45,6 +45,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load content | [`Project`], from [`Files`]; [`Problems`] says why not |
+//! | Choose packs | [`ProjectDir`] |
 //! | Play it | [`Game`]: [`Action`]s go in, and [`Event`]s, [`Thing`]s and a [`Scene`] come out |
 //! | Add Lua functions and verbs | [`Extensions`] |
 //! | Reload on save | [`Watcher`] and [`Game::reload`] |
@@ -79,7 +80,10 @@ pub use base::{
     FunctionCost, Name, Origin, Profile, Rect, Shape, TICKS_PER_SECOND, ThingId, Value, Vec2, limits,
     printable,
 };
-pub use content::{Audio, Diagnostic, Files, Image, Kind, Problems, Severity, Tile, Written, toml_schema};
+pub use content::{
+    Audio, Diagnostic, Files, Image, KeyInfo, Kind, Problems, ProjectDir, Severity, Tile, Written,
+    pack_schema, toml_schema,
+};
 pub use disk::{real_path, write_file, write_new_file};
 pub use scenario::{Outcome, RunOptions, Scenario, Suite};
 pub use scene::{Align, Button, Draw, Overlay, Scene};

@@ -4,11 +4,12 @@ use std::process::Stdio;
 
 use crate::harness::{Ended, Folder, THORNS};
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "play",
     "run",
     "test",
     "check",
+    "explain",
     "new",
     "add",
     "export",

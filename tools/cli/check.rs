@@ -22,7 +22,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, root: &Root) -> Exit {
-        let problems: Vec<Diagnostic> = match Suite::open(root.require()?) {
+        let problems: Vec<Diagnostic> = match Suite::load(root.dir()?.with_tests().read()) {
             Ok(suite) => [suite.project().warnings(), suite.problems()].concat(),
             Err(problems) => problems.iter().cloned().collect(),
         };

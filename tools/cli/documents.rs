@@ -1,4 +1,4 @@
-//! A project's TOML files, parsed so that they can be searched and edited.
+//! A project's TOML files, parsed so that they can be searched.
 
 use toml_edit::{DocumentMut, Item};
 use trapline::Files;
@@ -17,24 +17,5 @@ impl Documents {
     /// The file that has `[kind.name]`, and that table.
     pub fn definition(&self, kind: &str, name: &str) -> Option<(&str, &Item)> {
         self.0.iter().find_map(|(path, document)| Some((path.as_str(), document.get(kind)?.get(name)?)))
-    }
-
-    pub fn document_mut(&mut self, path: &str) -> Option<&mut DocumentMut> {
-        self.0.iter_mut().find(|(known, _)| known == path).map(|(_, document)| document)
-    }
-
-    /// The kind and name of every definition.
-    pub fn names(&self) -> impl Iterator<Item = (&str, &str)> {
-        let kinds = self.0.iter().flat_map(|(_, document)| document.iter());
-        kinds
-            .filter_map(|(kind, item)| Some((kind, item.as_table_like()?)))
-            .flat_map(|(kind, table)| table.iter().map(move |(name, _)| (kind, name)))
-    }
-
-    /// `[kind.name]`, then what it extends, and so on.
-    pub fn lineage<'a>(&'a self, kind: &'a str, name: &str) -> impl Iterator<Item = &'a Item> {
-        let table = move |name: &str| Some(self.definition(kind, name)?.1);
-        std::iter::successors(table(name), move |child| table(child.get("extends")?.as_str()?))
-            .take(self.names().count())
     }
 }

@@ -20,6 +20,7 @@ only what they lack.";
 
 const STUBS: &str = ".trapline/lua";
 const SCHEMA: &str = ".trapline/schema.json";
+const PACK_SCHEMA: &str = ".trapline/pack.json";
 /// The parts of Lua's library that scripts do not have.
 const ABSENT: [&str; 4] = ["coroutine", "debug", "io", "os"];
 
@@ -46,6 +47,7 @@ pub fn set_up(root: &Path) -> anyhow::Result<Vec<String>> {
         amended(root, [".luarc.json", ".luarc.jsonc"], lua_settings)?,
         amended(root, ["tombi.toml", ".tombi.toml"], toml_settings)?,
         (SCHEMA.into(), trapline::toml_schema()),
+        (PACK_SCHEMA.into(), trapline::pack_schema()),
     ];
     files.extend(
         trapline::lua_stubs().into_iter().map(|(name, text)| (format!("{STUBS}/{name}"), text.to_string())),
@@ -115,10 +117,18 @@ fn toml_settings(text: &str) -> anyhow::Result<String> {
         add_if_missing(document.as_table_mut(), name, default)
             .with_context(|| format!("cannot set `{name}`"))?;
     }
-    if !text.contains(SCHEMA) {
+    // Each with the text by which it is known to be there.
+    for (path, files, mark) in [
+        (SCHEMA, "content/**/*.toml", SCHEMA),
+        (SCHEMA, "packs/*/content/**/*.toml", "packs/*/content"),
+        (PACK_SCHEMA, "packs/*/pack.toml", PACK_SCHEMA),
+    ] {
+        if text.contains(mark) {
+            continue;
+        }
         let mut schema = Table::new();
-        schema["path"] = value(SCHEMA);
-        schema["include"] = value(Array::from_iter(["content/**/*.toml"]));
+        schema["path"] = value(path);
+        schema["include"] = value(Array::from_iter([files]));
         match document.entry("schemas").or_insert(ArrayOfTables::new().into()) {
             Item::ArrayOfTables(schemas) => schemas.push(schema),
             schemas => {

@@ -49,10 +49,10 @@ impl Export {
         if !cfg!(feature = "window") {
             return Err(wrong_call("this trapline was built without the window, which an export needs"));
         }
-        let root = root.require()?;
-        let project = Project::open(&root)?;
+        let from = root.dir()?;
+        let (root, project) = (from.root(), Project::load(from.read())?);
         Game::new(&project, Setup::new()).context("the game has nowhere to start")?;
-        let (name, files) = (folder_name(&root), project.used_files());
+        let (name, files) = (folder_name(root), project.used_files());
         let new = Manifest {
             program: program_name(&name),
             name,
@@ -62,8 +62,10 @@ impl Export {
         let dir = resolved(&self.dir)?;
         let refuse =
             |why: String| wrong_call(format!("`export` will not write `{}`: {why}", self.dir.display()));
-        let root = resolved(&root)?;
-        let sources = SOURCES.iter().filter_map(|folder| resolved(&root.join(folder)).ok());
+        let root = resolved(root)?;
+        let packs = project.packs().map(|name| from.path_of(&format!("packs/{name}/")));
+        let sources =
+            SOURCES.iter().map(|folder| root.join(folder)).chain(packs).filter_map(|it| resolved(&it).ok());
         if root.starts_with(&dir) || sources.into_iter().any(|source| dir.starts_with(source)) {
             return Err(refuse("the project is read from there; choose another folder".into()));
         }

@@ -10,6 +10,7 @@ mod disk;
 mod documents;
 mod editor;
 mod exit;
+mod explain;
 mod export;
 mod junit;
 mod new;
@@ -58,6 +59,7 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Check(check::Check),
+    Explain(explain::Explain),
     New(new::New),
     Add(add::Add),
     Export(export::Export),
@@ -83,6 +85,7 @@ fn dispatch(root: &Root, command: Command) -> Exit {
         Command::Run(run) => run.run(root),
         Command::Test(test) => test.run(root),
         Command::Check(check) => check.run(root),
+        Command::Explain(explain) => explain.run(root),
         Command::New(new) => new.run(root),
         Command::Add(add) => add.run(root),
         Command::Export(export) => export.run(root),

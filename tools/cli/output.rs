@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use trapline::{Files, real_path};
+use trapline::{ProjectDir, real_path};
 
 use crate::disk;
 use crate::exit::wrong_call;
@@ -113,12 +113,12 @@ pub fn prepare(root: &Root, outputs: &[(Kind, Option<&Path>)], force: bool) -> a
 
 /// TOML and Lua count even before they exist, as a project would try to load them.
 fn is_source(root: &Root, named: &Path, real: &Path) -> bool {
-    let is_read_by = |root: PathBuf| {
-        let files = Files::read_with_tests(&root);
-        files.iter().any(|(file, _)| real_path(root.join(file)).is_ok_and(|source| source == real))
+    let is_read_by = |dir: ProjectDir| {
+        let files = dir.clone().with_tests().read();
+        files.iter().any(|(file, _)| real_path(dir.path_of(file)).is_ok_and(|source| source == real))
     };
     [named, real].iter().any(|path| matches!(disk::extension(path).as_str(), "toml" | "lua"))
-        || (real.exists() && root.find().ok().flatten().is_some_and(is_read_by))
+        || (real.exists() && root.find_dir().ok().flatten().is_some_and(is_read_by))
 }
 
 /// Why what is at `path` must stay, if it must.

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use crate::exit::Exit;
 use crate::root::Root;
+use crate::setting::Settings;
 use crate::start::Start;
 
 const EXAMPLES: &str = "\
@@ -21,6 +22,8 @@ Outside any project it plays the stock content built into the binary.";
 pub struct Play {
     #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    settings: Settings,
     /// Write a recording of the session when the window closes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -44,18 +47,21 @@ pub struct Play {
 impl Play {
     #[cfg(feature = "window")]
     pub fn run(self, root: &Root) -> Exit {
-        let (named, root) = (root, root.find()?);
-        let files = root.as_ref().map_or_else(crate::built_in::stock, trapline::Files::read_with_tests);
+        let (named, root) = (root, root.find_dir()?.map(|dir| self.settings.lay_on(dir)).transpose()?);
+        let files = match &root {
+            Some(dir) => dir.clone().with_tests().read(),
+            None => self.settings.lay_on_files(crate::built_in::stock())?,
+        };
         if self.start.level.is_some()
             && let Ok(project) = trapline::Project::load(files.clone())
         {
             // An unknown level is a wrong call, and needs no window to say so.
             self.start.game(&project)?;
         }
-        let Self { start, record, force, load, replay, game, test } = self;
+        let Self { start, record, force, load, replay, game, test, .. } = self;
         crate::output::prepare(named, &[(crate::output::Kind::Recording, record.as_deref())], force)?;
         let seed = start.seed();
-        let name = root.as_deref().map_or("Trapline".into(), crate::export::folder_name);
+        let name = root.as_ref().map_or("Trapline".into(), |dir| crate::export::folder_name(dir.root()));
         let options =
             trapline_window::Options { root, files, level: start.level, seed, record, load, replay, test };
         if game { trapline_window::play_game(options, &name) } else { trapline_window::play(options) }?;

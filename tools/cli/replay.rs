@@ -43,7 +43,7 @@ impl Replay {
         }
         let mut timeline = recording.replay()?;
         let verdict = match (self.diff, &self.to_test) {
-            (true, _) => compare(&recording, &Project::open(root.require()?)?, &mut console)?,
+            (true, _) => compare(&recording, &Project::load(root.dir()?.read())?, &mut console)?,
             (false, None) => print_events(&mut timeline, &mut console)?,
             (false, Some(_)) => Verdict::Fine,
         };
@@ -123,8 +123,8 @@ fn write_test(recording: &Recording, root: &Root, path: &Path) -> anyhow::Result
             path.display()
         )));
     }
-    let project = match root.find()? {
-        Some(root) => Project::open(root)?,
+    let project = match root.find_dir()? {
+        Some(dir) => Project::load(dir.read())?,
         None => recording.project()?,
     };
     let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");

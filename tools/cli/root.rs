@@ -1,8 +1,9 @@
-//! Which folder is the project.
+//! Which folder is the project, and which packs it has.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use trapline::ProjectDir;
 
 use crate::exit::wrong_call;
 
@@ -11,6 +12,12 @@ pub struct Root {
     /// The project [default: the nearest folder at or above this one that has content/]
     #[arg(short = 'C', value_name = "DIR", global = true, value_hint = clap::ValueHint::DirPath, display_order = 100)]
     named: Option<PathBuf>,
+    /// Add the pack in this folder
+    #[arg(long = "pack", value_name = "DIR", global = true, value_hint = clap::ValueHint::DirPath, display_order = 101)]
+    packs: Vec<PathBuf>,
+    /// Leave out the pack of this name
+    #[arg(long, value_name = "NAME", global = true, display_order = 102)]
+    without: Vec<String>,
 }
 
 impl Root {
@@ -33,6 +40,47 @@ impl Root {
                 Ok(here.ancestors().find(|dir| is_project(dir)).map(PathBuf::from))
             }
         }
+    }
+
+    /// The arguments that choose the same project and packs again.
+    pub fn arguments(&self) -> Vec<String> {
+        let dirs =
+            self.named.iter().map(|dir| ("-C", dir)).chain(self.packs.iter().map(|dir| ("--pack", dir)));
+        let dirs = dirs.map(|(flag, dir)| [flag.into(), dir.to_string_lossy().into()]);
+        dirs.chain(self.without.iter().map(|name| ["--without".into(), name.clone()])).flatten().collect()
+    }
+
+    /// The project with the chosen packs.
+    pub fn dir(&self) -> anyhow::Result<ProjectDir> {
+        let mut dir = ProjectDir::new(self.require()?);
+        for pack in &self.packs {
+            let shown = pack.display();
+            if !pack.is_dir() {
+                return Err(wrong_call(format!("--pack: there is no folder `{shown}`")));
+            }
+            if !["content", "scripts", "tests", "pack.toml"].iter().any(|part| pack.join(part).exists()) {
+                return Err(wrong_call(format!(
+                    "--pack: `{shown}` is not a pack: it has no content/ or scripts/ folder"
+                )));
+            }
+            dir = dir.pack(pack);
+        }
+        let known = dir.packs();
+        if let Some(name) = self.without.iter().find(|name| !known.contains(name)) {
+            let hint = if known.is_empty() {
+                "it has none".into()
+            } else {
+                format!("it has `{}`", known.join("`, `"))
+            };
+            return Err(wrong_call(format!("--without: the project has no pack `{name}`; {hint}")));
+        }
+        Ok(self.without.iter().fold(dir, |dir, name| dir.without(name)))
+    }
+
+    /// As [`dir`](Self::dir); or `None` outside any project, if no packs are chosen.
+    pub fn find_dir(&self) -> anyhow::Result<Option<ProjectDir>> {
+        let is_needed = !self.packs.is_empty() || !self.without.is_empty() || self.find()?.is_some();
+        is_needed.then(|| self.dir()).transpose()
     }
 
     pub fn require(&self) -> anyhow::Result<PathBuf> {

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use crate::disk;
 use crate::exit::{self, Exit, Verdict};
 use crate::output::{self, Kind};
 use crate::root::Root;
+use crate::setting::Settings;
 use crate::start::Start;
 
 const EXAMPLES: &str = "\
@@ -30,6 +31,8 @@ It ends early at a screen, which waits for a choice. Exits with 1 if a script fa
 pub struct Run {
     #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    settings: Settings,
     /// How many ticks to run; there are 60 in a second
     #[arg(long, value_name = "N", required_unless_present = "watch", value_parser = crate::counts::ticks)]
     ticks: Option<u64>,
@@ -60,9 +63,9 @@ static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 impl Run {
     pub fn run(self, root: &Root) -> Exit {
-        let folder = root.require()?;
-        let watcher = self.watch.then(|| Watcher::new(&folder)).transpose()?;
-        let mut session = self.begin(&folder)?;
+        let dir = self.settings.lay_on(root.dir()?)?;
+        let watcher = self.watch.then(|| Watcher::of(&dir)).transpose()?;
+        let mut session = self.begin(dir.read())?;
         let outputs = [(Kind::Save, self.save.as_deref()), (Kind::Recording, self.record.as_deref())];
         output::prepare(root, &outputs, self.force)?;
         let has_files_to_write = self.record.is_some() || self.save.is_some();
@@ -119,8 +122,8 @@ impl Run {
         Ok(Verdict::fine_if(!session.script_failed))
     }
 
-    fn begin(&self, root: &Path) -> anyhow::Result<Session> {
-        let project = Project::open(root)?;
+    fn begin(&self, files: Files) -> anyhow::Result<Session> {
+        let project = Project::load(files)?;
         console::warnings(project.warnings());
         let game = match &self.load {
             Some(path) => disk::read_with(path, |bytes| Game::load(&project, bytes))?,

@@ -1,12 +1,11 @@
-//! `--set PATH=VALUE`: one TOML value, changed in memory.
+//! `--set PATH=VALUE`: one TOML value, which the runtime lays on after all patches.
 
 use std::fmt;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use toml_edit::{Item, Key, Value};
-use trapline::{Files, Severity, Suite};
+use toml_edit::{Key, Value};
+use trapline::{Files, Problems, Project, ProjectDir, Severity, Suite};
 
-use crate::documents::Documents;
 use crate::exit::wrong_call;
 
 #[derive(Clone)]
@@ -41,7 +40,10 @@ impl Setting {
 
     fn new(path: &str, text: &str) -> anyhow::Result<Self> {
         let keys = keys(path).with_context(|| format!("`{path}` is not a dotted TOML path"))?;
-        ensure!(keys.len() > 2, "a path has a kind, a name and a key, as in `trap.venom.cooldown`");
+        ensure!(
+            keys.len() > if keys[0] == "game" { 1 } else { 2 },
+            "a path has a kind, a name and a key, as in `trap.venom.cooldown`"
+        );
         ensure!(!text.is_empty(), "a value is missing");
         let value = match text.parse::<Value>() {
             Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
@@ -63,46 +65,41 @@ impl Setting {
         json(&self.value)
     }
 
-    fn apply(&self, documents: &mut Documents, files: &mut Files) -> anyhow::Result<()> {
-        let (kind, name, keys) = (&self.keys[0], &self.keys[1], &self.keys[2..]);
-        let Some((file, _)) = documents.definition(kind, name) else {
-            let known = documents.names().map(|(kind, name)| format!("{kind}.{name}"));
-            bail!("the project has no [{kind}.{name}]{}", hint(&format!("{kind}.{name}"), known));
-        };
-        let file = file.to_owned();
-        let lineage: Vec<Item> = documents.lineage(kind, name).cloned().collect();
-        refuse_unread_param(keys, &lineage, files)?;
+    /// As the runtime takes it.
+    fn toml(&self) -> String {
+        let keys: Vec<_> = self.keys.iter().map(|key| Key::new(key).to_string()).collect();
+        format!("{} = {}", keys.join("."), self.value)
+    }
 
-        let document = documents.document_mut(&file).expect("it has the definition");
-        let mut item = &mut document[kind.as_str()][name.as_str()];
-        for (depth, key) in keys.iter().enumerate() {
-            let reached = self.keys[..depth + 2].join(".");
-            // Tables merge with those of `extends`, but a list must be taken over whole.
-            if item.is_none()
-                && let Some(mut list) =
-                    written(&lineage, &keys[..depth]).filter(|item| length(item).is_some()).cloned()
-            {
-                list.make_value();
-                *item = list;
-            }
-            item = match (length(item), key.parse::<usize>()) {
-                (Some(length), Ok(index)) if index < length => &mut item[index],
-                (Some(0), _) => bail!("`{reached}` is an empty list"),
-                (Some(length), _) => {
-                    bail!("`{reached}` is a list, so `{key}` must be a number from 0 to {}", length - 1)
-                }
-                (None, Ok(_)) if item.is_none() => bail!("there is no list `{reached}`"),
-                (None, _) if item.is_none() || item.is_table_like() => &mut item[key.as_str()],
-                (None, _) => bail!("`{reached}` is a single value, so it has no `{key}`"),
-            };
-        }
-        ensure!(!item.is_table() || self.value.is_inline_table(), "that is a table; name one of its keys");
-        *item = match (&*item, self.value.clone()) {
-            (Item::Table(_), Value::InlineTable(table)) => Item::Table(table.into_table()),
-            (_, value) => Item::Value(value),
+    /// `params` take any key, so a misspelt one would load and then change nothing.
+    fn refuse_unread_param(&self, project: &Project) -> anyhow::Result<()> {
+        let Some(at) = self.keys.iter().skip(2).position(|key| key == "params").map(|at| at + 2) else {
+            return Ok(());
         };
-        files.insert(&file, document.to_string());
-        Ok(())
+        let (Some(param), Ok(in_force)) = (self.keys.get(at + 1), project.explain(&self.keys[..2].join(".")))
+        else {
+            return Ok(());
+        };
+        let mut known = Vec::new();
+        for info in in_force {
+            let path = keys(&info.key).unwrap_or_default();
+            match self.keys[2..=at].strip_prefix(&path[..]) {
+                Some(rest) => known.extend(keys_at(&info.value, rest)),
+                None => known.extend(path.strip_prefix(&self.keys[2..=at]).and_then(<[_]>::first).cloned()),
+            }
+        }
+        let reads = |lua: &[u8]| {
+            let lua = String::from_utf8_lossy(lua);
+            lua.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == param)
+        };
+        if known.contains(param)
+            || project.files().iter().any(|(path, lua)| path.ends_with(".lua") && reads(lua))
+        {
+            return Ok(());
+        }
+        let closest = known.iter().min_by_key(|word| strsim::osa_distance(param, word));
+        let hint = closest.map(|word| format!("; the closest is `{word}`")).unwrap_or_default();
+        bail!("`params` has no `{param}`, and no script reads one{hint}")
     }
 }
 
@@ -112,18 +109,58 @@ impl fmt::Display for Setting {
     }
 }
 
-/// The suite with these values changed. `files` must load as they are: any error is put down to the settings.
-pub fn suite_with(files: &Files, settings: &[Setting]) -> anyhow::Result<Suite> {
-    let (mut files, mut documents) = (files.clone(), Documents::parse(files));
+#[derive(clap::Args, Default)]
+pub struct Settings {
+    /// Change one TOML value for this run only
+    #[arg(long, value_name = "PATH=VALUE", value_parser = Setting::parse)]
+    pub set: Vec<Setting>,
+}
+
+impl Settings {
+    /// `dir` with these values changed, through every reload.
+    pub fn lay_on(&self, dir: ProjectDir) -> anyhow::Result<ProjectDir> {
+        if !self.set.is_empty() {
+            self.lay_on_files(dir.read())?;
+        }
+        Ok(self.set.iter().fold(dir, |dir, setting| dir.set(&setting.toml())))
+    }
+
+    /// Files that do not load as they are tell nothing of the settings, and are left for the command to report.
+    pub fn lay_on_files(&self, files: Files) -> anyhow::Result<Files> {
+        let changed = with(&files, &self.set);
+        if let Some(Ok(project)) = (!self.set.is_empty()).then(|| Project::load(files)) {
+            vet(&self.set, &project, || project.reloaded(changed.clone()))?;
+        }
+        Ok(changed)
+    }
+}
+
+/// The suite of `files` with these values changed. `unchanged` is their project.
+pub fn suite_with(files: &Files, unchanged: &Project, settings: &[Setting]) -> anyhow::Result<Suite> {
+    vet(settings, unchanged, || Suite::load(with(files, settings)))
+}
+
+fn with(files: &Files, settings: &[Setting]) -> Files {
+    let mut files = files.clone();
+    settings.iter().for_each(|setting| files.set(&setting.toml()));
+    files
+}
+
+/// As the project loads `unchanged`, any error of `load` is put down to the settings.
+fn vet<T>(
+    settings: &[Setting],
+    unchanged: &Project,
+    load: impl FnOnce() -> Result<T, Problems>,
+) -> anyhow::Result<T> {
     for (place, setting) in settings.iter().enumerate() {
         if settings[..place].iter().any(|earlier| earlier.keys == setting.keys) {
             return Err(wrong_call(format!("`{}` is set twice", setting.path)));
         }
         setting
-            .apply(&mut documents, &mut files)
+            .refuse_unread_param(unchanged)
             .map_err(|error| wrong_call(format!("--set {setting}: {error}")))?;
     }
-    Suite::load(files).map_err(|problems| {
+    load().map_err(|problems| {
         let settings: Vec<_> = settings.iter().map(|setting| format!("--set {setting}")).collect();
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
         let errors: Vec<_> = errors.map(|error| error.message.as_str()).collect();
@@ -131,39 +168,20 @@ pub fn suite_with(files: &Files, settings: &[Setting]) -> anyhow::Result<Suite> 
     })
 }
 
-/// `params` take any key, so a misspelt one would load and then change nothing.
-fn refuse_unread_param(keys: &[String], lineage: &[Item], files: &Files) -> anyhow::Result<()> {
-    let Some(at) = keys.iter().position(|key| key == "params") else { return Ok(()) };
-    let Some(param) = keys.get(at + 1) else { return Ok(()) };
-    let reads = |lua: &[u8]| {
-        let lua = String::from_utf8_lossy(lua);
-        lua.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == param)
-    };
-    if written(lineage, &keys[..at + 2]).is_some()
-        || files.iter().any(|(path, bytes)| path.ends_with(".lua") && reads(bytes))
-    {
-        return Ok(());
+/// The keys of the table that `path` leads to in `value`.
+fn keys_at(value: &trapline::Value, path: &[String]) -> Vec<String> {
+    match (value, path) {
+        (trapline::Value::Table(pairs), []) => {
+            pairs.iter().filter_map(|(key, _)| Some(key.as_str()?.into())).collect()
+        }
+        (trapline::Value::List(items), [index, rest @ ..]) => index
+            .parse()
+            .ok()
+            .and_then(|index: usize| items.get(index))
+            .map_or(Vec::new(), |item| keys_at(item, rest)),
+        (_, [key, rest @ ..]) => keys_at(value.get(key), rest),
+        _ => Vec::new(),
     }
-    let tables = lineage.iter().filter_map(|item| descend(item, &keys[..=at])?.as_table_like());
-    let known = tables.flat_map(|table| table.iter().map(|(key, _)| key.to_owned()));
-    bail!("`params` has no `{param}`, and no script reads one{}", hint(param, known))
-}
-
-fn hint(typed: &str, known: impl Iterator<Item = String>) -> String {
-    let closest = known.min_by_key(|word| strsim::osa_distance(typed, word));
-    closest.map(|word| format!("; the closest is `{word}`")).unwrap_or_default()
-}
-
-fn written<'a>(lineage: &'a [Item], keys: &[String]) -> Option<&'a Item> {
-    lineage.iter().find_map(|item| descend(item, keys))
-}
-
-fn descend<'a>(item: &'a Item, keys: &[String]) -> Option<&'a Item> {
-    keys.iter().try_fold(item, |item, key| item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)))
-}
-
-fn length(list: &Item) -> Option<usize> {
-    list.as_array().map(|array| array.len()).or_else(|| Some(list.as_array_of_tables()?.len()))
 }
 
 /// `effects[0].damage` and `effects.0.damage` give the same keys.

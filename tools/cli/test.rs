@@ -10,7 +10,7 @@ use crate::console::{self, BAD, Console, GOOD, STRONG};
 use crate::exit::{self, Exit, Verdict};
 use crate::output::{self, Kind};
 use crate::root::Root;
-use crate::setting::{self, Setting};
+use crate::setting::{self, Settings};
 use crate::{disk, junit, scenarios};
 
 const EXAMPLES: &str = "\
@@ -32,9 +32,8 @@ pub struct Test {
     /// The seed for every scenario, in place of its own
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Change one TOML value for this run only
-    #[arg(long, value_name = "PATH=VALUE", value_parser = Setting::parse)]
-    set: Vec<Setting>,
+    #[command(flatten)]
+    settings: Settings,
     /// Rerun each scenario with a save and load between ticks, and compare the events
     #[arg(long)]
     verify: bool,
@@ -64,11 +63,11 @@ pub struct Case {
 
 impl Test {
     pub fn run(self, root: &Root) -> Exit {
-        let folder = root.require()?;
+        let dir = root.dir()?.with_tests();
         output::prepare(root, &[(Kind::Junit, self.junit.as_deref())], false)?;
-        let watcher = self.watch.then(|| Watcher::with_tests(&folder)).transpose()?;
+        let watcher = self.watch.then(|| Watcher::of(&dir)).transpose()?;
         let mut console = Console::new(self.json);
-        let mut files = Files::read_with_tests(&folder);
+        let mut files = dir.read();
         let Some(watcher) = watcher else {
             return self.round(files, &mut console);
         };
@@ -109,8 +108,8 @@ impl Test {
     /// Runs them side by side, and prints each as soon as all before it are done.
     fn run_all(&self, files: Files, console: &mut Console) -> anyhow::Result<Vec<Case>> {
         let mut suite = Suite::load(files.clone())?;
-        if !self.set.is_empty() {
-            suite = setting::suite_with(&files, &self.set)?;
+        if !self.settings.set.is_empty() {
+            suite = setting::suite_with(&files, suite.project(), &self.settings.set)?;
         }
         console::warnings(suite.project().warnings());
         let chosen = scenarios::matching(&suite, self.filter.as_deref().unwrap_or_default())?;

@@ -9,6 +9,9 @@ pub enum Error {
     /// The level does not exist, or none was named and there is no clear default.
     #[error("{0}")]
     Level(String),
+    /// The project has no such definition.
+    #[error("{0}")]
+    Definition(String),
     /// An [`Action`](crate::Action) names what does not exist, or holds a number out of bounds.
     #[error("{0}")]
     Action(String),

@@ -6,7 +6,7 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 use crate::base::unknown;
 use crate::content::{Content, Refusal};
 use crate::script::{Host, Reader, Readings};
-use crate::{Diagnostic, Error, Extensions, Files, Kind, Name, Origin, Problems, Scene, Tile};
+use crate::{Diagnostic, Error, Extensions, Files, KeyInfo, Kind, Name, Origin, Problems, Scene, Tile};
 
 /// A project's content, checked and ready to play. Clones share it, also between threads.
 ///
@@ -40,7 +40,7 @@ pub struct Definition {
 }
 
 impl Project {
-    /// Reads and checks the `content/` and `scripts/` in a folder.
+    /// Reads and checks the `content/`, `scripts/` and `packs/` in a folder.
     pub fn open(root: impl AsRef<Path>) -> Result<Self, Problems> {
         Self::load(Files::read(root))
     }
@@ -91,7 +91,7 @@ impl Project {
     #[ref_cast_custom]
     pub(crate) fn over(content: &Arc<Content>) -> &Self;
 
-    /// What it was loaded from: all under `content/` and `scripts/`.
+    /// What it was loaded from: all under `content/` and `scripts/`, with its packs and settings.
     pub fn files(&self) -> &Files {
         &self.0.files
     }
@@ -109,6 +109,27 @@ impl Project {
     /// The `title` of its `[game]`.
     pub fn title(&self) -> Option<&str> {
         self.0.game.title.as_deref()
+    }
+
+    /// The names of its packs, in the order in which they load.
+    pub fn packs(&self) -> impl Iterator<Item = &str> {
+        self.0.packs.names().map(Name::as_str)
+    }
+
+    /// The keys in force of a definition such as `trap.spikes`, in order, each with who last changed it.
+    /// It costs about as much as a reload, so keep the answer until the next.
+    ///
+    /// ```
+    /// # use trapline::*;
+    /// let patch = "[patch.actor.player]\nspeed = { times = 2 }";
+    /// let files = Files::from_iter([("content/a.toml", "[actor.player]"), ("packs/fast/content/a.toml", patch)]);
+    /// let speed = Project::load(files)?.explain("actor.player")?.into_iter().find(|it| it.key == "speed").unwrap();
+    /// assert_eq!(speed.value, Value::Int(8));
+    /// assert_eq!(speed.origin.unwrap().to_string(), "packs/fast/content/a.toml:2");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn explain(&self, definition: &str) -> Result<Vec<KeyInfo>, Error> {
+        self.0.explain(definition).map_err(Error::Definition)
     }
 
     /// The names of its levels, in order.

@@ -1,3 +1,5 @@
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -32,9 +34,10 @@ impl Game {
         self.0.save().to_bytes()
     }
 
-    /// Writes [`save`](Self::save) to a file, which is never left half written.
+    /// Writes [`save`](Self::save) to a file, which is never left half written. It replaces only a save or an
+    /// empty file, and fails with [`Error::Io`] at any other.
     pub fn save_to(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_file(path.as_ref(), &self.save())
+        write_file(path.as_ref(), Format::SAVE, &self.save())
     }
 
     /// Goes on from a save. Where `project` has been edited since, the rules of a reload apply.
@@ -107,6 +110,15 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
 }
 
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    crate::write_file(path, bytes).map_err(|cause| Error::Io { path: path.into(), cause })
+/// Replaces only a file of the same format, so that a slip in a path costs nobody their work.
+pub(crate) fn write_file(path: &Path, format: Format, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let mut head = Vec::new();
+        if path.is_file() {
+            File::open(path)?.take(Format::MAGIC_BYTES as u64).read_to_end(&mut head)?;
+        }
+        format.may_replace(&head).map_err(|cause| io::Error::new(ErrorKind::AlreadyExists, cause))?;
+        crate::write_file(path, bytes)
+    };
+    write().map_err(|cause| Error::Io { path: path.into(), cause })
 }

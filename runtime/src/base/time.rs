@@ -33,11 +33,7 @@ pub(crate) fn parse(text: &str) -> Result<Ticks, String> {
         ));
     };
     round(match unit.as_str() {
-        "t" | "tick" | "ticks" => count,
-        "ms" | "msec" | "millisecond" | "milliseconds" => count * RATE / 1000.0,
-        "s" | "sec" | "secs" | "second" | "seconds" => count * RATE,
-        "min" | "mins" | "minute" | "minutes" => count * RATE * 60.0,
-        "h" | "hour" | "hours" => count * RATE * 3600.0,
+        _ if let Some(ticks) = ticks_in(count, &unit) => ticks,
         "" if count == 0.0 => 0.0,
         "" => return Err(needs_unit(number)),
         "m" => {
@@ -50,6 +46,18 @@ pub(crate) fn parse(text: &str) -> Result<Ticks, String> {
                 "unknown unit in the duration \"{text}\"; use `ms`, `s`, `min` or `t` (ticks)"
             ));
         }
+    })
+}
+
+/// `count` of a unit of time, unrounded.
+pub(crate) fn ticks_in(count: f64, unit: &str) -> Option<f64> {
+    Some(match unit.to_lowercase().as_str() {
+        "t" | "tick" | "ticks" => count,
+        "ms" | "msec" | "millisecond" | "milliseconds" => count * RATE / 1000.0,
+        "s" | "sec" | "secs" | "second" | "seconds" => count * RATE,
+        "min" | "mins" | "minute" | "minutes" => count * RATE * 60.0,
+        "h" | "hour" | "hours" => count * RATE * 3600.0,
+        _ => return None,
     })
 }
 

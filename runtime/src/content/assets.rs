@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,12 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::audio::is_audio;
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
-use super::{Content, Files, Image, Script, ScriptReader, paths};
+use super::{Content, Files, Image, Packs, Script, ScriptReader, paths};
 use crate::base::{Name, limits};
 use crate::vocabulary::{Class, Hook, scalar};
 
 pub(super) struct Assets<'a> {
     pub files: &'a Files,
+    pub packs: &'a Packs,
     /// Absent in the running game, where no key names a script.
     pub lua: Option<&'a mut dyn ScriptReader>,
     pub previous: Option<&'a Content>,
@@ -28,12 +30,13 @@ pub(super) struct Assets<'a> {
 
 impl<'a> Assets<'a> {
     pub fn new(
-        files: &'a Files,
+        (files, packs): (&'a Files, &'a Packs),
         lua: Option<&'a mut dyn ScriptReader>,
         previous: Option<&'a Content>,
     ) -> Self {
         Self {
             files,
+            packs,
             lua,
             previous,
             scripts: FxHashMap::default(),
@@ -45,16 +48,23 @@ impl<'a> Assets<'a> {
 }
 
 impl Reader<'_> {
-    /// The file that `typed` names from `folder`, if it is there and could be read.
-    pub fn file(&mut self, folder: &str, typed: &str) -> Read<Name> {
-        let files = self.assets.files;
-        let path = format!("{folder}/{typed}");
-        let path = match files.exact(&path) {
+    /// The file that `typed`, which stands at `span`, names from `folder`, if it is there and could be read.
+    pub fn file(&mut self, folder: &str, typed: &str, span: &Range<usize>) -> Read<Name> {
+        self.file_for(&self.site(span).source.file, folder, typed)
+    }
+
+    /// As [`file`](Self::file), for a path in the file `writer`.
+    pub fn file_for(&mut self, writer: &str, folder: &str, typed: &str) -> Read<Name> {
+        let Assets { files, packs, .. } = self.assets;
+        let path = match files.exact(&format!("{}{folder}/{typed}", paths::split(writer).0)) {
             Some(path) => path.clone(),
-            None if !self.report.gives_hints() && files.get(&path).is_none() => {
-                return Err(format!("there is no file `{path}`").into());
-            }
-            None => paths::find(files, folder, typed)?,
+            None => paths::find(
+                files,
+                &Vec::from_iter(packs.roots(writer)),
+                folder,
+                typed,
+                self.report.gives_hints(),
+            )?,
         };
         // Sound files may lie about unused, so nothing has been said of them yet.
         let fault = |cause| if is_audio(&path) { format!("`{path}`: {cause}").into() } else { Fault::Told };
@@ -64,7 +74,7 @@ impl Reader<'_> {
     }
 
     pub fn script(&mut self, role: Class, node: &Node) -> Read<Arc<Script>> {
-        let path = self.file("scripts", &scalar::name(&node.value())?)?;
+        let path = self.file("scripts", &scalar::name(&node.value())?, &node.span)?;
         if !paths::has_ending(&path, "lua") {
             return Err(format!("`{path}` is not a script; its name must end in `.lua`").into());
         }
@@ -84,12 +94,16 @@ impl Reader<'_> {
         if script.facts.failed() { Err(Fault::Told) } else { Ok(script.clone()) }
     }
 
-    /// The image that `typed` names from `content/`.
-    pub fn image(&mut self, typed: &str) -> Read<Arc<Image>> {
+    /// The image that `typed`, which stands at `span`, names from `content/`.
+    pub fn image(&mut self, typed: &str, span: &Range<usize>) -> Read<Arc<Image>> {
+        self.image_for(&self.site(span).source.file, typed)
+    }
+
+    pub fn image_for(&mut self, writer: &str, typed: &str) -> Read<Arc<Image>> {
         if typed.contains('.') && !paths::has_ending(typed.trim(), "png") {
             return Err(format!("`{typed}` is not a PNG file; export the image as `.png`").into());
         }
-        let path = self.file("content", typed)?;
+        let path = self.file_for(writer, "content", typed)?;
         let Assets { files, previous, images, .. } = &mut self.assets;
         if let Some(image) = images.get(&path) {
             return image.clone().ok_or(Fault::Told);

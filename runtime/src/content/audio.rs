@@ -1,5 +1,6 @@
 //! Sound files. Their headers are checked here; whoever plays them decodes them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::reader::{Read, Reader};
@@ -10,14 +11,14 @@ pub(super) fn is_audio(path: &str) -> bool {
 }
 
 impl Reader<'_> {
-    /// The sound file that `typed` names from `content/`.
-    pub fn audio(&mut self, typed: &str) -> Read<Arc<Audio>> {
+    /// The sound file that `typed`, which stands at `span`, names from `content/`.
+    pub fn audio(&mut self, typed: &str, span: &Range<usize>) -> Read<Arc<Audio>> {
         if typed.contains('.') && !is_audio(typed.trim()) {
             return Err(
                 format!("`{typed}` is not a WAV or Ogg file; export the sound as `.wav` or `.ogg`").into()
             );
         }
-        let path = self.file("content", typed)?;
+        let path = self.file("content", typed, span)?;
         let bytes = self.assets.files.shared(&path).unwrap_or_default();
         check(&bytes).map_err(|cause| format!("`{path}` {cause}"))?;
         let fingerprint =

@@ -1,6 +1,5 @@
 //! From files to `Content`, and the two doors through which the running game hands in keys of its own.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::assets::Assets;
@@ -10,11 +9,12 @@ use super::index::Index;
 use super::keys::{action, effect, entry, game, level, placement, popup, sound, sprite, status, thing, tile};
 use super::labels::{self, Owner};
 use super::node::Node;
+use super::patch::{self, Patched};
 use super::problems::in_order;
 use super::reader::{Fault, Read, Reader};
 use super::report::Report;
 use super::{Content, Diagnostic, Entry, Files, Image, Named, Problems, ScriptReader, Severity, ThingDef};
-use super::{paths, scan, scripts};
+use super::{MANIFEST, Packs, paths, scan, scripts};
 use crate::base::{Name, Origin, Value};
 use crate::vocabulary::Section;
 
@@ -49,10 +49,15 @@ impl Content {
         }
         let mut report = Report::default();
         check_files(&files, &mut report);
-        let mut documents = parse_all(&files, previous, &mut report);
-        let index = Index::new(documents.values().map(Arc::as_ref), &mut report);
+        let packs = Packs::read(&files, &mut report);
+        packs.warn_of_empty(&files, &mut report);
+        let documents = parse_all(&files, &packs, previous, &mut report);
+        let mut index = Index::new(documents.iter().map(Arc::as_ref), &mut report);
+        let Patched { renames, displaced } =
+            patch::apply(&mut index, documents.iter().map(|document| &document.source), &packs, &mut report);
 
-        let mut reader = Reader::new(&index, &host_verbs, Assets::new(&files, Some(scripts), previous), None);
+        let mut reader =
+            Reader::new(&index, &host_verbs, Assets::new((&files, &packs), Some(scripts), previous), None);
         reader.report = report;
         let sprites = sprite::read_all(&mut reader, &index);
         let things = thing::read_all(&mut reader, &index);
@@ -73,7 +78,7 @@ impl Content {
             Owner::all(Section::Effect, &effects, |def| (&def.script, &def.params)),
             Owner::all(Section::Action, &actions, |def| (&def.effect.script, &def.effect.params)),
         ];
-        scripts::check(&mut reader, &things);
+        scripts::check(&mut reader, &things, &displaced);
         let labels = labels::check(&mut reader, &index, &owners.concat());
 
         let Reader {
@@ -87,14 +92,18 @@ impl Content {
             .then(|| Refusal { problems: Problems::new([errors, warnings.clone()].concat()), lacks_verb });
         // Any script may be required by a name that is made in play.
         let is_text = |path: &str| paths::has_ending(path, "toml") || paths::has_ending(path, "lua");
-        let used = files.only(|path| is_text(path) || opened.contains(path));
-        documents.retain(|_, document| document.source.text.len() <= LARGEST_KEPT);
+        let used = files
+            .only(|path| is_text(path) || paths::setting_number(path).is_some() || opened.contains(path));
+        let kept = documents.iter().filter(|document| document.source.text.len() <= LARGEST_KEPT);
+        let documents = kept.map(|document| (document.source.file.clone(), document.clone())).collect();
         let images = images.into_iter().filter_map(|(path, image)| Some((path, image?))).collect();
         let (cache, warnings) = (Cache { documents, images }, in_order(warnings));
         let content = Content {
             host: None,
             files,
             used,
+            packs,
+            renames,
             things,
             statuses,
             effects,
@@ -158,8 +167,12 @@ impl Content {
         caller: &Origin,
         read: impl FnOnce(&mut Reader, &Node) -> Read<T>,
     ) -> Result<T, String> {
-        let mut reader =
-            Reader::new(self, &self.host_verbs, Assets::new(&self.files, None, None), Some(caller));
+        let mut reader = Reader::new(
+            self,
+            &self.host_verbs,
+            Assets::new((&self.files, &self.packs), None, None),
+            Some(caller),
+        );
         let read = read(&mut reader, &Node::of(value, &(0..0)));
         placement::check_pending(&mut reader, &self.things);
         match (read, reader.report.errors.into_iter().next()) {
@@ -175,21 +188,28 @@ fn check_files(files: &Files, report: &mut Report) {
     for (path, cause) in files.unread().filter(|(path, _)| !is_audio(path)) {
         let is_folder = !scan::is_read(path);
         report.lacks_definitions |=
-            path.starts_with("content") && (is_folder || paths::has_ending(path, "toml"));
+            !["scripts", "tests"].iter().any(|folder| paths::split(path).1.starts_with(folder))
+                && (is_folder || paths::has_ending(path, "toml"));
         report.add(Diagnostic::of_file(Severity::Error, path, cause.into()));
     }
     for path in files.paths().filter(|path| !is_audio(path)) {
-        let misplaced = |folder, ending| path.starts_with(folder) && paths::has_ending(path, ending);
+        let (root, inner) = paths::split(path);
+        let misplaced = |folder, ending| inner.starts_with(folder) && paths::has_ending(path, ending);
+        let is_loose = !root.is_empty() && !inner.contains('/') && inner != MANIFEST;
         let (severity, message) = if let Some(meant) = scan::without_txt(path) {
             (
                 Severity::Warning,
                 format!("this file is not read, as its name ends in `.txt`; rename it to `{meant}`"),
             )
-        } else if misplaced("content/", "lua") {
+        } else if inner.starts_with("packs/") {
+            (
+                Severity::Warning,
+                "this file is not read; a pack is a folder with a `content/` of its own".into(),
+            )
+        } else if misplaced("content/", "lua") || (is_loose && paths::has_ending(path, "lua")) {
             (Severity::Warning, "this file is not read; scripts belong under `scripts/`".into())
-        } else if misplaced("scripts/", "toml")
-            && !path.ends_with("/stylua.toml")
-            && !path.ends_with("/selene.toml")
+        } else if (misplaced("scripts/", "toml") || is_loose)
+            && !["/stylua.toml", "/selene.toml", "/tombi.toml"].iter().any(|tool| path.ends_with(tool))
         {
             (Severity::Warning, "this file is not read; definitions belong under `content/`".into())
         } else if let Err(too_large) = files.checked(path) {
@@ -201,14 +221,25 @@ fn check_files(files: &Files, report: &mut Report) {
     }
 }
 
-fn parse_all(files: &Files, previous: Option<&Content>, report: &mut Report) -> Named<Document> {
-    let mut documents = BTreeMap::new();
-    for path in files.paths().filter(|path| path.starts_with("content/") && paths::has_ending(path, "toml")) {
+/// In the order of loading.
+pub(super) fn parse_all(
+    files: &Files,
+    packs: &Packs,
+    previous: Option<&Content>,
+    report: &mut Report,
+) -> Vec<Arc<Document>> {
+    let is_document = |path: &&Name| {
+        (paths::under("content", path).is_some() && paths::has_ending(path, "toml"))
+            || paths::setting_number(path).is_some()
+    };
+    let mut all: Vec<_> = files.paths().filter(is_document).collect();
+    all.sort_by_cached_key(|path| packs.turn_of(path));
+    let document = |path: &Name| {
         let kept = previous
             .filter(|old| files.same_in(&old.files, path))
             .and_then(|old| old.cache.documents.get(path));
         let parse = || report.text_of(files, path).map(|text| Arc::new(Document::parse(path.clone(), text)));
-        documents.extend(kept.cloned().or_else(parse).map(|document| (path.clone(), document)));
-    }
-    documents
+        kept.cloned().or_else(parse)
+    };
+    all.into_iter().filter_map(document).collect()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use toml::de::DeTable;
 
+use super::index::PATCH;
 use super::node::{FromToml, Node};
 use super::source::Source;
 use super::{Diagnostic, syntax};
@@ -73,16 +74,17 @@ impl Document {
             let (alone, parsed) = (Parsed::new(heading), Parsed::new(text));
             let mut sound = parsed.errors.is_empty();
             self.explain(&parsed, part.start);
-            let named =
-                alone.root.fields().first().map(|kind| (kind, kind.node.fields().first().unwrap_or(kind)));
+            let keys: Vec<_> =
+                std::iter::successors(alone.root.fields().first(), |key| key.node.fields().first()).collect();
             if !alone.errors.is_empty() {
                 heading = "";
-            } else if let Some((kind, name)) = named {
+            } else if let Some(name) = keys.last() {
                 let here = source.site(shifted(&name.key_span, part.start));
-                let first =
-                    headings.entry((kind.key.clone(), name.key.clone())).or_insert_with(|| here.clone());
+                let path = Vec::from_iter(keys.iter().map(|key| key.key.clone()));
+                let first = headings.entry(path).or_insert_with(|| here.clone());
                 if first.span != here.span {
-                    self.add(|| syntax::defined_twice(&name.key, first, &here, ""));
+                    let kind = Some(keys[0].key.as_str()).filter(|&kind| keys.len() == 2 && kind != PATCH);
+                    self.add(|| syntax::defined_twice(kind, &name.key, first, &here, ""));
                     (sound, heading) = (false, "");
                 }
             }
@@ -107,9 +109,13 @@ impl Document {
             let first = syntax::last_before(&parsed.root, key, span.start)
                 .filter(|_| message.contains("duplicate key"));
             self.add(|| match first {
-                Some(first) => {
-                    syntax::defined_twice(key, &source.site(shifted(&first.key_span, offset)), &site, "")
-                }
+                Some(first) => syntax::defined_twice(
+                    None,
+                    key,
+                    &source.site(shifted(&first.key_span, offset)),
+                    &site,
+                    "",
+                ),
                 None => syntax::explain(&site, message),
             });
             // Where the parser has lost its way, its further complaints follow from the first.
@@ -146,5 +152,5 @@ fn is_heading(line: &str) -> bool {
     let Some(inside) = line.trim_start().strip_prefix('[') else { return false };
     let path = inside.split(']').next().unwrap_or_default().trim_start();
     let dots: usize = path.split(['"', '\'']).step_by(2).map(|unquoted| unquoted.matches('.').count()).sum();
-    path.starts_with(|c: char| c.is_ascii_alphabetic()) && dots <= 1
+    path.starts_with(|c: char| c.is_ascii_alphabetic()) && dots <= 1 + usize::from(path.starts_with("patch."))
 }

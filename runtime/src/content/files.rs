@@ -67,6 +67,17 @@ impl Files {
         self.bytes.get_key_value(path).map(|(path, _)| path)
     }
 
+    /// Whether there is such a file, be it unreadable.
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.bytes.contains_key(path) || self.unread.contains_key(path)
+    }
+
+    /// Whether the pack in `root` has any file but its scenarios.
+    pub(super) fn has_content_in(&self, root: &str) -> bool {
+        let own = self.order.range(Name::from(root)..).take_while(|path| path.starts_with(root));
+        own.into_iter().any(|path| paths::under("tests", path).is_none())
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Name> {
         self.order.iter()
     }
@@ -83,8 +94,17 @@ impl Files {
     /// Drops the scenarios and any editor litter.
     pub(crate) fn keep_content(&mut self) {
         *self = self.only(|path| {
-            matches!(path.split('/').next(), Some("content" | "scripts"))
-                && !path.split('/').any(paths::is_litter)
+            let (root, inner) = paths::split(path);
+            let is_wanted = match inner.split_once('/') {
+                Some((folder, _)) => {
+                    matches!(folder, "content" | "scripts") || (folder == "packs" && root.is_empty())
+                }
+                None if root.is_empty() => {
+                    matches!(inner, "content" | "scripts" | "packs") || paths::setting_number(inner).is_some()
+                }
+                None => inner != "tests",
+            };
+            is_wanted && !path.split('/').any(paths::is_litter)
         });
     }
 

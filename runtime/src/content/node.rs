@@ -11,11 +11,11 @@ use crate::base::{Name, Value};
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub span: Range<usize>,
-    parts: Parts,
+    pub parts: Parts,
 }
 
 #[derive(Clone, Debug)]
-enum Parts {
+pub(super) enum Parts {
     /// A scalar, or a table whose keys are not all text.
     Whole(Value),
     Items(Box<[Node]>),

@@ -15,9 +15,10 @@ const RESERVED: [&str; 4] = ["on_", "before_", "can_", "apply_"];
 type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 
 /// Checks every file under `scripts/`, and notes the labels in them.
-pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>) {
+/// `displaced` are the paths that patches have overwritten, each after the file that wrote it.
+pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>, displaced: &[(Name, Name)]) {
     let scripts = read_all(reader);
-    let used = used(reader, &scripts);
+    let used = with_required(reader.assets.scripts.keys(), &scripts);
     let methods: BTreeSet<&Name> = scripts.values().flat_map(|(_, facts)| &facts.methods).collect();
     for (path, (source, facts)) in &scripts {
         reader.source = source.clone();
@@ -38,11 +39,16 @@ pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>) {
             _ => _ = reader.report.text_of(files, path),
         }
     }
-    check_unused(reader, &scripts, &used);
+    // The project needs its script again as soon as the pack is left out.
+    let find = |(writer, typed): &(Name, Name)| {
+        paths::find(files, &Vec::from_iter(reader.assets.packs.roots(writer)), "scripts", typed, false).ok()
+    };
+    let spare: Vec<Name> = displaced.iter().filter_map(find).collect();
+    check_unused(reader, &scripts, &(&used | &with_required(spare.iter(), &scripts)));
 }
 
 fn lua_files(files: &Files) -> impl Iterator<Item = &Name> {
-    files.paths().filter(|path| path.starts_with("scripts/") && paths::has_ending(path, "lua"))
+    files.paths().filter(|path| paths::under("scripts", path).is_some() && paths::has_ending(path, "lua"))
 }
 
 fn read_all(reader: &mut Reader) -> Scripts {
@@ -92,10 +98,10 @@ fn check_hooks(reader: &mut Reader, facts: &ScriptFacts, roles: &[Class]) {
     }
 }
 
-/// What a definition names, and all that those require.
-fn used(reader: &Reader, scripts: &Scripts) -> BTreeSet<Name> {
+/// Some scripts, and all that those require.
+fn with_required<'s>(named: impl Iterator<Item = &'s Name>, scripts: &'s Scripts) -> BTreeSet<Name> {
     let mut used = BTreeSet::new();
-    let mut next: Vec<&Name> = reader.assets.scripts.keys().collect();
+    let mut next: Vec<&Name> = named.collect();
     while let Some(path) = next.pop() {
         if used.insert(path.clone()) {
             next.extend(scripts.get(path).into_iter().flat_map(|(_, facts)| &facts.requires));
@@ -106,7 +112,7 @@ fn used(reader: &Reader, scripts: &Scripts) -> BTreeSet<Name> {
 
 fn check_unused(reader: &mut Reader, scripts: &Scripts, used: &BTreeSet<Name>) {
     for path in scripts.keys().filter(|path| !used.contains(*path)) {
-        let inner = &path["scripts/".len()..];
+        let inner = paths::under("scripts", path).unwrap_or(path);
         let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
         // A module's name may reach `require` through a variable, or lie in a script that did not compile.
         let maybe_required = module.contains('.') && reader.labels.is_spare_string(&module);

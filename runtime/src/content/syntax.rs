@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::index::GAME;
 use super::node::{Field, Node};
 use super::source::Site;
 use super::{Diagnostic, Severity};
@@ -26,10 +27,20 @@ pub(super) fn explain(site: &Site, message: &str) -> Diagnostic {
     site.diagnostic(Severity::Error, hint.map_or(message.into(), |hint| format!("{message}; {hint}")))
 }
 
-/// `note` says more of why the two clash, or is empty.
-pub(super) fn defined_twice(name: &str, first: &Site, again: &Site, note: &str) -> Diagnostic {
-    let message =
-        format!("`{name}` is defined twice, first at {}{note}; rename or delete one", first.origin());
+/// `heading` is that of a definition. `note` says more of why the two clash, or is empty.
+pub(super) fn defined_twice(
+    heading: Option<&str>,
+    name: &str,
+    first: &Site,
+    again: &Site,
+    note: &str,
+) -> Diagnostic {
+    let patch = heading.map(|heading| match heading {
+        GAME => format!(", or change the first with `[patch.{GAME}]`"),
+        _ => format!(", or change the first with `[patch.{heading}.{name}]`"),
+    });
+    let (place, patch) = (first.origin(), patch.unwrap_or_default());
+    let message = format!("`{name}` is defined twice, first at {place}{note}; rename or delete one{patch}");
     again.diagnostic(Severity::Error, message).also(first.excerpt(), "first defined here")
 }
 

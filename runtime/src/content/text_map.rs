@@ -39,7 +39,7 @@ pub(super) fn read(
             if let Some(legend) =
                 legend.filter(|_| symbol.is_none() && plain.is_none() && strangers.insert(c))
             {
-                let span = span_in(&reader.source.text, node, offset + at..offset + at + c.len_utf8());
+                let span = span_in(reader, node, offset + at..offset + at + c.len_utf8());
                 reader.error(&span, stranger(c, legend));
             }
             let plain = TileKind::Plain(plain.unwrap_or(Tile::Floor));
@@ -95,9 +95,10 @@ fn rows(text: &str) -> Vec<(usize, &str)> {
 }
 
 /// Where the bytes `inner` of a string stand in the file; or the whole string, if escapes have shifted them.
-fn span_in(file: &str, string: &Node, inner: Range<usize>) -> Range<usize> {
+fn span_in(reader: &Reader, string: &Node, inner: Range<usize>) -> Range<usize> {
     let value = string.as_str().unwrap_or_default();
-    let start = file.get(string.span.clone()).and_then(|written| written.find(value));
+    let site = reader.site(&string.span);
+    let start = site.source.text.get(site.span.clone()).and_then(|written| written.find(value));
     start.map_or(string.span.clone(), |at| {
         string.span.start + at + inner.start..string.span.start + at + inner.end
     })

@@ -11,10 +11,11 @@ const VERSION: u32 = 2;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Format {
     noun: &'static str,
-    magic: &'static [u8; 16],
+    magic: &'static [u8; Self::MAGIC_BYTES],
 }
 
 impl Format {
+    pub const MAGIC_BYTES: usize = 16;
     pub const SAVE: Self = Self { noun: "save", magic: b"trapline save\0\0\0" };
     pub const RECORDING: Self = Self { noun: "recording", magic: b"trapline record\0" };
 
@@ -57,6 +58,14 @@ impl Format {
 
     pub(super) fn decode<T: DeserializeOwned>(self, body: &[u8]) -> Result<T, String> {
         rmp_serde::from_slice(body).map_err(|cause| self.damaged(cause))
+    }
+
+    /// Whether a file that starts with `head` is one of these, be it cut short.
+    pub fn may_replace(self, head: &[u8]) -> Result<(), String> {
+        if self.magic.starts_with(head) {
+            return Ok(());
+        }
+        Err(format!("it exists and is not a {}; choose another name, or delete it", self.noun))
     }
 
     pub fn damaged(self, cause: impl std::fmt::Display) -> String {

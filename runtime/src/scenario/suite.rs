@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::{Outcome, RunOptions, run};
 use crate::base::{Name, Origin};
-use crate::content::paths::{has_ending, is_litter};
+use crate::content::paths::{has_ending, is_litter, under};
 use crate::content::{Diagnostic, Files, Problems};
 use crate::script::scenario::{Declaration, declarations};
 use crate::{Event, Extensions, Game, Project};
@@ -144,11 +144,13 @@ impl Scenario {
 fn test_files(files: &Files) -> Vec<Name> {
     let paths = || files.paths().map(Name::as_str).chain(files.unread().map(|(path, _)| path.as_str()));
     let others: Vec<&str> = paths()
-        .filter_map(|path| Some(&path[..=path.find("/content/")?]))
-        .filter(|root| *root != "tests/")
+        .filter_map(|path| {
+            let inner = under("tests", path)?;
+            Some(&path[..=path.len() - inner.len() + inner.find("/content/")?])
+        })
         .collect();
     let is_test = |path: &&str| {
-        path.starts_with("tests/")
+        under("tests", path).is_some()
             && has_ending(path, "lua")
             && !path.split('/').any(is_litter)
             && !others.iter().any(|root| path.starts_with(root))

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::base::{Origin, limits};
+use crate::content::paths;
 use crate::sim::Failure;
 
 /// The chunk name of the Lua that is part of the runtime. Its lines mean nothing to a designer.
@@ -88,7 +89,7 @@ pub(super) fn of_message(text: &str, mut origin: Origin) -> Failure {
         let shortened = file.strip_prefix("...").is_some_and(|end| origin.file.ends_with(end));
         if shortened {
             (origin.line, message) = (line, rest);
-        } else if file.starts_with("scripts/") || file.starts_with("tests/") {
+        } else if paths::under("scripts", file).or(paths::under("tests", file)).is_some() {
             (origin, message) = (Origin { file: file.into(), line }, rest);
         } else if file == LIBRARY_CHUNK || file.starts_with("__mlua") {
             message = rest;

@@ -1,8 +1,8 @@
 //! The Lua files of one version of a project, each run once, with globals of its own.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
@@ -14,7 +14,7 @@ use super::globals::Globals;
 use super::sandbox::Sandbox;
 use super::state::{self, Catalogue, first_serial};
 use crate::base::{Name, Origin, unknown};
-use crate::content::Files;
+use crate::content::{Files, Packs, paths};
 use crate::sim::Failure;
 
 /// Files that are loading inside one another.
@@ -30,6 +30,9 @@ pub(super) enum Folder {
 
 pub(super) struct Package {
     pub files: Files,
+    /// Worked out when a pack's file first requires another.
+    packs: OnceCell<Packs>,
+    this: Weak<Self>,
     folder: Folder,
     globals: Globals,
     catalogue: Option<Rc<Catalogue>>,
@@ -39,7 +42,7 @@ pub(super) struct Package {
     batch: Cell<Option<Vec<(Name, Loaded)>>>,
     /// For each file, the paths that its top level required.
     required: RefCell<FxHashMap<Name, Vec<Name>>>,
-    /// What a hook was the first to require.
+    /// What a hook was the first to require: by name, or by its path if it is a pack's.
     required_late: RefCell<Vec<Name>>,
 }
 
@@ -73,8 +76,10 @@ impl Package {
     ) -> Result<Rc<Self>> {
         let globals = Globals::new(sandbox, extra)?;
         let (loaded, loading, batch, required, required_late) = Default::default();
-        let package = Rc::new(Self {
+        let package = Rc::new_cyclic(|this| Self {
             files,
+            packs: OnceCell::new(),
+            this: this.clone(),
             folder,
             globals,
             catalogue,
@@ -84,15 +89,21 @@ impl Package {
             required,
             required_late,
         });
-        let weak = Rc::downgrade(&package);
-        let require = sandbox.function(move |sandbox, name: Value| {
+        package.globals.add("require", package.require_for(sandbox, Name::default())?)?;
+        Ok(package)
+    }
+
+    /// The `require` of `file`, which looks in its pack first.
+    fn require_for(&self, sandbox: &Sandbox, file: Name) -> Result<Function> {
+        let weak = self.this.clone();
+        sandbox.function(move |sandbox, name: Value| {
             let name =
                 name.as_string().ok_or("`require` takes a module's name, as in `require(\"lib.maths\")`")?;
             sandbox.guard.charge(100 + name.as_bytes().len())?;
-            weak.upgrade().ok_or("this script has been reloaded")?.require(sandbox, &name.to_string_lossy())
-        })?;
-        package.globals.add("require", require)?;
-        Ok(package)
+            let (package, name) =
+                (weak.upgrade().ok_or("this script has been reloaded")?, name.to_string_lossy());
+            package.require(sandbox, package.resolve(&file, &name)?, &name)
+        })
     }
 
     pub fn has_loaded(&self, path: &Name) -> bool {
@@ -104,8 +115,9 @@ impl Package {
     }
 
     /// What `require` would be given for a file under `scripts/`.
-    pub fn module_name(path: &str) -> String {
-        path.trim_start_matches("scripts/")
+    fn module_name(path: &str) -> String {
+        paths::under("scripts", path)
+            .unwrap_or(path)
             .trim_end_matches(".lua")
             .trim_end_matches("/init")
             .replace('/', ".")
@@ -144,7 +156,7 @@ impl Package {
             return known.clone();
         }
         self.together(sandbox, || {
-            let is_saved = path.starts_with("scripts/");
+            let is_saved = paths::under("scripts", path).is_some();
             self.loading.borrow_mut().push(path.clone());
             let (stream, serial) =
                 (sandbox.fixed_stream.take(), is_saved.then(|| sandbox.guard.set_serial(first_serial(path))));
@@ -187,6 +199,10 @@ impl Package {
             name.is_some() && !matches!(&self.folder, Folder::Scripts(scripts) if scripts.contains(path));
         let at_start = |fault: Fault| fault.at(Origin { file: path.clone(), line: 1 });
         let globals = self.globals.for_file(sandbox, is_module).map_err(at_start)?;
+        if paths::pack_of(path).is_some() {
+            let require = self.require_for(sandbox, path.clone());
+            require.and_then(|require| Ok(globals.raw_set("require", require)?)).map_err(at_start)?;
+        }
         let arguments = mlua::Variadic::from_iter(name.filter(|_| is_module));
         let returned =
             sandbox.run(Allowance::TOP_LEVEL, &self.compile(sandbox, path, globals.clone())?, arguments)?;
@@ -213,8 +229,8 @@ impl Package {
         found.split_off(1)
     }
 
-    /// The file that `require(name)` loads.
-    pub fn resolve(&self, name: &str) -> Result<Name, String> {
+    /// The file that `require(name)` loads for `file`.
+    pub fn resolve(&self, file: &str, name: &str) -> Result<Name, String> {
         let slashed = name.replace('\\', "/");
         let relative = slashed.trim_start_matches("./");
         if relative.starts_with('/') || relative.contains("..") || relative.contains(':') {
@@ -226,29 +242,46 @@ impl Package {
             if self.folder == Folder::Tests { &["tests/", "scripts/"] } else { &["scripts/"] };
         let stems = [relative.replace('.', "/"), relative.trim_end_matches(".lua").into()];
         let inits = stems.clone().map(|stem| stem + "/init");
-        let paths = stems.iter().chain(&inits).flat_map(|stem| {
+        let inner = stems.iter().chain(&inits).flat_map(|stem| {
             let spelt_out =
                 folders.iter().any(|folder| stem.starts_with(folder)).then(|| format!("{stem}.lua"));
             folders.iter().map(move |folder| format!("{folder}{stem}.lua")).chain(spelt_out)
         });
-        paths.map(Name::from).find(|path| self.files.get(path).is_some()).ok_or_else(|| {
-            let modules = self.files.iter().filter_map(|(path, _)| {
-                Some(
-                    folders
-                        .iter()
-                        .find_map(|folder| path.strip_prefix(folder))?
-                        .strip_suffix(".lua")?
-                        .replace('/', "."),
-                )
+        let roots: Vec<&str> = match paths::pack_of(file) {
+            Some(_) => self.packs.get_or_init(|| Packs::of(&self.files)).roots(file).collect(),
+            None => vec![""],
+        };
+        let all = roots.iter().flat_map(|root| inner.clone().map(move |path| format!("{root}{path}")));
+        all.map(Name::from).find(|path| self.files.get(path).is_some()).ok_or_else(|| {
+            let modules = self.files.iter().map(|(path, _)| paths::split(path)).filter_map(|(root, path)| {
+                let path = folders.iter().find_map(|folder| path.strip_prefix(folder))?;
+                Some(path.strip_suffix(".lua").filter(|_| roots.contains(&root))?.replace('/', "."))
             });
             let modules: Vec<String> = modules.collect();
-            let problem = unknown("module", name, modules.iter().map(String::as_str));
-            format!("there is no file `{}{}.lua`: {problem}", folders[0], stems[1].replace('.', "/"))
+            let problem = (inner.clone().find_map(|path| paths::out_of_reach(&self.files, &roots, &path)))
+                .unwrap_or_else(|| unknown("module", name, modules.iter().map(String::as_str)));
+            format!(
+                "there is no file `{}{}{}.lua`: {problem}",
+                roots[0],
+                folders[0],
+                stems[1].replace('.', "/")
+            )
         })
     }
 
-    pub fn require(&self, sandbox: &Sandbox, name: &str) -> Result<Value> {
-        let path = self.resolve(name)?;
+    /// Requires one of [`required_late`](Self::required_late), of this package or an earlier one.
+    pub fn require_again(&self, sandbox: &Sandbox, name: &Name) -> Result<Value> {
+        match paths::pack_of(name).and(self.files.get(name)) {
+            Some(_) => self.require_file(sandbox, name),
+            None => self.require(sandbox, self.resolve("", name)?, name),
+        }
+    }
+
+    pub fn require_file(&self, sandbox: &Sandbox, path: &Name) -> Result<Value> {
+        self.require(sandbox, path.clone(), &Self::module_name(path))
+    }
+
+    fn require(&self, sandbox: &Sandbox, path: Name, name: &str) -> Result<Value> {
         let loading = self.loading.borrow().clone();
         if let Some(file) = loading.last() {
             let mut required = self.required.borrow_mut();
@@ -259,7 +292,7 @@ impl Package {
         } else if !self.has_loaded(&path)
             && !matches!(&self.folder, Folder::Scripts(scripts) if scripts.contains(&path))
         {
-            self.required_late.borrow_mut().push(name.into());
+            self.required_late.borrow_mut().push(paths::pack_of(&path).map_or(name.into(), |_| path.clone()));
         }
         if let Some(start) = loading.iter().position(|file| *file == path) {
             let cycle: Vec<&str> = loading[start..].iter().chain([&path]).map(Name::as_str).collect();

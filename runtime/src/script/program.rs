@@ -89,7 +89,7 @@ impl Program {
                 .content
                 .used
                 .get(&place.file)
-                .and_then(|_| self.package.require(sandbox, &Package::module_name(&place.file)).ok())
+                .and_then(|_| self.package.require_file(sandbox, &place.file).ok())
                 .map(drop)?,
         }
         self.catalogue.follow(place)
@@ -143,7 +143,9 @@ impl Vm {
     fn restart(&self, world: &World, modules: &[(Version, crate::base::Name)]) -> Vec<Rc<Program>> {
         let old = self.programs.take();
         for (version, name) in modules {
-            _ = self.program(world, *version).map(|program| program.package.require(&self.sandbox, name));
+            _ = self
+                .program(world, *version)
+                .map(|program| program.package.require_again(&self.sandbox, name));
         }
         old
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::{Difference, Timeline};
 use crate::api::{read_file, write_file};
-use crate::save::{self, Input, Start};
+use crate::save::{self, Format, Input, Start};
 use crate::{Error, Event, Files, Game, Project, Setup};
 
 /// A run that can be played again: its start, every action, and each version of its content.
@@ -61,9 +61,10 @@ impl Recording {
         self.0.to_bytes()
     }
 
-    /// Writes [`to_bytes`](Self::to_bytes) to a file, which is never left half written.
+    /// Writes [`to_bytes`](Self::to_bytes) to a file, which is never left half written. It replaces only a
+    /// recording or an empty file.
     pub fn save_to(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_file(path.as_ref(), &self.to_bytes())
+        write_file(path.as_ref(), Format::RECORDING, &self.to_bytes())
     }
 
     /// The tick on which it ends.

@@ -79,10 +79,12 @@ pub(crate) enum Section {
     Level,
     Action,
     Sound,
+    /// It has one definition at most, which nothing names.
+    Game,
 }
 
 impl Section {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Thing,
         Self::Status,
         Self::Effect,
@@ -92,9 +94,11 @@ impl Section {
         Self::Level,
         Self::Action,
         Self::Sound,
+        Self::Game,
     ];
 
     pub fn noun(self) -> &'static str {
-        ["thing", "status", "effect", "sprite", "popup", "tile", "level", "action", "sound"][self as usize]
+        ["thing", "status", "effect", "sprite", "popup", "tile", "level", "action", "sound", "game"]
+            [self as usize]
     }
 }

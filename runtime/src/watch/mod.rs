@@ -15,7 +15,8 @@ use notify::event::ModifyKind;
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use self::polling::Poller;
-use crate::content::{Files, paths, scan};
+use crate::content::scan::{self, Met};
+use crate::content::{Files, ProjectDir, paths};
 
 /// A save is over once nothing has happened for this long.
 const QUIET: Duration = Duration::from_millis(20);
@@ -56,14 +57,19 @@ pub struct WatchError {
 }
 
 impl Watcher {
-    /// Watches `content/` and `scripts/` in `dir`.
+    /// Watches `content/`, `scripts/` and `packs/` in `dir`.
     pub fn new(dir: impl AsRef<Path>) -> Result<Self, WatchError> {
-        Self::start(dir.as_ref(), false).map_err(|cause| WatchError { dir: dir.as_ref().into(), cause })
+        Self::of(&ProjectDir::new(dir))
     }
 
     /// Watches `tests/` as well, and hands over the scenarios too.
     pub fn with_tests(dir: impl AsRef<Path>) -> Result<Self, WatchError> {
-        Self::start(dir.as_ref(), true).map_err(|cause| WatchError { dir: dir.as_ref().into(), cause })
+        Self::of(&ProjectDir::new(dir).with_tests())
+    }
+
+    /// Watches all that `dir` reads, and hands over what it would.
+    pub fn of(dir: &ProjectDir) -> Result<Self, WatchError> {
+        Self::start(dir).map_err(|cause| WatchError { dir: dir.root().into(), cause })
     }
 
     /// The newest files, if they have changed since they were last handed over. It never blocks.
@@ -85,8 +91,8 @@ impl Watcher {
         *lock(&self.mailbox.wake) = Some(Box::new(wake));
     }
 
-    fn start(dir: &Path, with_tests: bool) -> io::Result<Self> {
-        fs::read_dir(dir)?;
+    fn start(dir: &ProjectDir) -> io::Result<Self> {
+        fs::read_dir(dir.root())?;
         let (signals, inbox) = mpsc::channel();
         let events = signals.clone();
         let forward = move |event| drop(events.send(Signal::Event(event)));
@@ -95,7 +101,7 @@ impl Watcher {
         // A system that is out of watchers leaves polling.
         let system = RecommendedWatcher::new(forward, config).ok();
         let watches = Watches { system, watched: BTreeSet::new(), wanted: Wanted::default() };
-        let mut lookout = Lookout { root: std::path::absolute(dir)?, with_tests, watches, inbox };
+        let mut lookout = Lookout { dir: dir.absolute()?, watches, inbox };
         let (files, mailbox) = (lookout.look(), Arc::<Mailbox>::default());
         let theirs = mailbox.clone();
         thread::Builder::new().name("trapline-watcher".into()).spawn(move || lookout.run(files, &theirs))?;
@@ -142,8 +148,7 @@ enum Signal {
 
 /// The watcher's thread. Its methods give `None` once the watcher has been dropped.
 struct Lookout {
-    root: PathBuf,
-    with_tests: bool,
+    dir: ProjectDir,
     watches: Watches,
     inbox: Receiver<Signal>,
 }
@@ -210,9 +215,11 @@ impl Lookout {
     fn look(&mut self) -> Files {
         loop {
             let mut wanted = Wanted::default();
-            wanted.anchor(&self.root);
-            scan::folders(self.with_tests).iter().for_each(|folder| wanted.anchor(&self.root.join(folder)));
-            let files = scan::scan(&self.root, self.with_tests, &mut |path| wanted.visit(path));
+            wanted.anchor(self.dir.root());
+            let files = scan::scan(&self.dir, &mut |met| match met {
+                Met::Visited(path) => wanted.visit(path),
+                Met::Sought(path) => wanted.anchor(path),
+            });
             if !self.watches.renew(wanted) {
                 return files;
             }

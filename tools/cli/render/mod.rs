@@ -13,6 +13,7 @@ use crate::console::Console;
 use crate::exit::{Exit, Verdict};
 use crate::output::{self, Kind, RENDER_MARK};
 use crate::root::Root;
+use crate::setting::Settings;
 use crate::start::Start;
 use crate::{disk, picture};
 use animation::Animation;
@@ -33,6 +34,8 @@ Examples:
 pub struct Render {
     #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    settings: Settings,
     /// How many ticks to run [default: all of a scenario or a recording]
     #[arg(long, value_name = "N", required_unless_present_any = ["test", "replay"], value_parser = crate::counts::ticks)]
     ticks: Option<u64>,
@@ -43,7 +46,7 @@ pub struct Render {
     #[arg(long, value_name = "FILTER", conflicts_with_all = ["level", "replay"])]
     test: Option<String>,
     /// Draw a recording
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "seed", "set"])]
     replay: Option<PathBuf>,
     #[command(flatten)]
     framing: Framing,
@@ -63,10 +66,11 @@ fn parse_path(text: &str) -> anyhow::Result<PathBuf> {
 
 impl Render {
     pub fn run(self, root: &Root) -> Exit {
+        let dir = || self.settings.lay_on(root.dir()?);
         let source = match (&self.test, &self.replay) {
-            (Some(filter), _) => Source::scenario(root, filter, self.start.seed)?,
+            (Some(filter), _) => Source::scenario(dir()?, filter, self.start.seed)?,
             (_, Some(path)) => Source::recording(path)?,
-            _ => Source::level(root, self.start)?,
+            _ => Source::level(&dir()?, self.start)?,
         };
         output::prepare(root, &[(Kind::Render, Some(&self.out))], false)?;
 

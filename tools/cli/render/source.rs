@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use trapline::{Event, EventKind, Game, Project, Recording, Scenario, Suite, printable};
+use trapline::{Event, EventKind, Game, Project, ProjectDir, Recording, Scenario, Suite, printable};
 
-use crate::root::Root;
 use crate::start::Start;
 use crate::{console, disk, scenarios};
 
@@ -15,12 +14,12 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn level(root: &Root, start: Start) -> anyhow::Result<Self> {
-        Ok(Self::Level(Project::open(root.require()?)?, start))
+    pub fn level(dir: &ProjectDir, start: Start) -> anyhow::Result<Self> {
+        Ok(Self::Level(Project::load(dir.read())?, start))
     }
 
-    pub fn scenario(root: &Root, filter: &str, seed: Option<u64>) -> anyhow::Result<Self> {
-        let suite = Suite::open(root.require()?)?;
+    pub fn scenario(dir: ProjectDir, filter: &str, seed: Option<u64>) -> anyhow::Result<Self> {
+        let suite = Suite::load(dir.with_tests().read())?;
         let found = scenarios::matching(&suite, filter)?;
         let scenario =
             found.iter().copied().find(|scenario| *scenario.name == *filter).unwrap_or(found[0]).clone();

@@ -68,9 +68,7 @@ impl Sweep {
             false,
         )?;
         let done = match (&self.filter, self.seeds) {
-            (Some(filter), Some(seeds)) => {
-                self.simulate(&Files::read_with_tests(root.require()?), filter, seeds)?
-            }
+            (Some(filter), Some(seeds)) => self.simulate(&root.dir()?.with_tests().read(), filter, seeds)?,
             _ => shard::merge(&self.merge)?,
         };
         let cells = done.plan.cells(&done.tallies)?;
@@ -102,7 +100,11 @@ impl Sweep {
         let tallies = scenarios::threads()?.install(|| {
             // Every mix loads before any runs, so that a wrong value shows at once.
             let load = |mix: &Vec<Setting>| {
-                if mix.is_empty() { Ok(unchanged.clone()) } else { setting::suite_with(files, mix) }
+                if mix.is_empty() {
+                    Ok(unchanged.clone())
+                } else {
+                    setting::suite_with(files, unchanged.project(), mix)
+                }
             };
             let suites: Vec<_> = plan.mixes()?.par_iter().map(load).collect();
             let suites = suites.into_iter().collect::<anyhow::Result<Vec<Suite>>>()?;

@@ -142,9 +142,7 @@ pub fn print_failures(cells: &[Cell], root: &Root, console: &mut Console) -> any
 /// The command that runs one seed again.
 fn repeat(root: &Root, name: &str, seed: u64, mix: &[Setting]) -> String {
     let mut words = vec!["trapline".to_owned()];
-    if let Some(dir) = root.named() {
-        words.extend(["-C".into(), dir.to_string_lossy().into()]);
-    }
+    words.extend(root.arguments());
     // Any part of a name is a filter, so the parts that a command line would trip over can go.
     let filter =
         name.split(char::is_control).max_by_key(|part| part.len()).unwrap_or(name).trim_start_matches('-');

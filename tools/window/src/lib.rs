@@ -29,7 +29,7 @@ use workbench::Workbench;
 /// Opens the workbench and returns when it is closed. Call it from the main thread.
 pub fn play(options: Options) -> Result<(), Error> {
     let folder =
-        options.root.as_ref().and_then(|root| Some(root.canonicalize().ok()?.file_name()?.to_owned()));
+        options.root.as_ref().and_then(|root| Some(root.root().canonicalize().ok()?.file_name()?.to_owned()));
     let title = folder.map_or("Trapline".into(), |name| format!("{} - Trapline", name.display()));
     let mut workbench = Workbench::new(Session::open(options)?);
     let mut opened = false;

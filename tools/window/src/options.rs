@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use trapline::Files;
+use trapline::{Files, ProjectDir};
 
 /// What the window opens on.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// The project's folder. Without one, nothing is watched and nothing is written.
-    pub root: Option<PathBuf>,
+    /// The project's folder, packs and settings. Without one, nothing is watched and nothing is written.
+    pub root: Option<ProjectDir>,
     /// The project's files, its scenarios included.
     pub files: Files,
     /// Without one, `main` or the only level.

@@ -21,6 +21,8 @@ pub(crate) struct LevelDef {
     pub placements: Vec<Placement>,
     /// The index of each placement that has an id in Tiled.
     pub objects: BTreeMap<u32, usize>,
+    /// Where each entry of `place` stands, which may be in a patch.
+    pub listed: Vec<Origin>,
     pub scatter: Vec<Scatter>,
     pub tiles: TileSprites,
     pub music: Option<Arc<SoundDef>>,
@@ -35,6 +37,17 @@ pub(crate) struct Pictured {
     pub map: Arc<TileMap>,
     /// For each kind, the index of a tile that looks as most of them do. Worked out when first drawn.
     pub models: OnceLock<BTreeMap<Name, usize>>,
+}
+
+impl LevelDef {
+    /// Where an entry of `place` or `scatter` stands.
+    pub fn entry(&self, written: Written) -> Option<&Origin> {
+        match written {
+            Written::Place(nth) => self.listed.get(nth),
+            Written::Scatter(nth) => self.scatter.get(nth).map(|scatter| &scatter.origin),
+            Written::Map { .. } | Written::Tiled => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -45,10 +45,12 @@ pub(crate) struct GameDef {
 /// One version of a project, whole and without errors.
 #[derive(Debug, Default)]
 pub(crate) struct Content {
-    /// What it was built from: all that lies under `content/` and `scripts/`.
+    /// What it was built from: all that lies under `content/` and `scripts/`, with its packs and settings.
     pub files: Files,
     /// Those of them that it would miss, which is all that a save or a recording holds.
     pub used: Files,
+    pub packs: super::Packs,
+    pub renames: super::Renames,
     pub things: Named<ThingDef>,
     pub statuses: Named<StatusDef>,
     pub effects: Named<EffectDef>,

@@ -16,7 +16,7 @@ pub(in crate::content) const KEYS: &[Key<ActionDef>] = keys! { |action, node, re
         => action.keys = reader.list("keys", node, |_, key| Ok(key_name(&key.value())?));
     "while_held": Form::Flag, "It repeats while its key is down.", "false"
         => action.while_held = scalar::flag(&node.value())?;
-    "cooldown": Form::Duration, "How long it is refused to a thing that has just done it.", ""
+    "cooldown": Form::Duration, "How long it is refused to a thing that has just done it.", "0"
         => action.cooldown = reader.duration(node)?;
     "cost": Form::Map(&Form::Number), "The resources that it takes, all or none: `{ arrow = 1 }`.", "" => {
         reader.merge(&mut action.cost, node, scalar::number)?;

@@ -31,7 +31,7 @@ pub(in crate::content) const KEYS: &[Key<WrittenStep>] = keys! { |step, node, re
     "frames": Form::Frames, "The cells to show.", "all"
         => step.frames = Some(frames(reader, node)?);
     "image": Form::Path, "The sheet that they are in.", "the sprite's"
-        => step.image = Some(reader.image(&scalar::name(&node.value())?)?);
+        => step.image = Some(reader.image(&scalar::name(&node.value())?, &node.span)?);
     "frame_time": Form::Duration, "How long each shows.", "the sprite's"
         => step.frame_time = Some(reader.period(node)?);
     "duration": Form::Duration, "Goes round the frames for this long.", "once through"

@@ -15,9 +15,9 @@ pub(in crate::content) const KEYS: &[Key<GameDef>] = keys! { |game, node, reader
 
 pub(in crate::content) fn read(reader: &mut Reader, index: &Index) -> GameDef {
     let mut game = GameDef::default();
-    if let Some((source, field)) = index.game {
-        reader.source = source.clone();
-        reader.apply(KEYS, &mut game, &field.node, &[]);
+    if let Some(written) = index.section(Section::Game).list.first() {
+        reader.source = written.source.clone();
+        reader.apply(KEYS, &mut game, written.table(), &[]);
     }
     game
 }

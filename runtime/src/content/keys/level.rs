@@ -114,6 +114,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         map: None,
         placements: Vec::new(),
         objects: BTreeMap::new(),
+        listed: Vec::new(),
         scatter: Vec::new(),
         tiles: keys.tiles,
         music: keys.music,
@@ -144,6 +145,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
     }
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
     for (nth, entry) in entries("place") {
+        level.listed.push(reader.origin(&entry.span));
         level
             .placements
             .extend(reader.attempt("place", entry, |reader, entry| place(reader, things, entry, nth)));

@@ -15,7 +15,7 @@ pub(in crate::content) const KEYS: &[Key<PopupDef>] = keys! { |popup, node, read
         => popup.sprite = Some(reader.reference(Section::Sprite, node)?);
     "text": Form::Text, "Its words.", ""
         => popup.text = Some(scalar::text(&node.value())?);
-    "color": Form::Color, "The colour of its text.", "white"
+    "color": Form::Color, "The colour of its text.", "`\"#ffffff\"`"
         => popup.color = scalar::color(&node.value())?;
     "rise": Form::Signed, "How many units it rises, evenly, from where the victim stood.", "3"
         => popup.rise = scalar::signed(&node.value(), limits::SIZE)?;

@@ -39,7 +39,7 @@ pub(in crate::content) const KEYS: &[Key<Parts>] = keys! { |parts, node, reader|
 };
 
 /// Whether it takes the place of a shape that is there, rather than changing it.
-pub(super) fn names_a_shape(value: &Value) -> bool {
+pub(in crate::content) fn names_a_shape(value: &Value) -> bool {
     value.entries().is_empty() || SHAPES.iter().chain(&["x"]).any(|key| !value.get(key).is_nil())
 }
 

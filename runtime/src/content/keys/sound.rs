@@ -14,7 +14,7 @@ use crate::vocabulary::{Section, scalar};
 
 pub(in crate::content) const KEYS: &[Key<SoundDef>] = keys! { |sound, node, reader|
     "file": Form::List(&Form::Path), "A WAV or Ogg Vorbis file, from `content/`. Of several, one is picked each time.", ""
-        => sound.files = reader.list("file", node, |reader, file| reader.audio(&scalar::name(&file.value())?));
+        => sound.files = reader.list("file", node, |reader, file| reader.audio(&scalar::name(&file.value())?, &file.span));
     "volume": Form::Number, "Multiplies its amplitude.", "1"
         => sound.volume = scalar::up_to(&node.value(), limits::FACTOR)?;
     "pitch": Form::List(&Form::Number), "Multiplies its speed, so that 2 is an octave up. Two numbers are a range to pick from.", "1"
@@ -51,7 +51,10 @@ fn pitch(node: &Node) -> Result<[f64; 2], String> {
 pub(super) fn music(reader: &mut Reader, node: &Node) -> Read<Arc<SoundDef>> {
     let name = scalar::name(&node.value())?;
     if is_audio(name.trim()) && !reader.sounds.contains_key(&name) {
-        return Ok(Arc::new(SoundDef { files: vec![reader.audio(&name)?], ..SoundDef::silent(name) }));
+        return Ok(Arc::new(SoundDef {
+            files: vec![reader.audio(&name, &node.span)?],
+            ..SoundDef::silent(name)
+        }));
     }
     let name = reader.reference(Section::Sound, node)?;
     reader.sounds.get(&name).cloned().ok_or(Fault::Told)

@@ -47,7 +47,7 @@ pub(in crate::content) struct Sprite {
 
 pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reader|
     "image": Form::Path, "A PNG file, from `content/`.", ""
-        => sprite.image = Some(reader.image(&scalar::name(&node.value())?)?);
+        => sprite.image = Some(reader.image(&scalar::name(&node.value())?, &node.span)?);
     "cell": Form::Size, "Pixels in one frame. Cells count from 0, row by row.", "the whole image"
         => sprite.cell = Some(cell(&node.value())?);
     "size": Form::Size, "World units. One number is the width, and the height follows the cell.", "as wide as the body" => {
@@ -56,7 +56,7 @@ pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reade
     };
     "anchor": one_of!(ANCHORS), "With `\"feet\"` its bottom edge lies on the body's.", "`\"centre\"`"
         => sprite.anchor = Some(scalar::word(&node.value(), ANCHORS)?);
-    "offset": Form::Point, "A shift, in the image's pixels.", ""
+    "offset": Form::Point, "A shift, in the image's pixels.", "`[0, 0]`"
         => sprite.offset = scalar::point(&node.value())?;
     "layer": one_of!(LAYERS), "What it is drawn over. Upright sprites are sorted by where they stand.",
         "trap `\"floor\"`; projectile `\"air\"`; else `\"upright\"`"

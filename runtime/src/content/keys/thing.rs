@@ -27,7 +27,7 @@ const TRIGGERS: &[(&str, SetTrigger)] = &[
 pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, reader|
     "tags": Form::Names, "Labels. A thing also carries its kind, its name and the names that it extends.", ""
         => thing.tags = reader.labels(Use::HasTag, node)?;
-    "size": Form::Size, "The body, as a box.", "`[0.5, 0.5]`"
+    "size": Form::Size, "The body, as a box.", "trap, obstacle and pickup `[0.5, 0.5]`"
         => (thing.body, thing.is_sized) = (Shape::Box(scalar::size(&node.value())?), true);
     "radius": Form::Number, "The body, as a circle. It takes the place of `size`.", "actor 0.2; projectile 0.1"
         => (thing.body, thing.is_sized) = (Shape::Circle(scalar::positive(&node.value(), limits::SIZE / 2.0)?), true);
@@ -39,7 +39,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.health = Some(scalar::positive(&node.value(), limits::AMOUNT)?);
     "speed": Form::Number, "Units a second. A thing with a speed is a mover.", "actor 4; projectile 5"
         => thing.speed = Some(scalar::up_to(&node.value(), limits::SPEED)?);
-    "separation": Form::Number, "It keeps about this far, between centres, from other movers with this key. 0 turns that off.", ""
+    "separation": Form::Number, "It keeps about this far, between centres, from other movers with this key. 0 turns that off.", "0"
         => thing.separation = scalar::up_to(&node.value(), limits::SIZE).map(|far| (far > 0.0).then(|| far.max(0.001)))?;
     "stats": Form::Map(&Form::Number), "Other numbers that statuses can modify, such as `{ attack = 10 }`.", ""
         => stats(reader, thing, node)?;
@@ -86,9 +86,9 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "cooldown": Form::Either(&[Form::Duration, Form::Word(|| vec!["until_clear"])]),
         "Its rest after a firing: for a time, or until no target is in the zone.", ""
         => thing.cooldown = Some(cooldown(reader, node)?);
-    "arm_delay": Form::Duration, "It is unarmed for this long at first.", ""
+    "arm_delay": Form::Duration, "It is unarmed for this long at first.", "0"
         => thing.arm_delay = reader.duration(node)?;
-    "fuse": Form::Duration, "The delay between being set off and firing.", ""
+    "fuse": Form::Duration, "The delay between being set off and firing.", "0"
         => thing.fuse = reader.duration(node)?;
     "lifetime": Form::Duration, "It is removed after this long.", ""
         => thing.lifetime = Some(reader.duration(node)?);

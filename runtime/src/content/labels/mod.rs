@@ -14,10 +14,10 @@ pub(super) use lua::note_script;
 pub(super) use params::Owner;
 use rustc_hash::FxHashMap;
 
-use super::COMPUTED;
 use super::index::Index;
 use super::reader::Reader;
 use super::source::Site;
+use super::{COMPUTED, paths};
 use crate::base::{Name, did_you_mean};
 use crate::vocabulary::{Family, Use};
 
@@ -41,7 +41,7 @@ impl Notes {
         if *name == COMPUTED {
             return self.labels.open(how);
         }
-        let in_lua = site.source.file.starts_with("scripts/");
+        let in_lua = paths::under("scripts", &site.source.file).is_some();
         if in_lua && site.source.text[site.span.clone()].starts_with(['"', '\'', '[']) {
             *self.strings.entry(name.clone()).or_default() -= 1;
         }

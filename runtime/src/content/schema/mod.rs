@@ -1,15 +1,18 @@
 //! The tables of keys, as a JSON Schema for editors.
 
+mod patch;
 #[cfg(test)]
 mod reference;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::index::{GAME, headings};
+use super::index::{GAME, PATCH, headings};
 use super::keys::entry::{CONDITIONS, in_toml};
 use super::keys::{
     Key, action, clip, effect, game, level, placement, popup, region, sound, sprite, status, thing, tile,
 };
+use super::packs::NEEDS;
+use super::patch::WAS;
 use crate::vocabulary::{About, Call, Form, HOLDS, Section, VERBS};
 
 const EXTENDS: About = About {
@@ -25,10 +28,15 @@ const EXTENDS: About = About {
 /// assert!(trapline::toml_schema().contains("\"cooldown\""));
 /// ```
 pub fn toml_schema() -> String {
-    let mut definitions: Map<_, _> =
-        tables().into_iter().map(|(name, keys)| (name.into(), object(&keys))).collect();
+    let mut definitions = Map::new();
+    for (name, mut keys) in tables() {
+        keys.extend(headings().any(|(_, section)| section.noun() == name).then_some(WAS));
+        definitions.extend([(name.into(), object(&keys)), (patch::name_for(name), patch::object(&keys))]);
+    }
     for (name, keys, required) in placements() {
-        let mut entry = object(&keys.iter().chain(placement::keys()).copied().collect::<Vec<_>>());
+        let keys: Vec<_> = keys.iter().chain(placement::keys()).copied().collect();
+        definitions.insert(patch::name_for(name), patch::object(&keys));
+        let mut entry = object(&keys);
         if !required.is_empty() {
             entry["required"] = json!(required);
         }
@@ -44,7 +52,7 @@ pub fn toml_schema() -> String {
             json!({ "description": description, "type": "object", "additionalProperties": each }),
         )
     };
-    let schema = json!({
+    let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Trapline content",
         "type": "object",
@@ -52,6 +60,23 @@ pub fn toml_schema() -> String {
         "additionalProperties": false,
         "definitions": definitions,
     });
+    let patches = headings().map(|(heading, section)| {
+        let description = format!("Each `[patch.{heading}.NAME]` changes one that is defined elsewhere.");
+        let each = patch::reference(section.noun());
+        (
+            heading.into(),
+            json!({ "description": description, "type": "object", "additionalProperties": each }),
+        )
+    });
+    schema["properties"][PATCH] = json!({ "type": "object", "properties": patches.chain([(GAME.into(), patch::reference(GAME))]).collect::<Map<_, _>>(), "additionalProperties": false });
+    format!("{schema:#}\n")
+}
+
+/// As [`toml_schema`], for a pack's `pack.toml`.
+pub fn pack_schema() -> String {
+    let mut schema = object(&[NEEDS]);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "Trapline pack".into();
     format!("{schema:#}\n")
 }
 
@@ -60,7 +85,7 @@ fn abouts<T>(keys: &[Key<T>]) -> Vec<About> {
 }
 
 /// The tables that take only keys of their own, by the name that `Form::Of` gives.
-fn tables() -> [(&'static str, Vec<About>); 13] {
+pub(super) fn tables() -> [(&'static str, Vec<About>); 13] {
     let extendable = |keys: Vec<About>| [vec![EXTENDS], keys].concat();
     [
         ("thing", extendable(abouts(thing::KEYS))),
@@ -80,7 +105,7 @@ fn tables() -> [(&'static str, Vec<About>); 13] {
 }
 
 /// The tables that also take a placement's keys, with those that they need.
-fn placements() -> [(&'static str, &'static [About], &'static [&'static str]); 3] {
+pub(super) fn placements() -> [(&'static str, &'static [About], &'static [&'static str]); 3] {
     [
         ("legend", &level::LEGEND_KEYS, &[]),
         ("place", &level::PLACE_KEYS, &["thing", "at"]),
@@ -91,14 +116,17 @@ fn placements() -> [(&'static str, &'static [About], &'static [&'static str]); 3
 fn object(keys: &[About]) -> Json {
     let property = |key: &About| {
         // Draft 7 ignores whatever stands beside a `$ref`.
-        let mut schema =
+        let schema =
             if let Form::Of(_) = key.form { json!({ "allOf": [of(key.form)] }) } else { of(key.form) };
-        let default =
-            if key.default.is_empty() { String::new() } else { format!(" Default: {}.", key.default) };
-        schema["description"] = format!("{}{default}", key.meaning).into();
-        (key.name.into(), schema)
+        (key.name.into(), described(schema, key))
     };
     json!({ "type": "object", "properties": keys.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false })
+}
+
+fn described(mut schema: Json, key: &About) -> Json {
+    let default = if key.default.is_empty() { String::new() } else { format!(" Default: {}.", key.default) };
+    schema["description"] = format!("{}{default}", key.meaning).into();
+    schema
 }
 
 fn any_verb<T>(verbs: &'static [Call<T>]) -> Json {

@@ -43,12 +43,16 @@ impl Classes {
     /// Of two projects that have a class, the one nearer to the map counts.
     pub fn read(reader: &mut Reader, map: &str) -> Self {
         let (files, mut classes) = (reader.assets.files, BTreeMap::new());
-        let is_project =
-            |path: &&Name| path.starts_with("content/") && paths::has_ending(path, "tiled-project");
+        let roots = Vec::from_iter(reader.assets.packs.roots(map));
+        let root = |path: &str| roots.iter().position(|root| *root == paths::split(path).0);
+        let is_project = |path: &&Name| {
+            paths::has_ending(path, "tiled-project")
+                && paths::under("content", path).and(root(path)).is_some()
+        };
         let mut projects: Vec<_> = files.paths().filter(is_project).collect();
         projects.sort_by_key(|path| {
             let shared = path.split('/').zip(map.split('/')).take_while(|(a, b)| a == b).count();
-            (Reverse(shared), path.split('/').count())
+            (root(path), Reverse(shared), path.split('/').count())
         });
         for path in projects {
             reader.assets.opened.insert(path.clone());

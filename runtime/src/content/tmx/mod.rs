@@ -72,12 +72,13 @@ pub(super) fn read(
     things: &Named<ThingDef>,
     level: &mut LevelDef,
 ) -> Read<Vec<Placement>> {
-    let typed = table.field("tiled").and_then(|field| field.node.as_str()).unwrap_or_default().trim();
+    let node = table.field("tiled").map_or(table, |field| &field.node);
+    let typed = node.as_str().unwrap_or_default().trim();
     if typed.contains('.') && !paths::has_ending(typed, "tmx") && !paths::has_ending(typed, "xml") {
         return Err(format!("`{typed}` is not a TMX file; in Tiled, save the map as `.tmx`").into());
     }
-    let path = reader.file("content", typed)?;
-    let Opened { map, source, outline } = open::open(reader, &path).inspect_err(|_| {
+    let path = reader.file("content", typed, &node.span)?;
+    let Opened { map, source, outline } = open::open(reader, &path, &node.span).inspect_err(|_| {
         // Its objects may give any label.
         Use::ALL.iter().for_each(|&how| reader.note(how, &COMPUTED.into(), &(0..0)));
     })?;

@@ -22,12 +22,13 @@ pub(super) struct Opened {
     pub outline: Outline,
 }
 
-pub(super) fn open(reader: &mut Reader, path: &Name) -> Read<Opened> {
-    let at = Rc::new(RefCell::new(reader.site(&(0..0))));
+/// `span` is where the level names the map.
+pub(super) fn open(reader: &mut Reader, path: &Name, span: &Range<usize>) -> Read<Opened> {
+    let at = Rc::new(RefCell::new(reader.site(span)));
     let feed = Feed { reader, at: at.clone(), vetter: Vetter::default(), first: None };
     let mut loader = Loader::with_reader(feed);
     // Every other path is joined to this one, and so starts at `content/` too.
-    let map = loader.load_tmx_map(path.strip_prefix("content/").unwrap_or(path));
+    let map = loader.load_tmx_map(paths::under("content", path).unwrap_or(path));
     match (map, loader.into_inner().1.first) {
         (Ok(map), Some((source, outline))) => Ok(Opened { map, source, outline }),
         (Ok(_) | Err(tiled::Error::ResourceLoadingError { .. }), _) => Err(Fault::Told),
@@ -56,7 +57,7 @@ impl Feed<'_, '_> {
         if ["tsj", "tj", "json"].iter().any(|ending| paths::has_ending(typed, ending)) {
             return Err(format!("`{typed}` is JSON; in Tiled, save it as XML (`.tsx` or `.tx`)").into());
         }
-        let path = self.reader.file("content", typed)?;
+        let path = self.reader.file_for(&self.at.borrow().source.file, "content", typed)?;
         let text = self.reader.report.text_of(self.reader.assets.files, &path).ok_or(Fault::Told)?;
         let source = Source::new(path, text);
         let Rewritten { text, tags, outline } =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tiled::{ImageLayer, TileId, Tileset};
@@ -16,10 +16,12 @@ use crate::content::{Cut, Drawing, Image, Stamp, paths};
 
 type Rgb = [u8; 3];
 
+type Use = (PathBuf, Option<PathBuf>, Option<Rgb>);
+
 pub(super) struct Stamps {
     grid: Grid,
-    /// By path and the colour that stands for transparency.
-    images: BTreeMap<(PathBuf, Option<Rgb>), Option<Arc<Image>>>,
+    /// By path, tileset and the colour that stands for transparency.
+    images: BTreeMap<Use, Option<Arc<Image>>>,
 }
 
 impl Stamps {
@@ -58,7 +60,7 @@ impl Stamps {
     }
 
     pub fn of_image(&mut self, reader: &mut Reader, leaf: &Leaf, layer: &ImageLayer) -> Option<Drawing> {
-        let image = self.image(reader, layer.image.as_ref()?, &leaf.span)?;
+        let image = self.image(reader, (layer.image.as_ref()?, None), &leaf.span)?;
         let size = whole(image.width, image.height);
         let pose = Pose {
             centre: leaf.offset + self.grid.shift() + size / 2.0,
@@ -92,7 +94,7 @@ impl Stamps {
         let (tile, name) = (tileset.get_tile(id), &tileset.name);
         let own = tile.as_ref().and_then(|tile| tile.image.as_ref().zip(tile.image_rect));
         if let Some(image) = own.map(|(image, _)| image).or(tileset.image.as_ref()) {
-            let image = self.image(reader, image, span)?;
+            let image = self.image(reader, (image, Some(&tileset.source)), span)?;
             let [across, down] = [image.width, image.height].map(i64::from);
             let source @ [left, top, width, height] = if let Some((_, part)) = own {
                 let [left, top, width, height] = [part.x, part.y, part.width, part.height].map(i64::from);
@@ -133,7 +135,7 @@ impl Stamps {
     fn image(
         &mut self,
         reader: &mut Reader,
-        image: &tiled::Image,
+        (image, tileset): (&tiled::Image, Option<&Path>),
         span: &Range<usize>,
     ) -> Option<Arc<Image>> {
         let clear = image.transparent_colour.map(|color| [color.red, color.green, color.blue]);
@@ -155,7 +157,10 @@ impl Stamps {
                 );
                 return None;
             }
-            match reader.image(&path) {
+            // A tileset's image is looked for from where the tileset was found.
+            let set = tileset.and_then(|set| reader.file("content", &set.to_string_lossy(), span).ok());
+            let writer = set.unwrap_or_else(|| reader.source.file.clone());
+            match reader.image_for(&writer, &path) {
                 Ok(image) => {
                     return Some(clear.map_or(image.clone(), |clear| Arc::new(without(&image, clear))));
                 }
@@ -164,7 +169,7 @@ impl Stamps {
             }
             None
         };
-        self.images.entry((image.source.clone(), clear)).or_insert_with(load).clone()
+        self.images.entry((image.source.clone(), tileset.map(Into::into), clear)).or_insert_with(load).clone()
     }
 }
 

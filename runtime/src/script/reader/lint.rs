@@ -146,7 +146,7 @@ impl Lint<'_> {
     }
 
     fn module(&mut self, name: &Word, used: &Use) {
-        match self.file.package.resolve(&name.text) {
+        match self.file.package.resolve(self.file.path, &name.text) {
             Ok(path) if self.facts.requires.contains(&path) => {}
             Ok(path) => self.facts.requires.push(path),
             // Running the top level has reported it.

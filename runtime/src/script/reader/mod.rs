@@ -19,7 +19,7 @@ use super::package::{Folder, Loaded, Package};
 use super::sandbox::{Sandbox, definition};
 use super::{Host, api};
 use crate::base::{Name, Origin};
-use crate::content::{Diagnostic, Files, ScriptFacts, ScriptReader, Severity};
+use crate::content::{Diagnostic, Files, MANIFEST, ScriptFacts, ScriptReader, Severity, paths};
 use crate::sim::Failure;
 
 /// What a [`Reader`] found in one version of a project, by path and by whether the file was run.
@@ -30,7 +30,7 @@ pub(crate) struct Reader<'a> {
     files: Files,
     host: &'a Host,
     previous: Option<(&'a Files, &'a Readings)>,
-    /// Whether the previous version had the same scripts, whatever was in them.
+    /// Whether the previous version had the same scripts, whatever was in them, and its packs the same needs.
     has_same_paths: bool,
     readings: Readings,
     /// Made when the first file has to be read.
@@ -41,9 +41,13 @@ impl<'a> Reader<'a> {
     /// What has not changed since `previous`, which must have had the same `host`, is not read again.
     pub fn new(files: &Files, host: &'a Host, previous: Option<(&'a Files, &'a Readings)>) -> Self {
         fn scripts(files: &Files) -> impl Iterator<Item = &str> {
-            files.paths().map(Name::as_str).filter(|path| path.starts_with("scripts/"))
+            files.paths().map(Name::as_str).filter(|path| paths::under("scripts", path).is_some())
         }
-        let has_same_paths = previous.is_some_and(|(old, _)| scripts(old).eq(scripts(files)));
+        fn needs(files: &Files) -> impl Iterator<Item = (&str, &[u8])> {
+            files.iter().filter(|(path, _)| paths::split(path).1 == MANIFEST)
+        }
+        let has_same_paths =
+            previous.is_some_and(|(old, _)| scripts(old).eq(scripts(files)) && needs(old).eq(needs(files)));
         Self {
             files: files.clone(),
             host,
@@ -62,8 +66,8 @@ impl<'a> Reader<'a> {
         let (old, readings) = self.previous?;
         let facts = readings.0.get(key)?;
         let same = |path: &Name| self.files.same_in(old, path);
-        // A problem may be about a module that was missing.
-        let still_holds = facts.problems.is_empty() || self.has_same_paths;
+        // A problem may be about a module that was missing, and a name may now find a nearer one.
+        let still_holds = (facts.problems.is_empty() && facts.requires.is_empty()) || self.has_same_paths;
         (still_holds && same(&key.0) && facts.requires.iter().all(same)).then(|| facts.clone())
     }
 
@@ -139,6 +143,7 @@ fn functions(
         table.for_each(|name: Value, value: Value| {
             if let (Value::String(name), Value::Function(function)) = (name, &value)
                 && package.common_globals().raw_get::<Value>(&name)? != value
+                && (name != "require" || definition(function).is_some_and(|origin| origin.file == *path))
             {
                 let name = name.to_string_lossy();
                 let own_line = definition(function)

@@ -5,7 +5,7 @@ use mlua::{MultiValue, Value};
 use super::expect::is_true;
 use super::{Declaration, Run, Stage, events};
 use crate::base::{ThingId, Ticks, Value as Data, time};
-use crate::content::paths;
+use crate::content::{MANIFEST, paths};
 use crate::script::api::{Arguments, one};
 use crate::script::fault::Result;
 use crate::script::sandbox::Sandbox;
@@ -162,9 +162,10 @@ impl Run<'_> {
 
 fn edit(run: &Run, call: &Arguments) -> Result<MultiValue> {
     let path = paths::tidy(call.text(0)?).into_owned();
-    if !matches!(path.split_once('/'), Some(("content" | "scripts", _))) {
+    let is_manifest = paths::pack_of(&path).is_some() && paths::split(&path).1 == MANIFEST;
+    if !is_manifest && paths::under("content", &path).or(paths::under("scripts", &path)).is_none() {
         return Err(
-            call.refuse(format!("`{path}` is no project file; a path starts with `content/` or `scripts/`"))
+            call.refuse(format!("`{path}` is no project file; a path starts with `content/` or `scripts/`, for a pack after `packs/NAME/`"))
         );
     }
     let mut edited = run.edited.borrow_mut();

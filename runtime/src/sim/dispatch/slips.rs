@@ -2,6 +2,7 @@
 
 use super::Command;
 use crate::base::{Name, Origin, ThingId, Value};
+use crate::content::paths;
 use crate::content::{Entry, ThingDef};
 use crate::sim::{Owner, Sim, World};
 use crate::vocabulary::{Family, Use, Verb};
@@ -63,7 +64,7 @@ impl Sim {
     #[cold]
     fn judge_label(&mut self, how: Use, name: &Name, origin: Origin) {
         // A scenario or the host may give labels of its own.
-        let is_outsider = !origin.file.starts_with("scripts/");
+        let is_outsider = paths::under("scripts", &origin.file).is_none();
         let message = self.world.content().labels.judge(how, name, is_outsider, true);
         let is_answered = || {
             how.need().is_some() && self.world.ids().into_iter().any(|id| answers(&self.world, id, how, name))

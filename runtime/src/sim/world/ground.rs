@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::renames::{Rename, rename_keys};
 use super::{Key, Phase, Provenance, Swap, Version, World};
 use crate::base::{Name, ThingId};
 use crate::content::{Tile, TileDef, TileKind};
 use crate::physics::Terrain;
 use crate::save::current as stored;
+use crate::vocabulary::Section;
 
 #[derive(Default)]
 pub(super) struct Ground {
@@ -26,6 +28,12 @@ pub(super) struct Ground {
 stored_as!(Ground => stored::Ground { changed, versions, surfaces, revision, stirred });
 
 impl Ground {
+    pub fn rename(&mut self, rename: Rename) {
+        self.changed.values_mut().for_each(|name| rename(Section::Tile, name));
+        rename_keys(&mut self.versions, Section::Tile, rename);
+        rename_keys(&mut self.surfaces, Section::Tile, rename);
+    }
+
     pub fn shift(&mut self, [columns, rows]: [i64; 2]) {
         let changed = std::mem::take(&mut self.changed).into_iter();
         self.changed = changed.map(|((column, row), kind)| ((column + columns, row + rows), kind)).collect();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use super::renames::Rename;
 use super::space::{Body, Route, Spaced, Spin, Turner};
 use super::{
     Alarm, Credit, Def, Doer, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance,
@@ -12,7 +13,7 @@ use super::{Intent, Trigger, Version, World};
 use crate::base::{Name, Origin, ThingId, Vec2, limits};
 use crate::content::{Faces, Fate, Kind};
 use crate::save::{Convert, current as stored};
-use crate::vocabulary::Hook;
+use crate::vocabulary::{Hook, Section};
 
 /// Remains are sorted through when there are this many more than were last kept.
 const REMAINS_BETWEEN_SWEEPS: usize = 4096;
@@ -43,6 +44,10 @@ pub(super) struct Leaving {
 }
 
 impl Leaving {
+    pub fn rename(&mut self, rename: Rename) {
+        self.remains.values_mut().for_each(|remains| rename(Section::Thing, &mut remains.name));
+    }
+
     pub fn of(remains: &BTreeMap<ThingId, stored::Remains>) -> Self {
         Self { remains: remains.convert(), ..Self::default() }
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::renames::Rename;
 use super::{Def, Identity, Life, Motion, Plain, Trigger, Version, World};
 use crate::base::{Name, ThingId, Ticks, Vec2, unknown};
 use crate::content::{Clip, Faces, Image, SpriteDef, Turn};
 use crate::save::current as stored;
-use crate::vocabulary::{Color, scalar};
+use crate::vocabulary::{Color, Section, scalar};
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Look {
@@ -42,6 +43,14 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Plain for Look {}
+
+impl Look {
+    pub(super) fn rename(&mut self, rename: Rename) {
+        if let SpriteChoice::Sprite { name, .. } = &mut self.sprite {
+            rename(Section::Sprite, name);
+        }
+    }
+}
 
 stored_as!(Look => stored::Look { hidden, sprite, fired, died, playing, tint, scale });
 stored_as!(enum SpriteChoice => stored::SpriteChoice { AsDefined, Plain, Sprite { name, since } });

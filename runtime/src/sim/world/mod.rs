@@ -15,6 +15,7 @@ mod popups;
 mod random;
 mod read;
 mod regions;
+mod renames;
 mod schedule;
 mod search;
 mod sequences;
@@ -173,6 +174,7 @@ impl World {
         follow: impl FnOnce(&mut Swap) -> T,
     ) -> T {
         self.contents.insert(self.version() + 1, content);
+        Swap(self).follow_renames();
         let result = follow(&mut Swap(self));
         self.reindex();
         result

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::renames::Rename;
 use super::{Def, Next, Sequence, StatusRef, World};
 use crate::base::{Name, ThingId, Ticks, Value, limits};
 use crate::save::current as stored;
-use crate::vocabulary::Hook;
+use crate::vocabulary::{Hook, Section};
 
 /// When a timer is due that only a signal or a revival can set off.
 pub(super) const NEVER: Ticks = Ticks::MAX;
@@ -66,6 +67,14 @@ stored_as!(enum Owner => stored::Owner { World, Thing(id), Status(status) });
 stored_as!(Timer => stored::Timer { owner, due, function, data, sequence });
 
 impl Timers {
+    pub fn rename(&mut self, rename: Rename) {
+        let timers = self.by_owner.values_mut().flat_map(BTreeMap::values_mut);
+        for sequence in timers.filter_map(|timer| timer.sequence.as_mut()) {
+            let section = if sequence.is_action { Section::Action } else { Section::Effect };
+            sequence.effect.iter_mut().for_each(|name| rename(section, name));
+        }
+    }
+
     pub fn wait_for(&self, owner: Owner) -> bool {
         self.by_owner.contains_key(&owner)
     }

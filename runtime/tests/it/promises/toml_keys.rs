@@ -13,18 +13,25 @@ fn the_frozen_projects_use_every_key() {
     let schema: Json = serde_json::from_str(&trapline::toml_schema()).unwrap();
     let mut used = Keys::new();
     for sample in super::samples::folders() {
-        for (_, bytes) in Files::read(sample).iter().filter(|(path, _)| path.ends_with(".toml")) {
+        for (_, bytes) in Files::read(sample)
+            .iter()
+            .filter(|(path, _)| path.ends_with(".toml") && !path.ends_with("/pack.toml"))
+        {
             note_keys(&schema, &schema, "", &toml::from_slice(bytes).unwrap(), &mut used);
         }
     }
 
     let tables = &schema["definitions"];
     let mut unused = Keys::new();
-    for (name, table) in members(tables).chain([("", &schema)]) {
+    // A patch has its table's keys, and `was` is one key wherever it stands.
+    let has_was = used.iter().any(|key| key.ends_with(".was"));
+    let is_used = |key: &str| used.contains(key) || (has_was && key.ends_with(".was"));
+    for (name, table) in members(tables).filter(|(name, _)| !name.ends_with("-patch")).chain([("", &schema)])
+    {
         let takes_a_placement = matches!(name, "legend" | "place" | "scatter" | "verb");
         let keys = items(&table["anyOf"]).chain([table]).flat_map(|form| members(&form["properties"]));
         let own = keys.filter(|(key, _)| !takes_a_placement || tables["thing"]["properties"][key].is_null());
-        unused.extend(own.map(|(key, _)| format!("{name}.{key}")).filter(|key| !used.contains(key)));
+        unused.extend(own.map(|(key, _)| format!("{name}.{key}")).filter(|key| !is_used(key)));
     }
     assert!(used.contains("step.frame_time"), "the walk does not reach the innermost tables");
     assert!(unused.is_empty(), "no frozen project uses {unused:?}; see tests/frozen/README.md");

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
+use trapline::ProjectDir;
+
 /// A kind of file that the window numbers and keeps in a folder of its own.
 #[derive(Clone, Copy)]
 pub struct Shelf {
@@ -12,11 +14,11 @@ pub const SAVES: Shelf = Shelf { folder: "saves", extension: "save" };
 pub const RECORDINGS: Shelf = Shelf { folder: "recordings", extension: "rec" };
 
 /// The project on disk, or a game's own folder for saves. Paths are from its root.
-pub struct Folder(pub PathBuf);
+pub struct Folder(pub ProjectDir);
 
 impl Folder {
     pub fn path(&self, file: &str) -> PathBuf {
-        self.0.join(file)
+        self.0.path_of(file)
     }
 
     /// Writes a file on `shelf` under a name that is free, such as `saves/main-3.save`, and returns that.
@@ -42,7 +44,7 @@ impl Folder {
     pub fn create(&self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
         let path = self.path(file);
         let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
+            fs::create_dir_all(path.parent().unwrap_or(self.0.root()))?;
             trapline::write_new_file(&path, bytes)
         };
         write().map_err(|error| match error.kind() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use trapline::{Files, Game, Project, Setup, Vec2, Watcher};
+use trapline::{Files, Game, Project, ProjectDir, Setup, Vec2, Watcher};
 
 use super::Session;
 use super::clock::{Clock, Pace};
@@ -37,9 +37,8 @@ impl Session {
             unrecorded: f64::INFINITY,
             options,
         };
-        if let Some(root) = &session.options.root {
-            match if session.options.test.is_some() { Watcher::with_tests(root) } else { Watcher::new(root) }
-            {
+        if let Some(dir) = session.dir() {
+            match Watcher::of(&dir) {
                 Ok(watcher) => session.watcher = Some(watcher),
                 Err(error) => session.notices.bad(format!("Saved files are reloaded only by F8: {error}")),
             }
@@ -54,11 +53,12 @@ impl Session {
     }
 
     pub(super) fn files(&self) -> Files {
-        match (&self.options.root, &self.options.test) {
-            (Some(root), Some(_)) => Files::read_with_tests(root),
-            (Some(root), None) => Files::read(root),
-            (None, _) => self.options.files.clone(),
-        }
+        self.dir().map_or_else(|| self.options.files.clone(), |dir| dir.read())
+    }
+
+    fn dir(&self) -> Option<ProjectDir> {
+        let dir = self.options.root.clone()?;
+        Some(if self.options.test.is_some() { dir.with_tests() } else { dir })
     }
 
     /// `wake` is called, on another thread, when `poll` has something to do.

@@ -29,7 +29,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(home: PathBuf) -> Self {
-        let home = Folder(home);
+        let home = Folder(trapline::ProjectDir::new(home));
         Self { home, checkpoint: None, before: None, seen: 0, saved: 0, is_recorded: false, writing: None }
     }
 

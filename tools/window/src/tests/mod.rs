@@ -117,7 +117,8 @@ impl Sandbox {
     }
 
     fn options(&self) -> Options {
-        let (root, files) = (Some(self.0.path().into()), Files::read_with_tests(self.0.path()));
+        let (root, files) =
+            (Some(trapline::ProjectDir::new(self.0.path())), Files::read_with_tests(self.0.path()));
         Options { root, files, level: None, seed: 1, record: None, load: None, replay: None, test: None }
     }
 

@@ -1,5 +1,6 @@
 //! Entering a level, placing its things, and following an edit of it.
 
+mod packs;
 mod pairing;
 mod persistence;
 mod reload;

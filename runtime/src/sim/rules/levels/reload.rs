@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::packs::{self, PackChanges};
 use super::pairing::{NEAR_TILES, pair, rounded, spots};
 use super::{Floors, announce_since, put_placement, scatter, shift};
 use crate::base::{Name, Origin, ThingId, Vec2};
-use crate::content::{Content, LevelDef, Scatter};
+use crate::content::{Content, LevelDef, Scatter, Written};
 use crate::save::current::Placement;
 use crate::sim::rules::{ground, lifecycle, projectiles, statuses, triggers};
 use crate::sim::world::{Flight, Level, Provenance, Swap};
 use crate::sim::{Arguments, EventKind, Owner, Sim, World};
-use crate::vocabulary::Hook;
+use crate::vocabulary::{Hook, Section};
 
 /// What an edit of the level asks for, by index of its placements and its `scatter`.
 #[derive(Default)]
@@ -26,11 +27,12 @@ type Losses = Vec<(Origin, Name, String)>;
 /// `saved` is what the level's placements were, if a save says so.
 pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Placement>>) {
     let files = content.used.changed_since(&sim.world.content().used);
-    let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Losses::new());
+    let packs = PackChanges::between(sim.world.content(), &content);
+    let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Losses::from_iter(packs.warnings()));
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
     let lists = sim.lists_under_way();
     let edit = sim.world.swap_content(content, |swap| {
-        let edit = follow_level(swap, saved, &mut losses);
+        let edit = follow_level(swap, saved, &packs, &mut losses);
         losses.extend(
             swap.follow_tiles().iter().map(|old| deleted("tile", &old.surface.name, &old.surface.origin)),
         );
@@ -75,18 +77,27 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
 }
 
 /// Matches the level's new placements and `scatter` with its old ones.
-fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Losses) -> LevelEdit {
+fn follow_level(
+    swap: &mut Swap,
+    saved: Option<Vec<Placement>>,
+    packs: &PackChanges,
+    losses: &mut Losses,
+) -> LevelEdit {
     let mut edit = LevelEdit::default();
     let Some((old, mut state)) =
         swap.0.level().map(|(level, _)| level.clone()).zip(swap.0.level_state().cloned())
     else {
         return edit;
     };
-    let Some(new) = swap.0.content().levels.get(&old.name).cloned() else {
+    let content = swap.0.content().clone();
+    let renamed = |name: &Name| content.renames.follow(Section::Thing, name).clone();
+    let Some(new) = content.levels.get(content.renames.follow(Section::Level, &old.name)).cloned() else {
         losses.push(deleted("level", &old.name, &old.origin));
         return edit;
     };
-    let was = saved.unwrap_or_else(|| spots(&old).collect());
+    let is_load = saved.is_some();
+    let mut was = saved.unwrap_or_else(|| spots(&old).collect());
+    was.iter_mut().for_each(|placement| placement.name = renamed(&placement.name));
     let partners = pair(&was, &Vec::from_iter(spots(&new)), new.tile_size);
     follow_moves(swap, [&old, &new], &was, &partners, &mut state);
     let world = &mut *swap.0;
@@ -95,15 +106,19 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
         partners.into_iter().map(|index| Some(was_placed.get_mut(index?)?.take())).collect();
     let mut unmatched: Vec<ThingId> = was_placed.into_iter().flatten().collect();
     unmatched.sort_unstable();
+    let mut strays = packs.strays(world);
 
     for (index, (placement, matched)) in new.placements.iter().zip(matched).enumerate() {
         let mut id = matched.flatten();
         if matched.is_none() && placement.def.is_player() {
             // The player stays where it is, and takes the keys of its placement that has moved.
-            let moved = unmatched.iter().position(|&id| world.name(id).as_ref() == Some(&placement.def.name));
+            let moved = unmatched
+                .iter()
+                .position(|&id| world.name(id).is_some_and(|name| renamed(&name) == placement.def.name));
             id = moved.map(|at| unmatched.remove(at));
         } else if matched.is_none() {
-            edit.added.push(index);
+            id = strays.take(&placement.def.name, new.entry(placement.written));
+            edit.added.extend(id.is_none().then_some(index));
         }
         id.filter(|&id| !has_travelled(world, id))
             .into_iter()
@@ -113,11 +128,17 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
 
     let same = |a: &Scatter, b: &Scatter| {
         (&a.def.name, &a.def.overrides, a.count, a.water_margin)
-            == (&b.def.name, &b.def.overrides, b.count, b.water_margin)
+            == (&renamed(&b.def.name), &b.def.overrides, b.count, b.water_margin)
     };
     let mut known: Vec<_> = old.scatter.iter().zip(std::mem::take(&mut state.scattered)).collect();
     for (index, entry) in new.scatter.iter().enumerate() {
         let kept = known.iter().position(|(other, _)| same(entry, other)).map(|at| known.remove(at).1);
+        let kept = kept.or_else(|| {
+            let back =
+                std::iter::from_fn(|| strays.take(&entry.def.name, new.entry(Written::Scatter(index))));
+            let back = back.take(entry.count[1] as usize).filter_map(|id| Some((id, world.position(id)?)));
+            Some(Vec::from_iter(back)).filter(|back| !back.is_empty())
+        });
         edit.scattered.extend(kept.is_none().then_some(index));
         kept.iter().flatten().for_each(|&(id, _)| world.insert(id, Provenance::Scatter(index)));
         state.scattered.push(kept.unwrap_or_default());
@@ -126,11 +147,16 @@ fn follow_level(swap: &mut Swap, saved: Option<Vec<Placement>>, losses: &mut Los
 
     unmatched.retain(|&id| !has_travelled(world, id));
     for id in unmatched {
+        // To open a save without a pack is no wish to be rid of what that placed.
+        if let Some(entry) = packs.missing_entry(world, &old, id).filter(|_| is_load) {
+            world.insert(id, packs::kept(entry));
+            continue;
+        }
         world.insert(id, Provenance::Spawned(old.origin.clone()));
         edit.deleted.extend(world.def(id).filter(|def| !def.is_player()).map(|_| id));
     }
     edit.deleted.sort_unstable();
-    state.version = world.version();
+    (state.name, state.version) = (new.name.clone(), world.version());
     world.set_level(state);
     edit
 }
@@ -217,7 +243,9 @@ fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {
 
 fn follow_definition(swap: &mut Swap, id: ThingId) -> Option<(Origin, Name, String)> {
     let (old, placed) = (swap.0.def(id)?, swap.0.get::<Provenance>(id).map(|placed| (*placed).clone()));
-    match swap.0.resolve((&old.name, &old.overrides), placed.as_ref(), swap.0.version(), Content::place) {
+    let section = if old.traits.surface { Section::Tile } else { Section::Thing };
+    let name = swap.0.content().renames.follow(section, &old.name).clone();
+    match swap.0.resolve((&name, &old.overrides), placed.as_ref(), swap.0.version(), Content::place) {
         Some(Ok(new)) => swap.redefine(id, new),
         Some(Err(cause)) => {
             let message = format!("a live `{}` keeps its old definition: {cause}", old.name);

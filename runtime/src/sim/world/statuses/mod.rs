@@ -18,6 +18,7 @@ use super::{Owner, Swap, World};
 use crate::base::{ThingId, Ticks, limits};
 use crate::content::StatusDef;
 use crate::vocabulary::Hook;
+use crate::vocabulary::Section;
 
 #[derive(Default)]
 pub(super) struct History {
@@ -206,11 +207,14 @@ impl Swap<'_> {
         let (content, version, now) = (self.0.content().clone(), self.0.version(), self.0.now());
         let mut deleted = Vec::new();
         for status in self.0.things.get_mut::<Statuses>(id).into_iter().flat_map(|all| all.after(0)) {
-            match status.def.as_ref().map(|old| content.statuses.get(&old.name).ok_or(old)) {
+            let now_called =
+                |old: &StatusDef| content.statuses.get(content.renames.follow(Section::Status, &old.name));
+            match status.def.as_ref().map(|old| now_called(old).ok_or(old)) {
                 Some(Err(old)) => deleted.push(old.clone()),
                 Some(Ok(new)) => {
                     status.pulse = new.every.map(|every| status.pulse.unwrap_or(now + every));
                     status.stacks = status.stacks.min(new.max_stacks.unwrap_or(u32::MAX)).max(1);
+                    status.kind = StatusKind::Named(new.name.clone());
                     (status.def, status.version) = (Some(new.clone()), version);
                 }
                 None => status.version = version,
