@@ -93,3 +93,21 @@ fn an_export_takes_the_place_of_nothing_else() {
     folder.run("-C 'Hot Feet' export out").exits(1).says("no level");
     assert_eq!(listing(&folder.path("")), before);
 }
+
+#[test]
+fn an_export_carries_its_packs_and_keeps_one_that_is_dropped_in() {
+    let folder = studio();
+    for (pack, health) in [("Hot Feet/packs/own", 1), ("Hot Feet/packs/draft", 2), ("guest", 3)] {
+        folder.write(&format!("{pack}/content/a.toml"), format!("[actor.imp{health}]\nhealth = {health}"));
+        folder.write(&format!("{pack}/tests/a.lua"), "scenario('a', function() end)");
+    }
+    let export = |dir| folder.run(&format!("-C 'Hot Feet' export {dir} --pack guest --without draft"));
+    export("guest/content").exits(2);
+    export("out").exits(0);
+    folder.write("out/packs/fan/content/a.toml", "[actor.elf]");
+    export("out").exits(0);
+    assert_eq!(
+        listing(&folder.path("out/packs")),
+        ["fan", "guest", "own"].map(|it| format!("{it}/content/a.toml"))
+    );
+}

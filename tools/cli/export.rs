@@ -54,7 +54,7 @@ impl Export {
         Game::new(&project, Setup::new()).context("the game has nowhere to start")?;
         let (name, files) = (folder_name(root), project.used_files());
         let new = Manifest {
-            program: program_name(&name),
+            program: program_name(project.title().unwrap_or(&name)),
             name,
             files: files.iter().map(|(file, bytes)| (file.into(), crc32fast::hash(bytes))).collect(),
         };
@@ -113,6 +113,7 @@ pub fn folder_name(root: &Path) -> String {
 
 /// A name that every shell and file system takes, and that is neither the command's nor a folder's.
 fn program_name(title: &str) -> String {
+    let title = title.replace(['\'', '’'], "");
     let words = Vec::from_iter(title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
     let name: String = words.join("-").to_lowercase().chars().take(40).collect();
     match name.as_str() {

@@ -1,7 +1,6 @@
 //! Everything that a key or a button can ask for. One table gives the keys, the tooltips and the help.
 
 use eframe::egui::{Event, InputState, Key};
-use trapline::Vec2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -11,6 +10,7 @@ pub enum Command {
     ZoomIn,
     ZoomOut,
     Follow,
+    Mute,
     Quit,
     Pause,
     StepBack,
@@ -75,12 +75,13 @@ pub const PLAY: &[Binding] = &[
     plain(Command::ZoomIn, &[Key::Plus, Key::Equals], "+", "Zoom in"),
     plain(Command::ZoomOut, &[Key::Minus], "-", "Zoom out"),
     plain(Command::Follow, &[Key::F], "F", "Follow the player again"),
+    plain(Command::Mute, &[Key::V], "V", "Sound off or on"),
     plain(Command::Help, &[Key::F1, Key::H, Key::Questionmark], "H", "Help"),
     control(Command::Quit, &[Key::Q], "Ctrl+Q", "Quit"),
 ];
 
 pub const TIME: &[Binding] = &[
-    plain(Command::Pause, &[Key::Space, Key::P], "Space", "Pause or play"),
+    plain(Command::Pause, &[Key::Space, Key::P], "Space", "Pause or play, as P does"),
     plain(Command::StepBack, &[Key::Comma], ",", "One tick back"),
     plain(Command::StepOn, &[Key::Period], ".", "One tick on"),
     plain(Command::SecondBack, &[Key::PageUp], "Page Up", "One second back"),
@@ -143,19 +144,4 @@ pub fn pressed(input: &InputState) -> Vec<Command> {
         (!modifiers.alt && (!repeat || command.repeats())).then_some(command)
     };
     input.events.iter().filter_map(command).collect()
-}
-
-/// Where WASD and the arrows point. A tap that is over within the frame counts too.
-pub fn direction(input: &InputState) -> Vec2 {
-    let tapped = |wanted: Key| {
-        input.events.iter().any(|event| {
-            matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && !modifiers.command)
-        })
-    };
-    let held = |key: Key| tapped(key) || (input.key_down(key) && !input.modifiers.command);
-    let axis = |keys: [Key; 2]| f64::from(keys.into_iter().any(held));
-    Vec2::new(
-        axis([Key::D, Key::ArrowRight]) - axis([Key::A, Key::ArrowLeft]),
-        axis([Key::S, Key::ArrowDown]) - axis([Key::W, Key::ArrowUp]),
-    )
 }

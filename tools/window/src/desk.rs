@@ -1,6 +1,7 @@
-use trapline::ThingId;
+use trapline::{ThingId, Vec2};
 
 use crate::command::Command;
+use crate::controls::Controls;
 use crate::quit::Quitting;
 use crate::session::Session;
 use crate::view::{Camera, Canvas, Pictures};
@@ -29,6 +30,10 @@ pub struct Desk {
     pub quitting: Quitting,
     /// Whether the list of problems is unfolded.
     pub problems: bool,
+    /// Points that the game's own HUD takes above the player's card.
+    pub hud_top: f32,
+    pub muted: bool,
+    pub controls: Controls,
     pub camera: Camera,
     pub canvas: Canvas,
     pub pictures: Pictures,
@@ -39,6 +44,12 @@ pub struct Desk {
 }
 
 impl Desk {
+    /// Where sounds are heard from: the player, unless the camera has left it.
+    pub fn ear(&self, session: &Session) -> Vec2 {
+        let hero = session.hero().filter(|_| self.camera.following).map(|hero| hero.position());
+        hero.or(self.controls.lens.map(|lens| lens.view().centre())).unwrap_or_default()
+    }
+
     /// Lets go of what a new game or a reload has taken away.
     pub fn catch_up(&mut self, session: &Session) {
         let [games, versions, alarms] = &mut self.seen;
@@ -46,6 +57,7 @@ impl Desk {
         if moved(games, session.games) {
             (self.selected, self.carried) = (None, None);
             self.camera.reset();
+            self.controls.actions.clear();
         }
         if moved(versions, session.versions) {
             self.pictures = Pictures::default();

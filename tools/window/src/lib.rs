@@ -5,6 +5,7 @@
 //! joins those for a designer, and the `shell` for a player.
 
 mod command;
+mod controls;
 mod desk;
 mod error;
 mod options;
@@ -12,6 +13,7 @@ mod panels;
 mod quit;
 mod session;
 mod shell;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -24,6 +26,7 @@ use etcetera::BaseStrategy;
 pub use options::Options;
 use session::Session;
 use shell::Shell;
+use sound::Speaker;
 use workbench::Workbench;
 
 /// Opens the workbench and returns when it is closed. Call it from the main thread.
@@ -32,6 +35,7 @@ pub fn play(options: Options) -> Result<(), Error> {
         options.root.as_ref().and_then(|root| Some(root.root().canonicalize().ok()?.file_name()?.to_owned()));
     let title = folder.map_or("Trapline".into(), |name| format!("{} - Trapline", name.display()));
     let mut workbench = Workbench::new(Session::open(options)?);
+    workbench.speaker = Speaker::on_device();
     let mut opened = false;
     let (app, has_opened) = (&mut workbench, &mut opened);
     let shown = show(&title, [900.0, 520.0], move |ctx| {
@@ -51,6 +55,7 @@ pub fn play_game(options: Options, name: &str) -> Result<(), Error> {
     let system = etcetera::base_strategy::choose_native_strategy();
     let data = system.map_err(|error| Error::Project(format!("there is nowhere to keep saves: {error}")))?;
     let mut shell = Shell::open(options, name, &data.data_dir().join("trapline"))?;
+    shell.speaker = Speaker::on_device();
     let app = &mut shell;
     show(&app.title(), [480.0, 320.0], move |ctx| {
         wake_on_change(&app.session, ctx);

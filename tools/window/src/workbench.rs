@@ -1,22 +1,25 @@
 use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui};
-use trapline::{Action, TICKS_PER_SECOND, Vec2};
+use trapline::{Action, TICKS_PER_SECOND};
 
 use crate::command::{self, Command};
+use crate::controls::Share;
 use crate::desk::{Desk, Naming};
 use crate::session::Session;
 use crate::session::keep::BUILT_IN;
 use crate::session::run::Run;
+use crate::sound::Speaker;
 use crate::{panels, quit, theme, view};
 
 /// The whole window: it lays out the panels, and carries out what keys and buttons ask for.
 pub struct Workbench {
     pub session: Session,
     pub desk: Desk,
+    pub speaker: Speaker,
 }
 
 impl Workbench {
     pub fn new(session: Session) -> Self {
-        Self { session, desk: Desk::default() }
+        Self { session, desk: Desk::default(), speaker: Speaker::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -28,6 +31,9 @@ impl Workbench {
 
         let asked = std::mem::take(&mut self.desk.commands);
         asked.iter().for_each(|&command| self.carry_out(command, ui.ctx()));
+        let (ear, volume) = (self.desk.ear(&self.session), f64::from(!self.desk.muted));
+        let with_music = self.session.clock.running();
+        self.speaker.follow(&mut self.session, ear, volume, with_music);
         let playing = self.session.clock.running() && self.session.stage.game().is_some();
         if playing
             || !asked.is_empty()
@@ -74,17 +80,19 @@ impl Workbench {
             || self.desk.naming.is_some()
             || self.desk.quitting.is_asking()
             || Popup::is_any_open(ctx);
-        let (commands, direction, left) = ctx.input(|input| {
-            (
-                command::pressed(input),
-                command::direction(input),
-                input.events.contains(&Event::WindowFocused(false)),
-            )
-        });
-        if left {
+        let is_live =
+            self.session.clock.running() && self.session.stage.run().is_some_and(|run| !run.in_past());
+        let share = match is_live && !self.desk.help {
+            _ if typing => Share::Nothing,
+            false => Share::Walking,
+            true if self.desk.brush.is_some() || self.desk.carried.is_some() => Share::Keys,
+            true => Share::KeysAndMouse,
+        };
+        self.desk.controls.read(ctx, &mut self.session, share);
+        let commands = ctx.input(command::pressed);
+        if ctx.input(|input| input.events.contains(&Event::WindowFocused(false))) {
             self.session.look_away();
         }
-        self.session.steer(if typing { Vec2::ZERO } else { direction });
         // Space and Enter press a button that Tab has reached.
         let on_widget = ctx.memory(|memory| memory.focused().is_some());
         for command in commands {
@@ -113,6 +121,10 @@ impl Workbench {
             Command::ZoomIn => desk.camera.zoom(1),
             Command::ZoomOut => desk.camera.zoom(-1),
             Command::Follow => desk.camera.following = true,
+            Command::Mute => {
+                desk.muted ^= true;
+                session.notices.good(if desk.muted { "Sound off" } else { "Sound on" });
+            }
             Command::Quit => quit::request(ctx, session, desk),
             Command::Pause => session.toggle_pause(),
             Command::StepBack => session.step(-1),
@@ -168,6 +180,10 @@ impl eframe::App for &mut Workbench {
     /// This runs while the window is hidden behind an editor, too.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.session.poll();
+        // Hidden, the window draws no frames, and so its game stands still.
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.speaker.follow(&mut self.session, Default::default(), 0.0, false);
+        }
         quit::intercept(ctx, &mut self.session, &mut self.desk);
     }
 

@@ -2,6 +2,7 @@ use eframe::egui::{Context, Frame, Id, Key, Margin, Modal, RichText, Stroke, Str
 
 use super::widgets::{clipped, field, header, primary, section};
 use crate::command::{Binding, FILES, PLAY, TIME, WORKBENCH};
+use crate::controls::keys_of;
 use crate::desk::Desk;
 use crate::quit::{self, Quitting};
 use crate::session::folder::test_file;
@@ -20,7 +21,7 @@ const MOUSE: [(&str, &str); 5] = [
 
 pub fn dialogs(ctx: &Context, session: &mut Session, desk: &mut Desk) {
     if desk.help {
-        let help = Modal::new(Id::unique("help")).frame(theme::dialog()).show(ctx, help);
+        let help = Modal::new(Id::unique("help")).frame(theme::dialog()).show(ctx, |ui| help(ui, desk));
         desk.help = !help.inner && !help.backdrop_response.clicked();
     }
     if desk.naming.is_some() {
@@ -86,10 +87,16 @@ fn ask_to_save(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
 }
 
 /// Returns whether it was closed.
-fn help(ui: &mut Ui) -> bool {
+fn help(ui: &mut Ui, desk: &Desk) -> bool {
     ui.set_width(850.0);
     let closed = header(ui, "Keys", "help");
     ui.weak("Save a file in content/ or scripts/, and the running game changes.");
+    let actions = desk.controls.actions.iter().filter(|action| !action.keys.is_empty());
+    let actions = Vec::from_iter(actions.map(|action| format!("{}: {}", keys_of(action), action.name)));
+    if !actions.is_empty() {
+        ui.colored_label(theme::ACCENT, clipped(&actions.join("    "), 300));
+        ui.label("While the game plays, its keys win over those below. To reach one of those, pause first or hold Alt.");
+    }
     let keys = |bindings: &'static [Binding]| bindings.iter().map(|binding| (binding.keys, binding.meaning));
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.columns_const(|[first, second, third]| {

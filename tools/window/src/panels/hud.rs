@@ -11,27 +11,11 @@ const WIDTH: f32 = 176.0;
 /// The most statuses, and the most resources, that are listed.
 const LISTED: usize = 8;
 
-/// The player's health, statuses and resources.
+/// The player's health, statuses and resources, less what the content hides.
 pub fn hud(ui: &mut Ui, session: &Session, desk: &Desk) {
+    ui.add_space(desk.hud_top);
     if let Some(player) = session.hero() {
-        theme::card().show(ui, |ui| {
-            ui.set_width(WIDTH);
-            ui.spacing_mut().item_spacing.y = 4.0;
-            health(ui, &player);
-            let statuses = player.statuses();
-            statuses.iter().take(LISTED).for_each(|each| status(ui, each));
-            if statuses.len() > LISTED {
-                ui.weak(format!("and {} more", statuses.len() - LISTED));
-            }
-            for (index, (name, held)) in
-                player.resources().filter(|&(_, held)| held > 0.0).take(LISTED).enumerate()
-            {
-                if index == 0 {
-                    ui.separator();
-                }
-                pair(ui, dim(name.as_str()), number(held));
-            }
-        });
+        card(ui, &player, desk);
     } else if !desk.is_game && session.stage.run().is_some() && session.death().is_none() {
         theme::card().show(ui, |ui| ui.weak("Nothing here is tagged `player`. Drag to look around."));
     }
@@ -41,6 +25,32 @@ pub fn hud(ui: &mut Ui, session: &Session, desk: &Desk) {
             ui.horizontal(|ui| LEGEND.into_iter().for_each(|(name, color)| swatch(ui, name, color)));
         });
     }
+}
+
+fn card(ui: &mut Ui, player: &Thing<'_>, desk: &Desk) {
+    let has_health = player.health_bar() && player.health().is_some();
+    let statuses = Vec::from_iter(player.statuses().into_iter().filter(|status| !status.hidden));
+    // A game that hides the health has a HUD of its own, and shows a player what it wants to.
+    let is_shown = |&(_, held): &(_, f64)| held > 0.0 && (player.health_bar() || !desk.is_game);
+    let resources = Vec::from_iter(player.resources().filter(is_shown).take(LISTED));
+    if !has_health && statuses.is_empty() && resources.is_empty() {
+        return;
+    }
+    theme::card().show(ui, |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = 4.0;
+        if has_health {
+            health(ui, player);
+        }
+        statuses.iter().take(LISTED).for_each(|each| status(ui, each));
+        if statuses.len() > LISTED {
+            ui.weak(format!("and {} more", statuses.len() - LISTED));
+        }
+        if !resources.is_empty() && (has_health || !statuses.is_empty()) {
+            ui.separator();
+        }
+        resources.iter().for_each(|(name, held)| pair(ui, dim(name.as_str()), number(*held)));
+    });
 }
 
 pub fn health(ui: &mut Ui, thing: &Thing<'_>) {

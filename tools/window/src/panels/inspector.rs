@@ -30,6 +30,7 @@ pub fn inspector(ui: &mut Ui, session: &Session, desk: &mut Desk) {
         firing(ui, &thing, &session.journal);
         stats(ui, &thing);
         statuses(ui, &thing, &session.journal);
+        actions(ui, &thing);
         sequences(ui, &thing);
         table(ui, "State", &thing.state());
         table(ui, "Params", &thing.params());
@@ -119,6 +120,22 @@ fn firing(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
         let whom = skip.target.map(|target| format!(" for {}", journal.name(target))).unwrap_or_default();
         let text = format!("Did not fire{whom} at {}: {why}.", time(skip.tick));
         ui.colored_label(theme::ACCENT, text);
+    }
+}
+
+fn actions(ui: &mut Ui, thing: &Thing<'_>) {
+    let actions = thing.actions();
+    if !actions.is_empty() {
+        section(ui, "Actions");
+    }
+    for action in actions.iter().take(LISTED) {
+        let (state, color) = match action.refusal.as_deref() {
+            None => ("ready".into(), theme::GOOD),
+            Some("cooldown") => (format!("in {:.2} s", action.remaining), theme::ACCENT),
+            Some("cost") => ("cannot pay".into(), theme::BAD),
+            Some(other) => (other.into(), theme::BAD),
+        };
+        pair(ui, action.name.as_str(), RichText::new(state).color(color));
     }
 }
 

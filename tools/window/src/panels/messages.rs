@@ -5,6 +5,7 @@ use trapline::Action;
 
 use super::widgets::{button, clipped, dim, pair, primary, time};
 use crate::command::Command;
+use crate::controls::keys_of;
 use crate::desk::{Brush, Desk};
 use crate::session::clock::ticks;
 use crate::session::notices::Tone;
@@ -43,7 +44,15 @@ pub fn captions(ui: &mut Ui, screen: Rect, session: &Session, desk: &Desk) {
     } else if !desk.camera.following {
         lines.push("F follows the player again".into());
     } else if is_new && session.clock.running() && session.stage.run().is_some() {
-        lines.push("WASD or the arrows walk. Click a thing to inspect it. H for help.".into());
+        let actions = desk.controls.actions.iter().filter(|action| !action.keys.is_empty());
+        lines.push(
+            match actions.map(|it| format!("{}: {}. ", keys_of(it), it.name)).take(3).collect::<String>() {
+                none if none.is_empty() => {
+                    "WASD or the arrows walk. Click a thing to inspect it. H for help.".into()
+                }
+                keys => format!("WASD: walk. {keys}P: pause and inspect. H: help."),
+            },
+        );
     }
     ui.set_width(screen.width().min(520.0));
     ui.vertical_centered(|ui| {

@@ -67,6 +67,7 @@ pub fn test_file(name: &str) -> String {
 
 /// `name` as part of a file's name: its words in lower case, joined by underscores.
 pub fn stem(name: &str) -> String {
+    let name = name.replace(['\'', '’'], "");
     let words: Vec<&str> =
         name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "play".into() } else { words.join("_").to_lowercase().chars().take(60).collect() }

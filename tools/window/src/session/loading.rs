@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use trapline::{Files, Game, Project, ProjectDir, Setup, Vec2, Watcher};
+use trapline::{Files, Game, Project, ProjectDir, Setup, Watcher};
 
 use super::Session;
 use super::clock::{Clock, Pace};
 use super::edits::Edits;
 use super::folder::Folder;
+use super::input::uses_aim;
 use super::run::Run;
 use super::showing::Showing;
 use super::stage::Stage;
@@ -25,12 +26,14 @@ impl Session {
             notices: Default::default(),
             trouble: Default::default(),
             redo_on_save: false,
-            direction: Vec2::ZERO,
+            input: Default::default(),
+            heard: Vec::new(),
             games: 0,
             versions: 0,
             folder: options.root.clone().map(Folder),
             project: None,
             is_behind: false,
+            uses_aim: false,
             hero: None,
             watcher: None,
             // The first frame writes it.
@@ -122,6 +125,7 @@ impl Session {
     pub(super) fn adopt(&mut self) {
         self.project = self.stage.game().map(|game| game.project().clone());
         self.trouble.accept(self.project.as_ref().map_or(&[], Project::warnings));
+        self.uses_aim = self.project.as_ref().is_some_and(uses_aim);
         self.is_behind = false;
         self.versions += 1;
     }

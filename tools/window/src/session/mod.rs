@@ -6,6 +6,7 @@ pub mod clock;
 pub mod edits;
 pub mod emits;
 pub mod folder;
+mod input;
 pub mod journal;
 pub mod keep;
 pub mod level_file;
@@ -20,10 +21,11 @@ pub mod stage;
 mod text_map;
 pub mod trouble;
 
-use trapline::{Action, Project, Thing, ThingId, Vec2, Watcher};
+use trapline::{Action, Event, EventKind, Name, Project, Screen, Thing, ThingId, Vec2, Watcher};
 
 use self::clock::{Clock, Pace};
 use self::folder::Folder;
+use self::input::Input;
 use self::journal::Journal;
 use self::notices::Notices;
 use self::run::Run;
@@ -38,8 +40,9 @@ pub struct Session {
     pub notices: Notices,
     pub trouble: Trouble,
     pub redo_on_save: bool,
-    /// Where the keys point.
-    pub direction: Vec2,
+    pub input: Input,
+    /// The `sound` events that have come while the clock ran, until they are played.
+    pub heard: Vec<Event>,
     /// Counts the games that have been started, as each has ids of its own.
     pub games: u64,
     /// Counts the versions of the content.
@@ -50,6 +53,7 @@ pub struct Session {
     project: Option<Project>,
     /// Whether the game is a recording of older content than that.
     is_behind: bool,
+    uses_aim: bool,
     /// The last player, living or not.
     hero: Option<ThingId>,
     options: Options,
@@ -69,7 +73,7 @@ impl Session {
     pub fn advance(&mut self, seconds: f64) {
         self.notices.age(seconds);
         for _ in 0..self.clock.advance(seconds) {
-            if self.direction != Vec2::ZERO
+            if self.input.direction != Vec2::ZERO
                 && let Stage::Play(run) = &mut self.stage
             {
                 run.take_over();
@@ -86,16 +90,22 @@ impl Session {
     }
 
     fn tick(&mut self) {
+        self.input.aim = self.input.aim.filter(|_| self.uses_aim);
         match &mut self.stage {
-            Stage::Play(run) => run.step(self.direction).unwrap_or_else(|error| self.notices.bad(error)),
-            stage => stage.seek(stage.tick() + 1),
+            Stage::Play(run) => run.step(&mut self.input).unwrap_or_else(|error| self.notices.bad(error)),
+            stage => {
+                stage.seek(stage.tick() + 1);
+                self.heard
+                    .extend(stage.recent(0).iter().filter(|event| is_heard(event, &self.clock)).cloned());
+            }
         }
     }
 
     /// Takes in the events that have come since the last call.
     fn catch_up(&mut self) {
         if let Stage::Play(run) = &mut self.stage {
-            run.timeline.drain_events().for_each(|event| self.trouble.hear(&event));
+            let events = run.timeline.drain_events().inspect(|event| self.trouble.hear(event));
+            self.heard.extend(events.filter(|event| is_heard(event, &self.clock)));
             run.news.drain(..).for_each(|news| self.notices.report(news));
         }
         self.hero = self.stage.game().and_then(|game| game.player()).or(self.hero);
@@ -103,11 +113,11 @@ impl Session {
     }
 
     pub fn steer(&mut self, direction: Vec2) {
-        let sets_off = direction != self.direction && direction != Vec2::ZERO;
+        let sets_off = direction != self.input.direction && direction != Vec2::ZERO;
         if sets_off && self.clock.pace == Pace::Waiting && self.stage.run().is_some() {
             self.clock.pace = Pace::Running;
         }
-        self.direction = direction;
+        self.input.direction = direction;
     }
 
     pub fn toggle_pause(&mut self) {
@@ -181,6 +191,16 @@ impl Session {
         self.with_run(|run| run.act(action).map_err(|error| error.to_string()));
     }
 
+    /// The game's screen, if a choice can be made on it.
+    pub fn screen(&self) -> Option<Screen> {
+        self.stage.run().filter(|run| !run.in_past())?.game().screen()
+    }
+
+    pub fn choose(&mut self, name: Name) {
+        self.clock.pace = Pace::Running;
+        self.act(Action::Choose { name });
+    }
+
     /// The player's death, if no player lives.
     pub fn death(&self) -> Option<Death> {
         let thing = self.hero.filter(|_| self.stage.game().is_some_and(|game| game.player().is_none()))?;
@@ -197,6 +217,10 @@ impl Session {
     pub fn project(&self) -> Option<&Project> {
         self.project.as_ref()
     }
+}
+
+fn is_heard(event: &Event, clock: &Clock) -> bool {
+    clock.pace != Pace::Paused && matches!(event.kind, EventKind::Sound { .. })
 }
 
 /// Such as `1 change` or `3 changes`.

@@ -1,7 +1,10 @@
-use trapline::{Action, Error, EventKind, Files, Game, Problems, Redo, Sample, ThingId, Timeline, Vec2};
+use trapline::{
+    Action, Error, EventKind, Files, Game, Name, Problems, Redo, Sample, ThingId, Timeline, Vec2,
+};
 
 use super::clock::ticks;
 use super::edits::{Change, Edits};
+use super::input::Input;
 
 /// Seconds that a redo goes back when there is no mark.
 pub const REDO_SECONDS: u32 = 10;
@@ -25,18 +28,21 @@ pub struct Run {
     player: Option<ThingId>,
     /// The direction that `player` holds; not known after a rewind or a load.
     held: Option<Vec2>,
+    /// The same for where the mouse has aimed it.
+    aimed: Option<Option<Vec2>>,
 }
 
 impl Run {
     pub fn new(game: Game) -> Self {
         let held = (game.tick() == 0).then_some(Vec2::ZERO);
-        Self { held, is_replay: false, ..Self::replaying(Timeline::new(game)) }
+        Self { held, aimed: Some(None), is_replay: false, ..Self::replaying(Timeline::new(game)) }
     }
 
     pub fn replaying(timeline: Timeline) -> Self {
         Self {
             player: timeline.game().player(),
             held: None,
+            aimed: None,
             timeline,
             is_replay: true,
             mark: None,
@@ -82,7 +88,7 @@ impl Run {
         self.saved.retain(|(tick, _)| *tick <= now);
         self.mark = self.mark.filter(|&mark| mark <= now);
         self.redo = self.redo.take().filter(|redo| redo.to <= now);
-        (self.player, self.held) = (self.game().player(), None);
+        (self.player, self.held, self.aimed) = (self.game().player(), None, None);
         self.revision += 1;
         self.settle(twins);
         self.carry(later);
@@ -93,23 +99,44 @@ impl Run {
         self.timeline.act(action)
     }
 
-    /// One tick: the recorded one in the past, and else a new one with the player walking in `direction`.
-    pub fn step(&mut self, direction: Vec2) -> Result<(), String> {
-        if self.in_past() {
+    /// One tick: the recorded one in the past, and else a new one with the player doing as `input` asks.
+    pub fn step(&mut self, input: &mut Input) -> Result<(), String> {
+        let pressed = std::mem::take(&mut input.pressed);
+        if self.in_past() || self.game().screen().is_some() {
             self.timeline.step();
             return Ok(());
         }
         self.is_replay = false;
         let player = self.game().player();
         if player != self.player {
-            (self.player, self.held) = (player, Some(Vec2::ZERO));
+            (self.player, self.held, self.aimed) = (player, Some(Vec2::ZERO), Some(None));
         }
-        if let Some(thing) = player.filter(|_| self.held != Some(direction)) {
-            self.held = Some(direction);
-            self.timeline.act(Action::Steer { thing, direction }).map_err(|error| error.to_string())?;
-        }
+        let controlled = player.map_or(Ok(()), |thing| self.control(thing, input, &pressed));
+        let before = self.game().tick();
         self.timeline.step();
-        if self.level_began() { self.repeat_changes() } else { Ok(()) }
+        if self.game().tick() > before && self.level_began() {
+            // A persistent player comes to a new level with the id that it had.
+            (self.player, self.held, self.aimed) = (self.game().player(), None, None);
+            self.repeat_changes()?;
+        }
+        controlled.map_err(|error| error.to_string())
+    }
+
+    fn control(&mut self, thing: ThingId, input: &Input, pressed: &[Name]) -> Result<(), Error> {
+        let Some(player) = self.game().thing(thing) else { return Ok(()) };
+        let (direction, at, aim, mut actions) = (input.direction, input.aim, player.aim(), player.actions());
+        if self.held.replace(direction) != Some(direction) {
+            self.timeline.act(Action::Steer { thing, direction })?;
+        }
+        // While the mouse rests, an aim that a script has set stays.
+        if self.aimed.replace(at) != Some(at) && aim != at {
+            self.timeline.act(Action::Aim { thing, at })?;
+        }
+        actions.retain(|it| {
+            pressed.contains(&it.name)
+                || (it.while_held && it.refusal.is_none() && input.held.contains(&it.name))
+        });
+        actions.into_iter().try_for_each(|action| self.timeline.act(Action::Act { thing, name: action.name }))
     }
 
     fn level_began(&self) -> bool {
@@ -146,7 +173,7 @@ impl Run {
     pub fn redo(&mut self, files: Files) -> Result<(), Problems> {
         self.redo = Some(self.timeline.redo(files, self.redo_start())?);
         // In the new run the player may have died or come back, which ends a walk.
-        (self.player, self.held) = (self.game().player(), None);
+        (self.player, self.held, self.aimed) = (self.game().player(), None, None);
         self.revision += 1;
         Ok(())
     }

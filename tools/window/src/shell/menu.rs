@@ -5,6 +5,7 @@ use eframe::egui::{
 };
 
 use super::{Page, Shell};
+use crate::controls::keys_of;
 use crate::panels::widgets::{clipped, dim};
 use crate::theme;
 
@@ -163,8 +164,20 @@ impl Shell {
 
     /// Each as one word, so that no line ends between a key and its meaning.
     fn keys(&self) -> Vec<String> {
-        let mut keys = vec!["WASD: walk".to_owned(), "E: use".into()];
-        keys.extend(["Esc: pause", "M: mute", "F6: write the recording"].map(String::from));
+        let actions =
+            Vec::from_iter(self.desk.controls.actions.iter().filter(|action| !action.keys.is_empty()));
+        let mut keys = vec!["WASD: walk".to_owned()];
+        keys.extend(
+            actions.iter().map(|action| format!("{}: {}", keys_of(action), action.name.replace('_', " "))),
+        );
+        let own =
+            [("E", "E: use"), ("Escape", "Esc: pause"), ("M", "M: mute"), ("F6", "F6: write the recording")];
+        keys.extend(own.map(|(key, line)| {
+            match actions.iter().any(|action| action.keys.iter().any(|it| it == key)) {
+                true => format!("Alt+{line}"),
+                false => line.into(),
+            }
+        }));
         keys.iter().map(|line| line.replace(' ', "\u{a0}")).collect()
     }
 }

@@ -7,16 +7,18 @@ mod settings;
 use std::path::Path;
 
 use eframe::egui::{self, CentralPanel, Context, Event, Frame, Key, Ui, ViewportCommand};
-use trapline::{Action, Vec2};
+use trapline::Action;
 
 use self::keep::Keeper;
 use self::menu::Item;
 use self::settings::Settings;
+use crate::controls::Share;
 use crate::desk::Desk;
 use crate::session::Session;
 use crate::session::clock::Pace;
 use crate::session::folder::{SAVES, stem};
-use crate::{Error, Options, command, panels, theme, view};
+use crate::sound::Speaker;
+use crate::{Error, Options, panels, theme, view};
 
 /// Ticks after a death in which the game may revive the player, or show a screen of its own.
 const MOURNING: u64 = 90;
@@ -36,6 +38,7 @@ pub enum Page {
 pub struct Shell {
     pub session: Session,
     pub page: Page,
+    pub speaker: Speaker,
     desk: Desk,
     name: String,
     keeper: Keeper,
@@ -66,6 +69,7 @@ impl Shell {
             saves: keeper.home.list(SAVES),
             session,
             page,
+            speaker: Speaker::default(),
             desk,
             name: name.into(),
             keeper,
@@ -95,17 +99,17 @@ impl Shell {
         let is_over =
             self.session.death().is_some_and(|death| self.session.stage.tick() >= death.tick + MOURNING);
         if runs {
-            self.turn_to(if is_over { Page::Died } else { Page::Playing });
+            self.turn_to(if is_over && self.session.screen().is_none() { Page::Died } else { Page::Playing });
         }
 
         CentralPanel::no_frame().frame(Frame::new().fill(theme::VOID)).show(ui, |ui| {
             let screen = ui.max_rect();
-            view::game(ui, &mut self.session, &mut self.desk, seconds);
+            self.desk.is_on_title =
+                self.page == Page::Title || (self.page, self.back) == (Page::Saves, Page::Title);
+            view::game(ui, &mut self.session, &mut self.desk, seconds, self.page == Page::Playing);
             if self.page != Page::Playing {
                 ui.painter().rect_filled(screen, 0, theme::VOID.gamma_multiply(0.6));
             }
-            self.desk.is_on_title =
-                self.page == Page::Title || (self.page, self.back) == (Page::Saves, Page::Title);
             panels::cards(ctx, screen, &mut self.session, &mut self.desk);
         });
         if let Some(item) = self.session.stage.game().is_some().then(|| self.menu(ctx)).flatten() {
@@ -113,7 +117,12 @@ impl Shell {
             ctx.request_repaint();
         }
         self.apply_settings(ctx);
-        if runs || !self.session.notices.all().is_empty() {
+        // The ear hears loudness about as the square root of amplitude.
+        let volume =
+            if self.settings.muted { 0.0 } else { (f64::from(self.settings.volume) / 100.0).powi(2) };
+        let ear = self.desk.ear(&self.session);
+        self.speaker.follow(&mut self.session, ear, volume, true);
+        if runs || self.speaker.is_busy() || !self.session.notices.all().is_empty() {
             ctx.request_repaint();
         }
     }
@@ -132,7 +141,11 @@ impl Shell {
 
     fn read_keys(&mut self, ctx: &Context) {
         let is_playing = self.page == Page::Playing;
-        self.session.steer(if is_playing { ctx.input(command::direction) } else { Vec2::ZERO });
+        self.desk.controls.read(
+            ctx,
+            &mut self.session,
+            if is_playing { Share::KeysAndMouse } else { Share::Nothing },
+        );
         for event in ctx.input(|input| input.events.clone()) {
             let (key, modifiers) = match event {
                 Event::Key { key, pressed: true, repeat: false, modifiers, .. } => (key, modifiers),
@@ -236,7 +249,7 @@ impl Shell {
 }
 
 fn title(session: &Session, name: &str) -> String {
-    session.project().and(None).unwrap_or(name).into()
+    session.project().and_then(|project| project.title()).unwrap_or(name).into()
 }
 
 /// Borrowed, so that the game is still there when the window has closed.

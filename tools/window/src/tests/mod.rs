@@ -1,10 +1,12 @@
 mod arrange;
 mod camera;
+mod controls;
 mod level_file;
 mod panels;
 mod play;
 mod replay;
 mod shell;
+mod sound;
 mod time_travel;
 mod unsaved;
 

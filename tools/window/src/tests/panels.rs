@@ -9,18 +9,18 @@ use crate::quit::{self, Quitting};
 use crate::theme;
 use crate::workbench::Workbench;
 
-struct Window {
-    harness: Harness<'static, Workbench>,
-    sandbox: Sandbox,
+pub struct Window {
+    pub harness: Harness<'static, Workbench>,
+    pub sandbox: Sandbox,
 }
 
 impl Window {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let sandbox = Sandbox::new();
         Self::with(sandbox.options(), sandbox)
     }
 
-    fn with(options: Options, sandbox: Sandbox) -> Self {
+    pub fn with(options: Options, sandbox: Sandbox) -> Self {
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0);
         let workbench = Workbench::new(Session::open(options).unwrap());
         let frame = |ui: &mut eframe::egui::Ui, all: &mut Workbench| {
@@ -31,32 +31,32 @@ impl Window {
         Self { harness, sandbox }
     }
 
-    fn session(&mut self) -> &mut Session {
+    pub fn session(&mut self) -> &mut Session {
         &mut self.harness.state_mut().session
     }
 
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         self.harness.run_steps(3);
     }
 
-    fn press(&mut self, key: Key) {
+    pub fn press(&mut self, key: Key) {
         self.harness.key_press(key);
         self.settle();
     }
 
-    fn hold(&mut self, key: Key, ticks: usize) {
+    pub fn hold(&mut self, key: Key, ticks: usize) {
         self.harness.key_down(key);
         self.harness.run_steps(ticks);
         self.harness.key_up(key);
         self.settle();
     }
 
-    fn click(&mut self, label: &str) {
+    pub fn click(&mut self, label: &str) {
         self.harness.get_by_label(label).click();
         self.settle();
     }
 
-    fn type_in(&mut self, field: &str, text: &str) {
+    pub fn type_in(&mut self, field: &str, text: &str) {
         self.harness.get_by_role_and_label(Role::TextInput, field).focus();
         self.settle();
         self.harness.get_by_role_and_label(Role::TextInput, field).type_text(text);
@@ -64,12 +64,12 @@ impl Window {
     }
 
     /// Where a point of the world is on the screen.
-    fn point(&self, at: [f64; 2]) -> Pos2 {
+    pub fn point(&self, at: [f64; 2]) -> Pos2 {
         let screen = self.harness.get_by_label("World").rect();
         self.harness.state().desk.camera.lens(screen, 1.0, 0.5, Vec2::ZERO).point(at.into())
     }
 
-    fn drag(&mut self, from: Pos2, to: Pos2) {
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
         self.harness.hover_at(to);
@@ -77,27 +77,27 @@ impl Window {
         self.settle();
     }
 
-    fn click_world(&mut self, at: [f64; 2]) {
+    pub fn click_world(&mut self, at: [f64; 2]) {
         self.drag(self.point(at), self.point(at));
     }
 
-    fn save(&mut self, file: &str, old: &str, new: &str) {
+    pub fn save(&mut self, file: &str, old: &str, new: &str) {
         let files = self.sandbox.edit(file, old, new);
         self.session().take_in(files);
         self.settle();
     }
 
-    fn press_quit(&mut self) {
+    pub fn press_quit(&mut self) {
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::Q);
         self.settle();
     }
 
-    fn has_quit(&self) -> bool {
+    pub fn has_quit(&self) -> bool {
         self.harness.state().desk.quitting == Quitting::Yes
     }
 
     /// Asks to close it as the system does, and says whether it would close.
-    fn close(&mut self) -> bool {
+    pub fn close(&mut self) -> bool {
         self.harness
             .input_mut()
             .viewports
@@ -112,18 +112,18 @@ impl Window {
         closes
     }
 
-    fn delete_the_tree(&mut self) {
+    pub fn delete_the_tree(&mut self) {
         self.settle();
         arrange::shift(self.session(), "tree", None);
         self.settle();
     }
 
-    fn has(&self, text: &str) -> bool {
+    pub fn has(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
     #[track_caller]
-    fn shows(&self, texts: &[&str]) {
+    pub fn shows(&self, texts: &[&str]) {
         for text in texts {
             assert!(self.has(text), "`{text}` is not in the window");
         }

@@ -5,7 +5,7 @@ use eframe::egui::{
     self, Align2, Color32, ColorImage, FontId, Mesh, Painter, TextureHandle, TextureId, TextureOptions,
     emath::Rot2, pos2, vec2,
 };
-use trapline::{Draw, Image, Shape};
+use trapline::{Align, Draw, Image, Shape};
 
 use super::Lens;
 use super::pictures::Picture;
@@ -63,12 +63,17 @@ impl Canvas {
                         .for_each(|&at| mesh.colored_vertex(lens.point(at), theme::color(*color) * wash));
                     painter.add(mesh);
                 }
-                Draw::Text { text, at, height, color, .. } => {
+                Draw::Text { text, at, height, color, align, .. } => {
+                    let anchor = match align {
+                        Align::Left => Align2::LEFT_CENTER,
+                        Align::Right => Align2::RIGHT_CENTER,
+                        _ => Align2::CENTER_CENTER,
+                    };
                     let font = FontId::proportional(lens.length(*height).round().clamp(6.0, 96.0));
                     let (at, color) = (lens.point(*at), theme::color(*color) * wash);
                     let shadow = Color32::from_black_alpha(color.a());
-                    painter.text(at + vec2(1.0, 1.0), Align2::CENTER_CENTER, text, font.clone(), shadow);
-                    painter.text(at, Align2::CENTER_CENTER, text, font, color);
+                    painter.text(at + vec2(1.0, 1.0), anchor, text, font.clone(), shadow);
+                    painter.text(at, anchor, text, font, color);
                 }
                 _ => {}
             }

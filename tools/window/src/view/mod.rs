@@ -5,6 +5,7 @@ mod canvas;
 mod overlays;
 mod pictures;
 mod pointer;
+mod screen;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
@@ -32,14 +33,18 @@ pub fn world(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) 
     if let Some(thing) = desk.selected.and_then(|thing| game.thing(thing)) {
         overlays::selection(&painter, &lens, &thing);
     }
-    pointer::handle(&response, &painter, &lens, session, desk);
+    if !screen::show(&response, &painter, session, desk) {
+        pointer::handle(&response, &painter, &lens, session, desk);
+    }
 }
 
-/// Fills `ui` with the game as a player sees it.
-pub fn game(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64) {
+/// Fills `ui` with the game as a player sees it. Under a menu it has no HUD or screen of its own.
+pub fn game(ui: &mut Ui, session: &mut Session, desk: &mut Desk, seconds: f64, is_on_top: bool) {
     let Some(game) = session.stage.game() else { return };
     desk.camera.fit(ui.available_size() * ui.pixels_per_point(), game.bounds(), game.tile_size());
-    scene(ui, session, desk, seconds);
+    if let Some((response, painter, _)) = scene(ui, session, desk, seconds).filter(|_| is_on_top) {
+        screen::show(&response, &painter, session, desk);
+    }
 }
 
 fn scene(ui: &mut Ui, session: &Session, desk: &mut Desk, seconds: f64) -> Option<(Response, Painter, Lens)> {
@@ -53,6 +58,9 @@ fn scene(ui: &mut Ui, session: &Session, desk: &mut Desk, seconds: f64) -> Optio
     let steady = desk.camera.lens(screen, density, tile_size, Vec2::ZERO);
     desk.camera.follow(subject.map(|thing| thing.position()), game.bounds(), &steady, tile_size, seconds);
     let lens = desk.camera.lens(screen, density, tile_size, emits::shake(&session.stage));
+
+    // A shake must not throw the aim.
+    desk.controls.lens = Some(desk.camera.lens(screen, density, tile_size, Vec2::ZERO));
 
     desk.canvas.paint(&painter, &lens, &game.scene(lens.view()).draws, Color32::WHITE);
     if session.death().is_some() {

@@ -21,6 +21,20 @@ pub fn handle(response: &Response, painter: &Painter, lens: &Lens, session: &mut
     let at = lens.world(point);
     let spot = snapped(at, (!freely).then(|| game.tile_size()));
 
+    if response.hovered() {
+        desk.camera.roll(ctx.input(|input| input.events.iter().map(notches).sum()));
+    }
+    let is_the_games = |button| {
+        let in_use =
+            response.clicked_by(button) || response.dragged_by(button) || response.drag_stopped_by(button);
+        let is_idle = !response.dragged() && button == PointerButton::Primary;
+        (in_use || is_idle) && desk.controls.has_mouse(button, ctx.input(|input| input.modifiers))
+    };
+    if [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle].into_iter().any(is_the_games)
+    {
+        return ctx.set_cursor_icon(CursorIcon::Crosshair);
+    }
+
     if response.drag_started_by(PointerButton::Primary)
         && desk.brush.is_none()
         && session.stage.run().is_some()
@@ -34,9 +48,6 @@ pub fn handle(response: &Response, painter: &Painter, lens: &Lens, session: &mut
     {
         desk.camera.pan(lens.world(point - response.drag_delta()) - at);
         ctx.set_cursor_icon(CursorIcon::Grabbing);
-    }
-    if response.hovered() {
-        desk.camera.roll(ctx.input(|input| input.events.iter().map(notches).sum()));
     }
 
     let carried = desk.carried.and_then(|thing| game.thing(thing));
