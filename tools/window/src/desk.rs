@@ -30,8 +30,9 @@ pub struct Desk {
     pub quitting: Quitting,
     /// Whether the list of problems is unfolded.
     pub problems: bool,
-    /// Points that the game's own HUD takes above the player's card.
+    /// Points that the game's own HUD takes above the player's card, and below the captions.
     pub hud_top: f32,
+    pub hud_bottom: f32,
     pub muted: bool,
     pub controls: Controls,
     pub camera: Camera,

@@ -1,5 +1,5 @@
 use eframe::egui::{self, CentralPanel, Context, Event, Frame, Panel, Popup, Ui};
-use trapline::{Action, TICKS_PER_SECOND};
+use trapline::TICKS_PER_SECOND;
 
 use crate::command::{self, Command};
 use crate::controls::Share;
@@ -107,11 +107,7 @@ impl Workbench {
         let Self { session, desk, .. } = self;
         let second = i64::from(TICKS_PER_SECOND);
         match command {
-            Command::Use => {
-                if let Some(thing) = session.stage.game().and_then(|game| game.player()) {
-                    session.act(Action::Use { thing });
-                }
-            }
+            Command::Use => session.use_nearest(),
             Command::Rearm if session.stage.run().is_some() => {
                 session.with_run(Run::rearm);
                 session.notices.good("Rearmed every trap");
@@ -123,7 +119,7 @@ impl Workbench {
             Command::Follow => desk.camera.following = true,
             Command::Mute => {
                 desk.muted ^= true;
-                session.notices.good(if desk.muted { "Sound off" } else { "Sound on" });
+                session.notices.muted(desk.muted);
             }
             Command::Quit => quit::request(ctx, session, desk),
             Command::Pause => session.toggle_pause(),

@@ -111,7 +111,7 @@ fn help(ui: &mut Ui, desk: &Desk) -> bool {
 
 fn group(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'static str, &'static str)>) {
     section(ui, title);
-    ui.spacing_mut().interact_size.y = 20.0;
+    ui.spacing_mut().interact_size.y = 18.0;
     for (keys, meaning) in rows {
         ui.horizontal(|ui| {
             let cap = Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(Margin::symmetric(6, 0));

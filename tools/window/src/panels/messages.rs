@@ -61,6 +61,7 @@ pub fn captions(ui: &mut Ui, screen: Rect, session: &Session, desk: &Desk) {
             ui.label(text.color(Color32::WHITE).background_color(theme::VOID.gamma_multiply(0.85)));
         }
     });
+    ui.add_space(desk.hud_bottom);
 }
 
 pub fn ending(ui: &mut Ui, screen: Rect, session: &mut Session, desk: &mut Desk) {

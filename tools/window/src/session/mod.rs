@@ -191,6 +191,15 @@ impl Session {
         self.with_run(|run| run.act(action).map_err(|error| error.to_string()));
     }
 
+    /// What the use key does.
+    pub fn use_nearest(&mut self) {
+        if let Some(thing) =
+            self.stage.game().filter(|game| game.screen().is_none()).and_then(|game| game.player())
+        {
+            self.act(Action::Use { thing });
+        }
+    }
+
     /// The game's screen, if a choice can be made on it.
     pub fn screen(&self) -> Option<Screen> {
         self.stage.run().filter(|run| !run.in_past())?.game().screen()

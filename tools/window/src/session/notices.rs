@@ -28,6 +28,12 @@ impl Notices {
         self.add(Notice { tone: Tone::Good, text: text.to_string(), seconds_left: 12.0 });
     }
 
+    pub fn muted(&mut self, is_muted: bool) {
+        let [on, off] = ["Sound on", "Sound off"];
+        self.0.retain(|old| old.text != on && old.text != off);
+        self.good(if is_muted { off } else { on });
+    }
+
     pub fn bad(&mut self, text: impl ToString) {
         self.add(Notice { tone: Tone::Bad, text: text.to_string(), seconds_left: 8.0 });
     }

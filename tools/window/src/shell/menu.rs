@@ -1,7 +1,8 @@
 //! The title, the pause and the other menus of a player's window.
 
 use eframe::egui::{
-    Align2, Area, Button, Color32, Context, Event, Id, Key, Label, Order, RichText, Sense, Slider, Ui, vec2,
+    Align2, Area, AreaState, Button, Color32, Context, Event, Id, Key, Label, Order, RichText, Sense, Slider,
+    Ui, vec2,
 };
 
 use super::{Page, Shell};
@@ -77,7 +78,8 @@ impl Shell {
         self.selected = self.selected.min(items.len().checked_sub(1)?);
         let mut chosen = self.read_menu_keys(ctx, &items);
         let area = Area::new(Id::unique("menu")).order(Order::Middle).fade_in(false);
-        area.anchor(Align2::CENTER_CENTER, [0.0; 2]).show(ctx, |ui| {
+        let before = AreaState::load(ctx, Id::unique("menu")).map(|state| state.rect());
+        let shown = area.anchor(Align2::CENTER_CENTER, [0.0; 2]).show(ctx, |ui| {
             theme::dialog().show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing.y = 4.0;
@@ -90,6 +92,10 @@ impl Shell {
                 });
             });
         });
+        // It is placed by the size that it had in the frame before.
+        if before.is_none_or(|before| (before.size() - shown.response.rect.size()).length() > 1.0) {
+            ctx.request_repaint();
+        }
         // The keys move one selection, not egui's focus as well.
         ctx.memory_mut(|memory| memory.stop_text_input());
         chosen

@@ -7,7 +7,6 @@ mod settings;
 use std::path::Path;
 
 use eframe::egui::{self, CentralPanel, Context, Event, Frame, Key, Ui, ViewportCommand};
-use trapline::Action;
 
 use self::keep::Keeper;
 use self::menu::Item;
@@ -156,16 +155,12 @@ impl Shell {
                 (Key::Escape | Key::P, Page::Playing) => self.turn_to(Page::Paused),
                 (Key::Escape | Key::P, Page::Paused) => self.turn_to(Page::Playing),
                 (Key::Escape, Page::Saves) => self.choose(Item::Back, ctx),
-                (Key::E, Page::Playing) => {
-                    if let Some(thing) = self.session.stage.game().and_then(|game| game.player()) {
-                        self.session.act(Action::Use { thing });
-                    }
-                }
+                (Key::E, Page::Playing) => self.session.use_nearest(),
                 (Key::F5, Page::Playing | Page::Paused) => self.choose(Item::Save, ctx),
                 (Key::F6, _) => self.choose(Item::Report, ctx),
                 (Key::M, _) => {
                     self.choose(Item::Volume, ctx);
-                    self.session.notices.good(if self.settings.muted { "Sound off" } else { "Sound on" });
+                    self.session.notices.muted(self.settings.muted);
                 }
                 (Key::F11, _) => self.choose(Item::Fullscreen, ctx),
                 (Key::Q, _) if modifiers.command => self.choose(Item::Quit, ctx),

@@ -6,6 +6,7 @@ mod linux;
 pub mod mixer;
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::thread::{self, JoinHandle};
 
 use kira::sound::static_sound::StaticSoundData;
@@ -68,6 +69,8 @@ impl Speaker {
             self.mixer = open();
             if self.mixer.is_none() {
                 notices.bad(NO_DEVICE);
+                // A terminal that has closed must not end the game.
+                writeln!(std::io::stderr(), "{NO_DEVICE}").ok();
             }
         }
         let Some(mixer) = &mut self.mixer else { return };

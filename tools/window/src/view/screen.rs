@@ -1,7 +1,7 @@
 //! The game's own HUD and screens, from the runtime's overlay.
 
 use eframe::egui::{Color32, CursorIcon, Painter, Response, Stroke, StrokeKind};
-use trapline::{Draw, Vec2};
+use trapline::{Draw, Rect, Vec2};
 
 use super::Lens;
 use crate::desk::Desk;
@@ -19,9 +19,12 @@ pub fn show(response: &Response, painter: &Painter, session: &mut Session, desk:
     let (overlay, lens) = (game.overlay(size), Lens::new(rect, density, size / 2.0, density.into()));
     desk.canvas.paint(painter, &lens, &overlay.draws, Color32::WHITE);
     if overlay.buttons.is_empty() {
-        let in_corner =
-            overlay.draws.iter().filter_map(corner).filter(|at| at.x < CARD_WIDTH && at.y < size.y / 3.0);
-        desk.hud_top = in_corner.fold(0.0, |lowest, at| at.y.max(lowest)) as f32;
+        let parts = || overlay.draws.iter().filter_map(bounds);
+        let in_corner = parts().filter(|it| it.min.x < CARD_WIDTH && it.max.y < size.y / 3.0);
+        desk.hud_top = in_corner.fold(0.0, |taken, it| it.max.y.max(taken)) as f32;
+        let at_foot =
+            parts().filter(|it| it.min.y > size.y * 0.75 && (it.centre().x / size.x - 0.5).abs() < 0.25);
+        desk.hud_bottom = at_foot.fold(0.0, |taken, it| (size.y - it.min.y).max(taken)) as f32;
     }
     if session.screen().is_none() {
         return false;
@@ -44,11 +47,11 @@ pub fn show(response: &Response, painter: &Painter, session: &mut Session, desk:
     true
 }
 
-/// About its bottom left corner.
-fn corner(draw: &Draw) -> Option<Vec2> {
+/// Text counts as having no width.
+fn bounds(draw: &Draw) -> Option<Rect> {
     match draw {
-        Draw::Shape { shape, at, .. } => Some(Vec2::new(shape.bounds(*at).min.x, shape.bounds(*at).max.y)),
-        Draw::Text { at, height, .. } => Some(*at + Vec2::new(0.0, height / 2.0)),
+        Draw::Shape { shape, at, .. } => Some(shape.bounds(*at)),
+        Draw::Text { at, height, .. } => Some(Rect::centred(*at, [0.0, *height])),
         _ => None,
     }
 }
