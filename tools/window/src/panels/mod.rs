@@ -45,7 +45,7 @@ pub fn cards(ctx: &Context, screen: Rect, session: &mut Session, desk: &mut Desk
     if session.stage.game().is_none() {
         return at("waiting", Align2::CENTER_CENTER, true, &mut |ui| problems::waiting(ui, inner, session));
     }
-    if !desk.is_on_title && !(desk.is_game && session.screen().is_some()) {
+    if !(desk.is_on_title || (desk.is_game && session.screen().is_some())) {
         at("hud", Align2::LEFT_TOP, false, &mut |ui| hud::hud(ui, session, desk));
     }
     at("notices", Align2::RIGHT_TOP, false, &mut |ui| messages::notices(ui, inner, session));
