@@ -44,6 +44,11 @@ impl Bounds {
         Self([down(min.x), down(min.y), up(max.x), up(max.y)])
     }
 
+    #[inline]
+    fn meets(self, Self([left, top, right, bottom]): Self) -> bool {
+        (self.0[0] <= right) & (left <= self.0[2]) & (self.0[1] <= bottom) & (top <= self.0[3])
+    }
+
     fn rect(self) -> Rect {
         let [left, top, right, bottom] = self.0.map(f64::from);
         Rect { min: Vec2::new(left, top), max: Vec2::new(right, bottom) }
@@ -151,13 +156,20 @@ impl Grid {
 
     /// Visits each box that may meet `rect` once, in no useful order.
     pub fn visit(&self, rect: Rect, visit: &mut impl FnMut(ThingId, Rect)) {
+        let sought = Bounds::around(rect);
         for (cells, filled) in self.levels_under(rect) {
             cells.each_filled(filled, |cell, entries| {
                 // A box in several cells is reported from the first that it shares with `rect`.
                 let [left, top] = cells.first(cell);
-                for entry in entries {
-                    if (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.rect().meets(rect) {
+                let is_hit = |entry: &Entry| {
+                    (left | entry.first[0]) & (top | entry.first[1]) & entry.bounds.meets(sought)
+                };
+                // As bits first: in a crowd, a branch on each would mostly be guessed wrong.
+                for some in entries.chunks(64) {
+                    let mut hits = some.iter().rfold(0, |hits, entry| hits << 1 | u64::from(is_hit(entry)));
+                    while let Some(entry) = some.get(hits.trailing_zeros() as usize) {
                         visit(entry.id, entry.bounds.rect());
+                        hits &= hits - 1;
                     }
                 }
             });

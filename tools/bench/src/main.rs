@@ -24,7 +24,7 @@ struct Arguments {
     /// Runs only our side of the field, and prints a line of JSON
     #[arg(long, num_args = 2, value_names = ["TRAPS", "ACTORS"])]
     field: Option<Vec<usize>>,
-    /// Of `scaling`, `crowds`, `scripts` and `horde`, only the work whose name contains this
+    /// Of `scaling`, `crowds`, `scripts`, `maze` and `horde`, only the work whose name contains this
     #[arg(long, value_name = "WORD", default_value = "")]
     only: String,
     #[arg(long, hide = true)]
@@ -74,7 +74,7 @@ fn main() -> Result<()> {
             Part::Scripts => scripts::run(&only)?,
             Part::Idle => field::idle_traps()?,
             Part::Statuses => statuses::against_lua()?,
-            Part::Maze => maze::against_peers()?,
+            Part::Maze => maze::against_peers(&only)?,
             Part::Scaling => scaling::tenfold(&only)?,
             Part::Crowds => crowds::run(&only)?,
             Part::Reload => reload::save_to_effect()?,

@@ -26,7 +26,18 @@ function on_trigger(self)
 end
 "#;
 
-pub fn against_peers() -> Result<()> {
+pub fn against_peers(only: &str) -> Result<()> {
+    if "walkers".contains(only) {
+        walkers_against_love()?;
+    }
+    let work = "`world.path` across that maze, against A* in plain Lua 5.4";
+    if work.contains(only) {
+        print_ratio(work, &in_turn(search, lua_search)?, "ms", [0.1, 0.03]);
+    }
+    Ok(())
+}
+
+fn walkers_against_love() -> Result<()> {
     let (mut ticks, mut doors) = (Rounds::new(), Rounds::new());
     for _ in 0..ROUNDS {
         let mut game = horde(WALKERS)?;
@@ -37,12 +48,6 @@ pub fn against_peers() -> Result<()> {
     let work = format!("{WALKERS} walkers that follow one goal through a maze");
     print_ratio(&format!("A tick of {work}, against LOVE's horde"), &ticks, "ms", [0.6, 0.3]);
     print_ratio("Their worst tick when a door shuts, against their usual one", &doors, "ms", [4.0, 2.0]);
-    print_ratio(
-        "`world.path` across that maze, against A* in plain Lua 5.4",
-        &in_turn(search, lua_search)?,
-        "ms",
-        [0.1, 0.03],
-    );
     Ok(())
 }
 

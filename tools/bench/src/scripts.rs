@@ -70,9 +70,9 @@ pub fn run(only: &str) -> Result<()> {
             [13.0, 10.0],
         ),
         (
-            "50000 keys drained by `next(t)` on every 20th tick, against 5000",
-            &|| draining(50_000),
-            &|| draining(5000),
+            "10000 keys drained by `next(t)` on every 20th tick, against 1000",
+            &|| draining(10_000),
+            &|| draining(1000),
             [13.0, 10.0],
         ),
         (

@@ -81,6 +81,7 @@ impl Sandbox {
         match answer {
             Answer::Data(data) => self.push_data(&data)?,
             Answer::Things(ids) => self.push_list(ids, |id| self.handles.thing(stack, id))?,
+            Answer::Points(points) => self.push_points(points)?,
             Answer::Status(status) => self.handles.status(stack, status),
             Answer::Statuses(all) => self.push_list(all, |status| self.handles.status(stack, status))?,
             Answer::ReadOnly(data) => self.guard.unwatched(|| self.push_read_only(&data))?,
@@ -90,6 +91,19 @@ impl Sandbox {
             Answer::Refused(reason) => return Ok([stack.push_nil(), stack.push_text(reason)].len()),
         };
         Ok(1)
+    }
+
+    fn push_points(&self, points: Vec<Vec2>) -> Result<Slot> {
+        let stack = self.stack();
+        self.guard.charge(CALL_COST * points.len())?;
+        let keys = ["x", "y"].map(|key| stack.push_text(key));
+        self.push_list(points, |at| {
+            let point = stack.push_table(0, 2);
+            for (key, part) in keys.into_iter().zip([at.x, at.y]) {
+                stack.scoped(|| stack.put(point, key, stack.push_number(part)));
+            }
+            point
+        })
     }
 
     fn push_list<T>(&self, items: Vec<T>, push: impl Fn(T) -> Slot) -> Result<Slot> {

@@ -2,7 +2,7 @@
 
 use super::fields::Object;
 use super::{Answer, unknown_timer};
-use crate::base::{Origin, Value, Vec2};
+use crate::base::{Origin, Value};
 use crate::sim::rules::{ground, levels, movement};
 use crate::sim::{Command, Errand, Owner, Search, Sim, Until, World};
 use crate::vocabulary::Method;
@@ -88,9 +88,7 @@ pub(super) fn answer(
         (Method::Path { from, to, within, avoid, .. }, _) => {
             let errand =
                 Errand { to, within: within.unwrap_or(0.0), follow: false, avoid: avoid.unwrap_or_default() };
-            let [x, y] = ["x", "y"].map(Value::from);
-            let point = |at: Vec2| Value::Table([(x.clone(), at.x.into()), (y.clone(), at.y.into())].into());
-            Answer::of(world.path(from, &errand)?.map(|points| Value::list(points.into_iter().map(point))))
+            world.path(from, &errand)?.map_or(Answer::NIL, Answer::Points)
         }
         (Method::CanPlace { name, at }, _) => {
             let (def, _) = sim.definition("thing", &name, |content| &content.things)?;

@@ -28,6 +28,8 @@ use crate::sim::{Effect, Hit, Incoming, Owner, Reply, StatusRef, Until};
 enum Answer {
     Data(Data),
     Point(Vec2),
+    /// Each as `{ x =, y = }`.
+    Points(Vec<Vec2>),
     Things(Vec<ThingId>),
     Status(StatusRef),
     Statuses(Vec<StatusRef>),

@@ -25,12 +25,13 @@ const SMALL: usize = 16;
 enum Key<'a> {
     /// The second part tells apart large integers that are the same float.
     Number(i64, i64),
-    Text(Cow<'a, [u8]>),
+    /// Its first bytes as a number, which mostly settles the order; the rest; and how many those first ones are.
+    Text(u64, Cow<'a, [u8]>, u8),
     Bool(bool),
     Thing(u64),
     Status(u64),
     /// The library's functions have no serial number, but a name.
-    Made(u64, String),
+    Made(u64, Box<str>),
 }
 
 impl<'a> Key<'a> {
@@ -38,7 +39,13 @@ impl<'a> Key<'a> {
     fn of(sandbox: &'a Sandbox, key: Slot) -> Self {
         let stack = sandbox.stack();
         match stack.kind(key) {
-            Kind::Text => Self::Text(stack.bytes(key).unwrap_or_default().into()),
+            Kind::Text => {
+                let text = stack.bytes(key).unwrap_or_default();
+                let (head, rest) = text.split_at(text.len().min(8));
+                let number =
+                    head.iter().zip((0..8).rev()).map(|(&byte, place)| u64::from(byte) << (8 * place));
+                Self::Text(number.sum(), rest.into(), head.len() as u8)
+            }
             Kind::Number => {
                 // These bits sort as the number does. A key is never NaN, and `-0.0` is the integer 0.
                 let number = stack.number(key).unwrap_or(0.0) + 0.0;
@@ -63,20 +70,22 @@ impl<'a> Key<'a> {
                     sandbox.catalogues.find(stack, key).and_then(|(catalogue, entry)| catalogue.place(entry));
                 Self::Made(
                     0,
-                    place.map_or_else(|| sandbox.describe(&sandbox.value(key)), |place| place.to_string()),
+                    place
+                        .map_or_else(|| sandbox.describe(&sandbox.value(key)), |place| place.to_string())
+                        .into(),
                 )
             }
-            (_, serial) => Self::Made(serial, String::new()),
+            (_, serial) => Self::Made(serial, Box::default()),
         }
     }
 
     fn cost(&self) -> usize {
-        KEY_COST + if let Self::Text(text) = self { text.len() / 16 } else { 0 }
+        KEY_COST + if let Self::Text(_, rest, _) = self { rest.len() / 16 } else { 0 }
     }
 
     fn into_owned(self) -> Key<'static> {
         match self {
-            Self::Text(text) => Key::Text(text.into_owned().into()),
+            Self::Text(head, rest, length) => Key::Text(head, rest.into_owned().into(), length),
             Self::Number(bits, whole) => Key::Number(bits, whole),
             Self::Bool(truth) => Key::Bool(truth),
             Self::Thing(id) => Key::Thing(id),
@@ -267,11 +276,13 @@ pub(super) fn next(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
     };
     if index.is_none() {
         extra.set_indexed(true);
-        let index = index.insert(BTreeMap::new());
+        let mut keys = Vec::new();
         sandbox.each_in_order(table, |key, _| {
-            Ok(_ = index.insert(Key::of(sandbox, key).into_owned(), indexes.hold(stack, key)))
+            keys.push((Key::of(sandbox, key).into_owned(), indexes.hold(stack, key)));
+            Ok(())
         })?;
-        sandbox.guard.charge(index.len() * 4 * KEY_COST)?;
+        sandbox.guard.charge(keys.len() * 4 * KEY_COST)?;
+        *index = Some(keys.into_iter().collect());
     }
     let (index, floor) = (
         index.get_or_insert_default(),
@@ -280,10 +291,11 @@ pub(super) fn next(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
     while let Some((rank, &place)) = index.range((floor.as_ref(), Bound::Unbounded)).next() {
         sandbox.guard.charge(2 * KEY_COST)?;
         stack.scoped(|| stack.set(found, stack.push_kept_at(&indexes.held, place)));
-        if !stack.scoped(|| stack.is_nil(stack.get(table, found))) {
-            return Ok(entry(stack, table, found));
+        if !stack.is_nil(stack.get(table, found)) {
+            return Ok(2);
         }
-        index.remove(&rank.clone());
+        stack.drop_above(found);
+        _ = if floor == Bound::Unbounded { index.pop_first() } else { index.remove_entry(&rank.clone()) };
     }
     Ok(entry(stack, table, stack.push_nil()))
 }

@@ -167,17 +167,23 @@ impl World {
     pub(in crate::sim) fn standing_within(&mut self, rect: Rect, except: ThingId) -> Vec<Blocker> {
         let mut ids = SmallVec::<[ThingId; 32]>::new();
         self.space.index.having(|profile| profile.roles.solid, rect, |id| ids.push(id));
-        let (view, records) = self.things.view_by_id::<(&Def, &Body)>();
-        let mut solids = Vec::with_capacity(ids.len());
-        for id in ids.into_iter().filter(|&id| id != except) {
-            let Some((def, body)) = records.get(id).and_then(|record| view.get(record.entity)) else {
-                continue;
-            };
-            let (shape, from, walks) = (def.body, body.at, def.traits.walks);
-            let blocker = Blocker { id: Some(id), shape, from, step: Vec2::ZERO, walks };
-            solids.extend(shape.bounds(from).meets(rect).then_some(blocker));
+        let (view, records) = self.things.view_by_id::<&Def>();
+        let blocker = |id| {
+            let (def, from) = records.get(id).and_then(|it| Some((view.get(it.entity)?, it.at)))?;
+            Some(Blocker { id: Some(id), shape: def.body, from, step: Vec2::ZERO, walks: def.traits.walks })
+        };
+        // Without a branch on each, which in a crowd would mostly be guessed wrong.
+        let mut kept = 0;
+        for nth in 0..ids.len() {
+            let id = ids[nth];
+            ids[kept] = id;
+            kept += usize::from(
+                blocker(id).is_some_and(|it| it.shape.bounds(it.from).meets(rect) & (id != except)),
+            );
         }
-        solids.sort_unstable_by_key(|solid| solid.id);
+        ids[..kept].sort_unstable();
+        let mut solids = Vec::with_capacity(kept);
+        solids.extend(ids[..kept].iter().copied().filter_map(blocker));
         solids
     }
 

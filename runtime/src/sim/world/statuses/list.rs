@@ -1,7 +1,7 @@
 //! The statuses on one thing. A short list is looked through, and a long one has an index.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -15,12 +15,28 @@ const FEW: usize = 8;
 
 #[derive(Default)]
 pub(in crate::sim::world) struct Statuses {
-    /// Oldest first. Boxed, so that one leaves a long list quickly; and with their ids, so that one is found quickly.
-    list: Vec<(u64, Box<Status>)>,
+    /// Oldest first.
+    list: VecDeque<Entry>,
+    /// The place of the one that was last due, which is the likeliest to be asked for.
+    cursor: usize,
     index: Option<Box<Index>>,
     pub(super) granted: Vec<Name>,
     /// The tick for which it is on the calendar.
     pub(super) due: Option<Ticks>,
+}
+
+/// Small, so that a long list is looked through quickly, and one leaves it quickly.
+struct Entry {
+    id: u64,
+    /// It neither pulses nor expires before this tick.
+    due: Ticks,
+    status: Box<Status>,
+}
+
+impl Entry {
+    fn new(status: Status) -> Self {
+        Self { id: status.id, due: 0, status: Box::new(status) }
+    }
 }
 
 #[derive(Default)]
@@ -77,15 +93,12 @@ impl Index {
 
 impl Statuses {
     pub fn of(list: Vec<Status>) -> Self {
-        Self {
-            list: list.into_iter().map(|status| (status.id, Box::new(status))).collect(),
-            ..Self::default()
-        }
+        Self { list: list.into_iter().map(Entry::new).collect(), ..Self::default() }
     }
 
     /// Oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Status> + ExactSizeIterator {
-        self.list.iter().map(|(_, status)| &**status)
+        self.list.iter().map(|entry| &*entry.status)
     }
 
     /// The tags that they give their owner.
@@ -94,25 +107,52 @@ impl Statuses {
     }
 
     fn place(&self, id: u64) -> Option<usize> {
-        self.list.binary_search_by_key(&id, |&(id, _)| id).ok()
+        let guess = Some(self.cursor).filter(|&at| self.list.get(at).is_some_and(|entry| entry.id == id));
+        guess.or_else(|| self.list.binary_search_by_key(&id, |entry| entry.id).ok())
     }
 
     pub(super) fn get(&self, id: u64) -> Option<&Status> {
-        Some(&self.list[self.place(id)?].1)
+        Some(&self.list[self.place(id)?].status)
     }
 
-    /// Those newer than `id`. Only their clocks may be changed, unless `reindex` follows.
-    pub(super) fn after(&mut self, id: u64) -> impl Iterator<Item = &mut Status> {
-        let first = if id == 0 { 0 } else { self.list.partition_point(|&(own, _)| own <= id) };
-        self.list[first..].iter_mut().map(|(_, status)| &mut **status)
+    /// `reindex` must follow.
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Status> {
+        self.list.iter_mut().map(|entry| &mut *entry.status)
+    }
+
+    /// The first newer than `id` whose clock `when` is due by `tick`. Only its clocks may be changed.
+    pub(super) fn due_after(
+        &mut self,
+        id: u64,
+        tick: Ticks,
+        when: fn(&Status) -> Option<Ticks>,
+    ) -> Option<&mut Status> {
+        let first = match self.list.get(self.cursor) {
+            _ if id == 0 => 0,
+            Some(entry) if entry.id == id => self.cursor + 1,
+            _ => self.list.partition_point(|entry| entry.id <= id),
+        };
+        let is_due = |entry: &Entry| entry.due <= tick && when(&entry.status).is_some_and(|due| due <= tick);
+        self.cursor = first + self.list.range(first..).position(is_due)?;
+        Some(&mut self.list[self.cursor].status)
+    }
+
+    /// The first tick on which one pulses or expires. It is `tick` now.
+    pub(super) fn next_due(&mut self, tick: Ticks) -> Option<Ticks> {
+        let dues = self.list.iter_mut().map(|entry| {
+            if entry.due <= tick {
+                entry.due = entry.status.next_due().unwrap_or(Ticks::MAX);
+            }
+            entry.due
+        });
+        dues.min().filter(|&due| due != Ticks::MAX)
     }
 
     /// Those that have this word under a topic, oldest first.
     pub(super) fn about(&self, topic: Topic, word: &str) -> impl Iterator<Item = &Status> {
         let filed = self.index.as_ref().and_then(|index| index.ids[topic as usize].get(word));
-        let unfiled = if self.index.is_some() { &[][..] } else { &self.list };
-        let unfiled =
-            unfiled.iter().map(|(_, status)| &**status).filter(move |status| status.has_word(topic, word));
+        let unfiled = self.iter().take(if self.index.is_some() { 0 } else { usize::MAX });
+        let unfiled = unfiled.filter(move |status| status.has_word(topic, word));
         unfiled.chain(filed.into_iter().flatten().filter_map(|&id| self.get(id)))
     }
 
@@ -133,7 +173,9 @@ impl Statuses {
     /// Works out all but `granted` from the list alone.
     pub(super) fn reindex(&mut self) {
         self.index = None;
-        self.list.iter_mut().for_each(|(_, status)| status.dormant = status.rivalry().is_some());
+        for Entry { due, status, .. } in &mut self.list {
+            (*due, status.dormant) = (0, status.rivalry().is_some());
+        }
         self.index_if_long();
         let names: BTreeSet<Name> = self.iter().filter_map(Status::rivalry).cloned().collect();
         names.iter().for_each(|name| self.set_dormant(self.strongest(name), false));
@@ -142,7 +184,7 @@ impl Statuses {
     fn index_if_long(&mut self) {
         if self.index.is_none() && self.list.len() > FEW {
             let index = self.index.insert(Box::default());
-            self.list.iter().for_each(|(_, status)| index.file(status));
+            self.list.iter().for_each(|entry| index.file(&entry.status));
         }
     }
 
@@ -157,7 +199,7 @@ impl Statuses {
                     status.stacked_modifier(stat).into_iter().for_each(|modifier| total.add(modifier));
                 }
             }
-            all.list.push((status.id, Box::new(status)));
+            all.list.push_back(Entry::new(status));
             all.index_if_long();
         });
     }
@@ -165,21 +207,22 @@ impl Statuses {
     /// `edit` may not change its name.
     pub(super) fn edit<T>(&mut self, id: u64, edit: impl FnOnce(&mut Status) -> T) -> Option<T> {
         let at = self.place(id)?;
-        Some(self.keeping_the_strongest(self.list[at].1.rivalry().cloned(), |all| all.refile(at, edit)))
+        Some(self.keeping_the_strongest(self.list[at].status.rivalry().cloned(), |all| all.refile(at, edit)))
     }
 
     pub(super) fn remove(&mut self, id: u64) -> Option<Status> {
         let at = self.place(id)?;
-        Some(self.keeping_the_strongest(self.list[at].1.rivalry().cloned(), |all| {
-            let (_, status) = all.list.remove(at);
+        self.keeping_the_strongest(self.list[at].status.rivalry().cloned(), |all| {
+            let Entry { status, .. } = all.list.remove(at)?;
             all.index.iter_mut().for_each(|index| index.unfile(&status));
             all.index.take_if(|_| all.list.is_empty());
-            *status
-        }))
+            Some(*status)
+        })
     }
 
     fn refile<T>(&mut self, at: usize, edit: impl FnOnce(&mut Status) -> T) -> T {
-        let status = &mut self.list[at].1;
+        let Entry { due, status, .. } = &mut self.list[at];
+        *due = 0;
         let Some(index) = &mut self.index else { return edit(status) };
         index.unfile(status);
         let result = edit(status);

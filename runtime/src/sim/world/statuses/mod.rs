@@ -159,14 +159,13 @@ impl World {
         StatusRef { owner, id: after }: StatusRef,
         when: fn(&Status) -> Option<Ticks>,
     ) -> Option<&mut Status> {
-        let mut newer = self.things.get_mut::<Statuses>(owner)?.after(after);
-        newer.find(|status| when(status).is_some_and(|due| due <= self.tick))
+        self.things.get_mut::<Statuses>(owner)?.due_after(after, self.tick, when)
     }
 
     pub(in crate::sim) fn reschedule(&mut self, owner: ThingId) {
         if let Some(statuses) = self.things.get_mut::<Statuses>(owner) {
             statuses.due = statuses.due.filter(|&due| due > self.tick);
-            let next = statuses.iter().filter_map(Status::next_due).min();
+            let next = statuses.next_due(self.tick);
             self.remind(owner, next);
         }
     }
@@ -206,7 +205,7 @@ impl Swap<'_> {
     pub fn redefine_statuses(&mut self, id: ThingId) -> Vec<Arc<StatusDef>> {
         let (content, version, now) = (self.0.content().clone(), self.0.version(), self.0.now());
         let mut deleted = Vec::new();
-        for status in self.0.things.get_mut::<Statuses>(id).into_iter().flat_map(|all| all.after(0)) {
+        for status in self.0.things.get_mut::<Statuses>(id).into_iter().flat_map(Statuses::iter_mut) {
             let now_called =
                 |old: &StatusDef| content.statuses.get(content.renames.follow(Section::Status, &old.name));
             match status.def.as_ref().map(|old| now_called(old).ok_or(old)) {
