@@ -161,7 +161,12 @@ impl Value {
         }
     }
 
-    pub(crate) fn to_json(&self) -> serde_json::Value {
+    /// One line of JSON, with each thing as its id.
+    pub fn to_json(&self) -> String {
+        self.json().to_string()
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Value {
         match self {
             Self::Nil => serde_json::Value::Null,
             Self::Bool(b) => (*b).into(),
@@ -169,10 +174,10 @@ impl Value {
             Self::Float(n) => (*n).into(),
             Self::Text(text) => text.as_str().into(),
             Self::Thing(id) => id.0.into(),
-            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::List(items) => items.iter().map(Self::json).collect(),
             Self::Table(entries) => {
-                let key = |key: &Value| key.as_str().map_or_else(|| key.to_json().to_string(), str::to_owned);
-                entries.iter().map(|(k, v)| (key(k), v.to_json())).collect()
+                let key = |key: &Value| key.as_str().map_or_else(|| key.to_json(), str::to_owned);
+                entries.iter().map(|(k, v)| (key(k), v.json())).collect()
             }
         }
     }

@@ -329,7 +329,7 @@ impl Event {
     /// One line of JSON: `tick`, `type` and its fields, with each thing as its id.
     pub fn to_json(&self) -> String {
         let head = [("tick", self.tick.into()), ("type", self.name().into())];
-        let fields = self.fields().into_iter().map(|(name, value)| (name, value.to_json()));
+        let fields = self.fields().into_iter().map(|(name, value)| (name, value.json()));
         head.into_iter().chain(fields).collect::<serde_json::Value>().to_string()
     }
 }

@@ -25,7 +25,7 @@ impl Difference {
             let mut fields = event.fields();
             fields.retain(|(name, _)| !matches!(*name, "file" | "line"));
             // Through JSON, so that a NaN in a signal's data equals itself.
-            (event.tick, event.name(), fields.iter().map(|(_, value)| value.to_json()).collect::<Vec<_>>())
+            (event.tick, event.name(), fields.iter().map(|(_, value)| value.json()).collect::<Vec<_>>())
         };
         let (mut old, mut new) = (old.filter(is_play), new.filter(is_play));
         loop {
