@@ -31,7 +31,7 @@ impl KeyInfo {
     /// One line of JSON: `key`, `value`, `file` and `line`, the last two null for a default.
     pub fn to_json(&self) -> String {
         let (file, line) = self.origin.as_ref().map(|origin| (&origin.file, origin.line)).unzip();
-        serde_json::json!({ "key": self.key, "value": self.value.to_json(), "file": file, "line": line })
+        serde_json::json!({ "key": self.key, "value": self.value.json(), "file": file, "line": line })
             .to_string()
     }
 }
@@ -104,7 +104,7 @@ fn toml(value: &Value) -> String {
             format!("{{ {} }}", Vec::from_iter(pairs.iter().map(pair)).join(", "))
         }
         Value::Table(_) => "{}".into(),
-        _ => value.to_json().to_string(),
+        _ => value.to_json(),
     }
 }
 

@@ -16,6 +16,17 @@
 extern double trapline_pow(double base, double exponent);
 #define luai_numpow(L, a, b) ((void)L, (b) == 2 ? (a) * (a) : trapline_pow(a, b))
 
+/* The sign of a NaN goes by the processor, so it is dropped wherever it would show. */
+static inline double trapline_shown(double number) {
+  static const union { unsigned long long bits; double number; } plain = {0x7ff8000000000000};
+  return number == number ? number : plain.number;
+}
+#undef lua_number2str
+#define lua_number2str(text, size, number) l_sprintf(text, size, LUA_NUMBER_FMT, trapline_shown(number))
+#if defined(lstrlib_c)
+#define luaL_checknumber(L, argument) trapline_shown((luaL_checknumber)(L, argument))
+#endif
+
 #define trapline_slot(L) (*(struct Shared **)((char *)(L) - LUA_EXTRASPACE))
 struct Shared;
 /* This runs before a new state makes its first object. */

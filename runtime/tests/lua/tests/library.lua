@@ -154,6 +154,13 @@ scenario("`math` and `^` give known bits", function()
     "-0x1.b453ab76bf397p-1 0x1.5bf0a8b14576ap+1 0x1.52397843c9addp-3 0x1.00abbdb22bbdfp+1 0x1.c5703af7e48a6p+0")
 end)
 
+scenario("a NaN shows no sign, as that goes by the processor", function()
+  for _, nan in ipairs({ 0 / 0, -(0 / 0) }) do
+    expect(tostring(nan) .. nan .. ("%f"):format(nan)):to_be("nannannan")
+    expect(string.pack(">d", nan):byte()):to_be(0x7f)
+  end
+end)
+
 scenario("what a callback raises comes out as it was", function()
   local mine = {}
   local function raise() error(mine) end
