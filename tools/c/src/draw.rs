@@ -79,7 +79,10 @@ pub struct TraplineDraw {
 impl TraplineDraw {
     fn new(kind: TraplineDrawKind, rect: Rect, color: [u8; 4]) -> Self {
         let (source, mirrored, degrees, corners, align) = Default::default();
-        let (image, text) = (TraplineImage { rgba: std::ptr::null(), width: 0, height: 0, fingerprint: 0 }, TraplineText::NULL);
+        let (image, text) = (
+            TraplineImage { rgba: std::ptr::null(), width: 0, height: 0, fingerprint: 0 },
+            TraplineText::NULL,
+        );
         Self { kind, color, rect: rect.into(), image, source, mirrored, degrees, corners, text, align }
     }
 }
@@ -92,18 +95,29 @@ fn list(draws: Vec<Draw>) -> Lent<TraplineDraw, Arc<Image>> {
             Draw::Image { image: whole, source, rect, mirrored, degrees, tint, .. } => {
                 let Image { width, height, fingerprint, .. } = *whole;
                 let image = TraplineImage { rgba: whole.rgba.as_ptr(), width, height, fingerprint };
-                list.items.push(TraplineDraw { image, source, mirrored, degrees, ..TraplineDraw::new(Kind::Image, rect, tint) });
+                list.items.push(TraplineDraw {
+                    image,
+                    source,
+                    mirrored,
+                    degrees,
+                    ..TraplineDraw::new(Kind::Image, rect, tint)
+                });
                 list.kept.push(whole);
             }
             Draw::Shape { shape, at, color, .. } => {
                 let kind = if let Shape::Circle(_) = shape { Kind::Circle } else { Kind::Box };
                 list.items.push(TraplineDraw::new(kind, shape.bounds(at), color));
             }
-            Draw::Polygon { points, triangles, color, .. } => list.items.extend(triangles.iter().map(|triangle| {
-                let [a, b, c] = triangle.map(|corner| points[corner as usize]);
-                let corners = [a.x, a.y, b.x, b.y, c.x, c.y];
-                TraplineDraw { corners, ..TraplineDraw::new(Kind::Triangle, TraplineRect::default().into(), color) }
-            })),
+            Draw::Polygon { points, triangles, color, .. } => {
+                list.items.extend(triangles.iter().map(|triangle| {
+                    let [a, b, c] = triangle.map(|corner| points[corner as usize]);
+                    let corners = [a.x, a.y, b.x, b.y, c.x, c.y];
+                    TraplineDraw {
+                        corners,
+                        ..TraplineDraw::new(Kind::Triangle, TraplineRect::default().into(), color)
+                    }
+                }))
+            }
             Draw::Text { text, at, height, color, align, .. } => {
                 let align = match align {
                     Align::Left => 0.0,
@@ -144,11 +158,15 @@ pub extern "C" fn trapline_overlay(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> TraplineCode {
     with_game(game, |game, kept| {
-        let (draws, count, overlay) = (out(draws, "draws")?, out(count, "count")?, game.overlay([width, height]));
+        let (draws, count, overlay) =
+            (out(draws, "draws")?, out(count, "count")?, game.overlay([width, height]));
         kept.overlay = list(overlay.draws);
         for button in overlay.buttons {
             let text = kept.overlay.text(&button.choice);
-            kept.overlay.items.push(TraplineDraw { text, ..TraplineDraw::new(TraplineDrawKind::Button, button.rect, [0; 4]) });
+            kept.overlay.items.push(TraplineDraw {
+                text,
+                ..TraplineDraw::new(TraplineDrawKind::Button, button.rect, [0; 4])
+            });
         }
         kept.overlay.give(draws, count)
     })

@@ -75,7 +75,8 @@ thread_local! {
 pub fn guarded(body: impl FnOnce() -> Result) -> TraplineCode {
     let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        let message = format!("a fault in Trapline itself; please report it: {}", cause.unwrap_or("no cause"));
+        let message =
+            format!("a fault in Trapline itself; please report it: {}", cause.unwrap_or("no cause"));
         Err(Error(TraplineCode::Panic, message))
     });
     let Err(Error(code, message)) = result else { return TraplineCode::Ok };

@@ -54,8 +54,14 @@ pub extern "C" fn trapline_events(
     between_ticks(game, |game, kept| {
         let (events, count, mut list) = (out(events, "events")?, out(count, "count")?, Lent::default());
         for event in game.drain_events() {
-            let (name, json, sound) = (list.text(event.name()), list.text(&event.to_json()), game.project().sound_for(&event));
-            list.items.push(TraplineEvent { tick: event.tick, name, json, sound: TraplineSound::of(sound.as_ref()) });
+            let (name, json, sound) =
+                (list.text(event.name()), list.text(&event.to_json()), game.project().sound_for(&event));
+            list.items.push(TraplineEvent {
+                tick: event.tick,
+                name,
+                json,
+                sound: TraplineSound::of(sound.as_ref()),
+            });
             list.kept.extend(sound);
         }
         kept.events = list;
@@ -65,7 +71,10 @@ pub extern "C" fn trapline_events(
 
 /// The level's music, to loop.
 #[unsafe(no_mangle)]
-pub extern "C" fn trapline_music(game: TraplineGame, music: Option<&mut MaybeUninit<TraplineSound>>) -> TraplineCode {
+pub extern "C" fn trapline_music(
+    game: TraplineGame,
+    music: Option<&mut MaybeUninit<TraplineSound>>,
+) -> TraplineCode {
     with_game(game, |game, kept| {
         let music = out(music, "music")?;
         kept.music = game.music();

@@ -20,7 +20,12 @@ pub struct TraplineExtension {
     /// Return true, with a function's result in `reply` as JSON if it has one; or false, with a message for the
     /// designer. `reply` must outlast the return.
     pub call: Option<
-        extern "C" fn(user: *mut c_void, game: TraplineGame, arguments: TraplineText, reply: *mut TraplineText) -> bool,
+        extern "C" fn(
+            user: *mut c_void,
+            game: TraplineGame,
+            arguments: TraplineText,
+            reply: *mut TraplineText,
+        ) -> bool,
     >,
     pub user: *mut c_void,
 }
@@ -33,7 +38,8 @@ pub fn gather(added: &[TraplineExtension]) -> Result<Extensions> {
         let run = move |game: &mut Game, arguments: Value| {
             let (arguments, mut reply) = (terminated(&arguments.to_json()), TraplineText::NULL);
             let user = std::ptr::with_exposed_provenance_mut(user);
-            let went_well = handles::lend(game, |game| call(user, game, TraplineText::of(&arguments), &mut reply));
+            let went_well =
+                handles::lend(game, |game| call(user, game, TraplineText::of(&arguments), &mut reply));
             match (went_well, reply.optional("reply").map_err(|Error(_, message)| message)?) {
                 (false, message) => Err(message.unwrap_or("the host game refused this").to_owned()),
                 (true, reply) => serde_json::from_str(reply.unwrap_or("null"))

@@ -23,7 +23,8 @@ pub extern "C" fn trapline_game_new(
             Some("") => Setup::empty(),
             Some(name) => Setup::new().level(name),
         };
-        out(game, "game")?.write(handles::add_game(Game::new(&handles::project(project)?, setup.seed(seed))?));
+        out(game, "game")?
+            .write(handles::add_game(Game::new(&handles::project(project)?, setup.seed(seed))?));
         Ok(())
     })
 }
@@ -96,7 +97,8 @@ pub extern "C" fn trapline_reload(game: TraplineGame, source: Option<&TraplineSo
 #[unsafe(no_mangle)]
 pub extern "C" fn trapline_watch(game: TraplineGame, folder: TraplineText) -> TraplineCode {
     between_ticks(game, |_, kept| {
-        kept.watcher = folder.optional("folder")?.map(Watcher::new).transpose().map_err(trapline::Error::from)?;
+        kept.watcher =
+            folder.optional("folder")?.map(Watcher::new).transpose().map_err(trapline::Error::from)?;
         Ok(())
     })
 }

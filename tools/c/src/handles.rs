@@ -117,10 +117,15 @@ pub fn with_game(handle: TraplineGame, body: impl FnOnce(&mut Game, &mut Kept) -
 }
 
 /// The body of one that it may not.
-pub fn between_ticks(handle: TraplineGame, body: impl FnOnce(&mut Game, &mut Kept) -> Result) -> TraplineCode {
+pub fn between_ticks(
+    handle: TraplineGame,
+    body: impl FnOnce(&mut Game, &mut Kept) -> Result,
+) -> TraplineCode {
     enter(handle, |held, kept| match held {
         Held::Own(game) => body(game, kept),
-        Held::Borrowed(_) => Err(Error(TraplineCode::Busy, "a callback can only read the game and act on it".into())),
+        Held::Borrowed(_) => {
+            Err(Error(TraplineCode::Busy, "a callback can only read the game and act on it".into()))
+        }
     })
 }
 
@@ -128,10 +133,14 @@ fn enter(handle: TraplineGame, body: impl FnOnce(&mut Held, &mut Kept) -> Result
     guarded(|| {
         let entry = GAMES.with_borrow(|games| games.get(&handle).cloned());
         let entry = entry.ok_or_else(|| stale("a game of this thread", handle))?;
-        let busy = |_| Error(TraplineCode::Busy, "within a callback, use the handle that it was given".into());
+        let busy =
+            |_| Error(TraplineCode::Busy, "within a callback, use the handle that it was given".into());
         let (held, kept) = &mut *entry.held.try_borrow_mut().map_err(busy)?;
         if entry.is_in_call.replace(true) {
-            return Err(Error(TraplineCode::Panic, "this game has had a fault; free it, and load a save".into()));
+            return Err(Error(
+                TraplineCode::Panic,
+                "this game has had a fault; free it, and load a save".into(),
+            ));
         }
         let result = body(held, kept);
         entry.is_in_call.set(false);

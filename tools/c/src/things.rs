@@ -43,13 +43,15 @@ pub enum TraplineTile {
 }
 
 pub fn find(game: &Game, id: TraplineId) -> Result<Thing<'_>> {
-    game.thing(ThingId::new(id)).ok_or_else(|| Error(TraplineCode::Stale, format!("thing {id} is not in the world")))
+    game.thing(ThingId::new(id))
+        .ok_or_else(|| Error(TraplineCode::Stale, format!("thing {id} is not in the world")))
 }
 
 fn list<'a>(things: impl IntoIterator<Item = Thing<'a>>) -> Lent<TraplineThing> {
     let mut list = Lent::default();
     for thing in things {
-        let (name, at, velocity, push) = (list.text(&thing.name()), thing.position(), thing.velocity(), thing.push());
+        let (name, at, velocity, push) =
+            (list.text(&thing.name()), thing.position(), thing.velocity(), thing.push());
         list.items.push(TraplineThing {
             id: thing.id().get(),
             name,
@@ -71,7 +73,10 @@ fn list<'a>(things: impl IntoIterator<Item = Thing<'a>>) -> Lent<TraplineThing> 
 
 /// The oldest living thing tagged `player`, or 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn trapline_player(game: TraplineGame, player: Option<&mut MaybeUninit<TraplineId>>) -> TraplineCode {
+pub extern "C" fn trapline_player(
+    game: TraplineGame,
+    player: Option<&mut MaybeUninit<TraplineId>>,
+) -> TraplineCode {
     with_game(game, |game, _| {
         out(player, "player")?.write(game.player().map_or(0, ThingId::get));
         Ok(())
@@ -145,7 +150,11 @@ pub extern "C" fn trapline_describe(
 
 fn describe_game(game: &Game) -> Value {
     let screen = game.screen().map(|screen| {
-        Value::table([("title", screen.title.into()), ("text", screen.text.into()), ("choices", Value::list(screen.choices))])
+        Value::table([
+            ("title", screen.title.into()),
+            ("text", screen.text.into()),
+            ("choices", Value::list(screen.choices)),
+        ])
     });
     Value::table([
         ("tick", Value::Int(game.tick() as i64)),

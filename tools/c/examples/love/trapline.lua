@@ -1,5 +1,5 @@
 ---@diagnostic disable: undefined-global
--- luacheck: globals io
+-- luacheck: std luajit, globals io
 -- The library through LuaJIT's FFI, with errors raised and results returned.
 local ffi = require("ffi")
 
