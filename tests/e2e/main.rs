@@ -10,6 +10,7 @@ mod harness;
 #[cfg(target_os = "linux")]
 mod limits;
 mod output;
+mod packs;
 mod render;
 mod replay;
 mod run;

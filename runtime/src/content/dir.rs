@@ -40,8 +40,10 @@ impl ProjectDir {
             .file_name()
             .map(Into::into)
             .or_else(|| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
-        let name =
-            paths::tidy(&name.unwrap_or_default().to_string_lossy()).trim_start_matches('.').to_owned();
+        let name = paths::tidy(&name.unwrap_or_default().to_string_lossy())
+            .trim_start_matches('.')
+            .trim_end_matches('~')
+            .to_owned();
         self.added.push((if name.is_empty() { "pack".into() } else { name }, dir.into()));
         self
     }

@@ -122,7 +122,8 @@ impl Scan<'_> {
         // Only its files tell that a pack is there.
         let manifest = format!("{}{MANIFEST}", tree.prefix);
         if !self.files.has(&paths::tidy(&manifest)) && !self.files.has_content_in(tree.prefix) {
-            self.files.insert(&manifest, "");
+            // A blank one is how the loader knows a pack that holds nothing at all.
+            self.files.insert(&manifest, if tree.root.join("tests").is_dir() { "needs = []" } else { "" });
         }
     }
 

@@ -5,6 +5,7 @@ mod host;
 mod labels;
 mod layers;
 mod limits;
+mod packs;
 mod promises;
 mod random_edits;
 mod rules;

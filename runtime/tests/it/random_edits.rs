@@ -45,6 +45,23 @@ tiled = "m.tmx"
 walls = "Rock"
 "##;
 
+const PATCHES: &str = r#"[patch.trap.launcher]
+every = { times = 0.5, plus = "3t" }
+size = { times = 2 }
+params.a.b = { plus = 1 }
+area = { offset = [1, 0] }
+effects = { remove = [{ effect = "e" }], append = [{ effect = "e" }] }
+while_inside.1.drift = { plus = [0, 1] }
+[patch.status.wet]
+was = ["damp"]
+modifiers.speed = { times = 0.5 }
+[patch.level.main]
+map = "P.é"
+place.0.at = [2, 2]
+[patch.game]
+start = "drawn"
+"#;
+
 const MAP: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
  <tileset firstgid="1" name="s" tilewidth="8" tileheight="8" margin="0" spacing="0" tilecount="2" columns="2">
@@ -81,6 +98,10 @@ const SCRAPS: &[&str] = &[
     "base",
     "launcher",
     "extends",
+    "times",
+    "append",
+    "patch",
+    "{ plus = 1 }",
     "level",
     "layer",
     "data",
@@ -121,6 +142,9 @@ fn valid() -> Files {
         ("content/a.toml", DEFINITIONS),
         ("content/m.tmx", MAP),
         ("scripts/e.lua", SCRIPT),
+        ("packs/p/content/a.toml", PATCHES),
+        ("packs/p/pack.toml", "needs = ['q']"),
+        ("packs/q/pack.toml", "needs = []"),
     ]);
     files.insert("content/s.png", image);
     files
@@ -156,13 +180,15 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn no_edit_panics(edits in prop::collection::vec((0..8_usize, 0..10_u8, any::<Index>(), select(SCRAPS)), 1..4)) {
+    fn no_edit_panics(edits in prop::collection::vec((0..13_usize, 0..10_u8, any::<Index>(), select(SCRAPS)), 1..4)) {
         let mut files = valid();
         for (file, how, at, scrap) in edits {
             let path = match file {
                 0 => "content/s.png",
                 1 => "scripts/e.lua",
                 2..5 => "content/m.tmx",
+                5..9 => "packs/p/content/a.toml",
+                9 => "packs/p/pack.toml",
                 _ => "content/a.toml",
             };
             files.insert(path, edited(files.get(path).unwrap(), how, at, scrap));
@@ -171,7 +197,7 @@ proptest! {
         let problems = loaded.as_ref().map_or_else(|problems| problems.iter().as_slice(), Project::warnings);
         prop_assert_eq!(loaded.is_err(), problems.iter().any(|problem| problem.severity == Severity::Error));
         for problem in problems {
-            prop_assert!(files.get(&problem.file).is_some() && problem.line > 0 && problem.column > 0, "{problem:?}");
+            prop_assert!(files.get(&problem.file).or(files.get(&format!("{}/pack.toml", problem.file))).is_some() && problem.line > 0 && problem.column > 0, "{problem:?}");
             prop_assert!(!problem.render(false).contains(|c: char| c.is_control() && c != '\n'), "{problem:?}");
         }
     }

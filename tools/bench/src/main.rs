@@ -6,6 +6,7 @@ mod field;
 mod horde;
 mod maze;
 mod measure;
+mod packs;
 mod reload;
 mod rewind;
 mod scaling;
@@ -54,6 +55,8 @@ enum Part {
     Crowds,
     /// From a save to its effect
     Reload,
+    /// Loading packs, against the same keys in place
+    Packs,
     /// `trapline sweep` on two cores, against one
     Sweep,
 }
@@ -79,6 +82,7 @@ fn main() -> Result<()> {
             Part::Crowds => crowds::run(&only)?,
             Part::Reload => reload::save_to_effect()?,
             Part::Rewind => rewind::with_memory()?,
+            Part::Packs => packs::against_in_place()?,
             Part::Sweep => sweep::two_cores()?,
         }
     }

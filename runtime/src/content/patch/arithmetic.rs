@@ -30,7 +30,12 @@ impl<'v> Quantity<'v> {
 pub(super) fn apply(operator: &str, old: &Value, operand: &Value, form: Form) -> Result<Value, String> {
     if let Value::List(parts) = old {
         // Both ends of a range, or both sides of a size.
-        let each = parts.iter().map(|part| apply(operator, part, operand, forms::item(form)));
+        let each = parts.iter().enumerate().map(|(nth, part)| match operand {
+            Value::List(own) if own.len() == parts.len() => {
+                apply(operator, part, &own[nth], forms::item(form))
+            }
+            _ => apply(operator, part, operand, forms::item(form)),
+        });
         return each.collect::<Result<Vec<_>, _>>().map(Value::list);
     }
     let degrees =

@@ -115,8 +115,9 @@ pub(super) fn drop_rivals(form: Form, table: &mut Slot, over: &Slot) -> Vec<(&'s
     if matches!(form, Form::Map(_) | Form::Table | Form::Data) {
         return Vec::new();
     }
-    let outright = over.fields().filter(|(_, slot)| slot.is_setting || !slot.is_relative());
-    outright.filter_map(|(key, _)| rival(key)).filter_map(|key| Some((key, table.remove(key)?))).collect()
+    let rivals =
+        over.fields().filter_map(|(key, slot)| rival(key).filter(|_| slot.is_setting || !slot.is_relative()));
+    rivals.filter_map(|key| Some((key, table.remove(key)?))).collect()
 }
 
 /// The default of a key of `table` under `heading`, if the manual gives it as a value: `0.5`, or

@@ -38,7 +38,9 @@ impl Merger<'_> {
         }
         for (key, change) in changes.into_fields() {
             let (about, mut slot) = (forms::inner(form, table, &key), table.remove(&key));
-            if slot.is_none() && change.is_relative() && !change.is_setting {
+            // To multiply an entry that is not there is surely a slip.
+            let is_in_vain = matches!(form, Form::Map(_)) && change.get("times").is_some();
+            if slot.is_none() && change.is_relative() && !change.is_setting && !is_in_vain {
                 slot = forms::default(&about, table, heading).map(|value| Slot::beside(&change, &value));
             }
             let is_misspelt = |name| about.name.is_empty() && !forms::keys(name).is_empty();
@@ -229,11 +231,9 @@ fn is_operation(old: Option<&Slot>, change: &Slot, form: Form) -> bool {
         (Form::Data, Some(old)) if old.is_table() => false,
         (Form::Data, None) => has_operator && keys().all(|key| OPERATORS.contains(&key)),
         // Where any value will do, nothing else would catch a slip.
-        (Form::Data, _) => keys().any(|key| did_you_mean(key, OPERATORS).is_some()),
+        (Form::Data, _) => has_operator || keys().any(|key| did_you_mean(key, OPERATORS).is_some()),
         _ => {
-            has_operator
-                || (keys().count() == 1
-                    && keys().any(|key| key != "time" && did_you_mean(key, OPERATORS).is_some()))
+            has_operator || (keys().count() == 1 && keys().any(|key| did_you_mean(key, OPERATORS).is_some()))
         }
     }
 }

@@ -27,7 +27,7 @@ fn patched(form: Form) -> Json {
 
 fn changes(form: Form) -> Vec<Json> {
     let arithmetic = |plus: Json| {
-        let times = json!({ "type": "number", "description": "Multiplies the number or duration in force." });
+        let times = json!({ "type": ["number", "array"], "description": "Multiplies the number or duration in force." });
         let plus = json!({ "allOf": [plus], "description": "Adds to the number or duration in force, after `times`." });
         json!({ "type": "object", "properties": { "times": times, "plus": plus }, "additionalProperties": false })
     };
@@ -51,7 +51,7 @@ fn changes(form: Form) -> Vec<Json> {
         | Form::Point
         | Form::Size
         | Form::Shape => {
-            vec![arithmetic(of(Form::Signed))]
+            vec![arithmetic(of(Form::List(&Form::Signed)))]
         }
         Form::Share | Form::Amount => vec![arithmetic(any([of(Form::Signed), of(Form::Text)]))],
         Form::Duration | Form::Span => vec![arithmetic(of(Form::Text))],

@@ -1,5 +1,6 @@
 //! What files become. The wording of problems is pinned in `tests/it/diagnostics.rs`.
 
+mod defaults;
 mod definitions;
 mod forms;
 mod tmx;
@@ -27,6 +28,7 @@ fn build(files: &Files) -> Result<Content, Problems> {
 fn project(toml: &str) -> Files {
     let mut files = Files::from_iter([("content/a.toml", toml), ("scripts/my traps/piège.lua", "")]);
     files.insert("content/art/sheet.png", png(32, 16, png::ColorType::Rgb, &[255, 0, 255]));
+    files.insert("content/a.wav", b"RIFF\0\0\0\0WAVEfmt \0\0\0\0data\0\0\0\0");
     files
 }
 

@@ -80,7 +80,7 @@ function Expectation:to_fail(text) end
 function events(filter) end
 
 ---Changes or creates a project file, in memory only: all of it, or the first place that holds `old`.
----@param path string From the project's root, such as `"scripts/venom.lua"`.
+---@param path string From the project's root, such as `"scripts/venom.lua"` or `"packs/hard/content/hard.toml"`.
 ---@param old string
 ---@param new string
 ---@overload fun(path: string, text: string)

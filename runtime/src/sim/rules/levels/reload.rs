@@ -118,7 +118,10 @@ fn follow_level(
             id = moved.map(|at| unmatched.remove(at));
         } else if matched.is_none() {
             id = strays.take(&placement.def.name, new.entry(placement.written));
-            edit.added.extend(id.is_none().then_some(index));
+            match id {
+                Some(id) => world.insert(id, Provenance::Level(index)),
+                None => edit.added.push(index),
+            }
         }
         id.filter(|&id| !has_travelled(world, id))
             .into_iter()
