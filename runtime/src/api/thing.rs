@@ -315,6 +315,11 @@ impl<'a> Thing<'a> {
         self.def().params.clone()
     }
 
+    /// The keys that its placement or its spawner laid on its definition; nil if there are none.
+    pub fn own_keys(&self) -> Value {
+        self.def().overrides.clone()
+    }
+
     /// A copy of its Lua `state`, cut short where it is very large or deep.
     pub fn state(&self) -> Value {
         self.sim.scripts().inspect(Owner::Thing(self.id))

@@ -2,6 +2,7 @@ use trapline::{ThingId, Vec2};
 
 use crate::command::Command;
 use crate::controls::Controls;
+use crate::panels::Keys;
 use crate::quit::Quitting;
 use crate::session::Session;
 use crate::view::{Camera, Canvas, Pictures};
@@ -38,6 +39,7 @@ pub struct Desk {
     pub camera: Camera,
     pub canvas: Canvas,
     pub pictures: Pictures,
+    pub keys: Keys,
     /// What buttons have asked for in this frame.
     pub commands: Vec<Command>,
     /// The session's counts of games, versions and alarms when it last caught up.

@@ -23,7 +23,8 @@ pub fn inspector(ui: &mut Ui, session: &Session, desk: &mut Desk) {
                 Some(gone) => format!("{} is not in the world at this tick.", session.journal.name(gone)),
                 None => "Click a thing to look inside it.".into(),
             });
-            return world(ui, game);
+            world(ui, game);
+            return game.level().into_iter().for_each(|level| desk.keys.of_level(ui, game.project(), level));
         };
         identity(ui, game, &thing, desk);
         hud::health(ui, &thing);
@@ -54,6 +55,7 @@ pub fn inspector(ui: &mut Ui, session: &Session, desk: &mut Desk) {
                 button(ui, desk, "Delete", Command::Delete);
             }
         });
+        desk.keys.of_thing(ui, game.project(), &thing);
     });
 }
 
@@ -65,6 +67,11 @@ fn world(ui: &mut Ui, game: &Game) {
     }
     pair(ui, dim("Seed"), game.seed().to_string());
     pair(ui, dim("Things"), game.things().count().to_string());
+    let packs = Vec::from_iter(game.project().packs());
+    if !packs.is_empty() {
+        section(ui, "Packs");
+        ui.label(clipped(&packs.join(", "), 300));
+    }
     table(ui, "World state", &game.world_state());
 }
 

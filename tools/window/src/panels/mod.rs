@@ -3,6 +3,7 @@
 mod dialogs;
 mod hud;
 mod inspector;
+mod keys;
 mod log;
 mod messages;
 mod palette;
@@ -17,6 +18,7 @@ pub mod widgets;
 pub use dialogs::dialogs;
 use eframe::egui::{Align2, Area, AreaState, Context, Id, Order, Rect, Ui};
 pub use inspector::inspector;
+pub use keys::Keys;
 pub use log::log;
 pub use palette::palette;
 pub use timeline::timeline;

@@ -181,13 +181,21 @@ impl Run {
                 .map_err(|error| refused(error.to_string()))?
                 .tile_size(),
         };
-        let rewritten = rewrite(&text, level, tile_size, changes).map_err(refused)?;
+        let keys = project.explain(&format!("level.{level}")).unwrap_or_default();
+        let patch = keys.iter().filter_map(|key| key.origin.as_ref()).find(|origin| origin.file != file);
+        let hint = patch.map(|origin| format!("; what a patch places is changed there, as at {origin}"));
+        let rewritten = rewrite(&text, level, tile_size, changes)
+            .map_err(|why| refused(why + &hint.unwrap_or_default()))?;
         let holding = |text: &str| {
             let mut files = files.clone();
             files.insert(&file, text);
             files
         };
-        project.reloaded(holding(&rewritten)).map_err(|problems| refused(problems.to_string()))?;
+        let after =
+            project.reloaded(holding(&rewritten)).map_err(|problems| refused(problems.to_string()))?;
+        if rewritten != text {
+            check_patches(&project, &after, level, &file).map_err(refused)?;
+        }
         folder.replace(&file, &rewritten)?;
 
         // A reload pairs placements of one name by where they are, so it would take a thing that has left
@@ -231,5 +239,19 @@ impl Run {
                 self.note(Change { from: Some(to), ..change.clone() }, None);
             }
         }
+    }
+}
+
+/// Refuses a change to the level's own `file` that a patch would hide, or that was made on a patch's map.
+fn check_patches(before: &Project, after: &Project, level: &str, file: &str) -> Result<(), String> {
+    let [before, after] = [before, after].map(|it| it.explain(&format!("level.{level}")).unwrap_or_default());
+    let is_hidden = before.iter().map(|key| &key.value).eq(after.iter().map(|key| &key.value));
+    let matters = |key: &str| matches!(key, "map" | "tiled" | "tile_size") || (is_hidden && key == "place");
+    let patched = before.iter().filter_map(|key| Some((&key.key, key.origin.as_ref()?)));
+    match patched.into_iter().find(|(key, origin)| origin.file != file && matters(key)) {
+        Some((key, origin)) => {
+            Err(format!("{origin} replaces its `{key}`; change it there, or leave that pack out"))
+        }
+        None => Ok(()),
     }
 }

@@ -156,6 +156,23 @@ fn a_tiled_level_takes_new_things_and_paint_but_its_objects_stay_with_tiled() {
 }
 
 #[test]
+fn a_change_that_a_patch_would_hide_is_not_saved() {
+    for patch in ["map = '#P.T#'", "place = []"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("packs/p/content/a.toml", &format!("[patch.level.main]\n{patch}"));
+        let mut session = sandbox.open();
+        session.with_run(|run| run.place("tar", tile(2, 0) + Vec2::new(0.1, 0.0)));
+        session.save_to_level().unwrap_err();
+        assert!(
+            last_notice(&session).contains("packs/p/content/a.toml:2 replaces"),
+            "{}",
+            last_notice(&session)
+        );
+        assert_eq!(sandbox.read("content/levels.toml"), LEVELS);
+    }
+}
+
+#[test]
 fn a_level_is_not_saved_over_a_half_written_file() {
     let sandbox = Sandbox::new();
     let mut session = sandbox.open();

@@ -169,6 +169,17 @@ fn slow_motion_slows_the_ticks() {
 }
 
 #[test]
+fn the_inspector_says_who_set_each_key() {
+    let sandbox = Sandbox::new();
+    sandbox.write("packs/deep/content/tar.toml", "\n[patch.trap.tar]\nhidden = false");
+    let mut window = Window::with(sandbox.options(), sandbox);
+    window.click_world([2.75, 0.75]);
+    window.shows(&["hidden = false", "packs/deep/content/tar.toml:3", "script = \"tar.lua\""]);
+    window.save("packs/deep/content/tar.toml", "hidden = false", "\nspin = { plus = 5 }");
+    window.shows(&["spin = 5", "packs/deep/content/tar.toml:4"]);
+}
+
+#[test]
 fn the_inspector_explains_a_stat_and_a_trap_that_did_not_fire() {
     let mut window = Window::new();
     window.press(Key::O);
