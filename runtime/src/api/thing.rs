@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use crate::base::time::seconds;
 use crate::content::ThingDef;
+use crate::scene::outline;
 use crate::sim::rules::actions;
 use crate::sim::{Owner, Sim, StatusRef, Waiting};
 use crate::vocabulary::Modifier;
@@ -275,14 +276,14 @@ impl<'a> Thing<'a> {
         self.def().region().map(|area| area.bounds)
     }
 
-    /// The outline of a zone that turns, as it lies in the world now.
+    /// The outline of a zone that turns, as it lies in the world now. With `in_sight` it ends where sight does.
     pub fn zone_outline(&self) -> Option<Vec<Vec2>> {
-        self.def().figure().map(|figure| self.sim.world.outline_of(self.id, figure))
+        self.def().figure().map(|figure| outline(&self.sim.world, self.id, figure))
     }
 
     /// The same for its area.
     pub fn area_outline(&self) -> Option<Vec<Vec2>> {
-        self.def().region()?.figure.map(|figure| self.sim.world.outline_of(self.id, &figure))
+        self.def().region()?.figure.map(|figure| outline(&self.sim.world, self.id, &figure))
     }
 
     /// The length of its beam now, if it has one.

@@ -1,8 +1,8 @@
 //! How one thing is drawn.
 
-use super::{Draw, WHITE, ground};
+use super::{Draw, WHITE, ground, shadow};
 use crate::base::Ticks;
-use crate::content::{Anchor, Layer, SpriteDef, ThingDef, Turn};
+use crate::content::{Anchor, Figure, Layer, SpriteDef, ThingDef, Turn};
 use crate::sim::{Frame, World, triangles};
 use crate::{Color, Kind, Rect, Shape, ThingId, Vec2};
 
@@ -59,14 +59,21 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
         let degrees = if frame.sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
         // One that stands on its feet grows upwards.
         centre.y += if frame.sprite.anchor == Anchor::Feet { def.body.size().y / 2.0 } else { 0.0 };
-        draws.push(scaled(image(frame, def.body, at, (mirrored, degrees), tint), centre, scale));
+        let whole = scaled(image(frame, def.body, at, (mirrored, degrees), tint), centre, scale);
+        // What turns with a shape is the picture of that shape, unless it is somebody.
+        let has_shape = || def.figure().is_some() || def.region().is_some_and(|area| area.figure.is_some());
+        if def.in_sight && frame.sprite.turn == Turn::Rotate && !def.traits.creature && has_shape() {
+            shadow::cut_image(world, id, whole, draws);
+        } else {
+            draws.push(whole);
+        }
     } else if world.sprite_of(id).is_none() && !world.looks_spent(id) {
         let resting = world.is_alive(id) && !world.is_armed(id) && !world.is_solid(id);
         let tint = if resting { multiply(tint, UNARMED) } else { tint };
         let color = multiply(plain_color(&def), tint);
         let area = def.region().and_then(|area| area.figure).filter(|area| Some(&**area) != def.figure());
         for figure in area.as_deref().into_iter().chain(def.figure()).filter(|_| world.is_alive(id)) {
-            let points = world.outline_of(id, figure);
+            let points = outline(world, id, figure);
             let color = if figure.beam().is_some() { color } else { multiply(color, SEE_THROUGH) };
             draws.push(Draw::Polygon { triangles: triangles(&points), points, color });
         }
@@ -81,6 +88,13 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
         let over = sprite.and_then(|sprite| idling(sprite, world.tick() - started, def.body, at, WHITE));
         draws.extend(over.map(|over| scaled(over, centre, scale)));
     }
+}
+
+/// One of its shapes, as far as that reaches now.
+pub(crate) fn outline(world: &World, id: ThingId, figure: &Figure) -> Vec<Vec2> {
+    let whole = world.outline_of(id, figure);
+    let needs_sight = figure.beam().is_none() && world.def(id).is_some_and(|def| def.in_sight);
+    if needs_sight { shadow::cut_outline(world, id, &whole) } else { whole }
 }
 
 fn scaled(mut draw: Draw, centre: Vec2, scale: f64) -> Draw {

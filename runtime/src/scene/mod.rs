@@ -4,9 +4,11 @@ mod figure;
 mod ground;
 mod overlay;
 mod repaint;
+mod shadow;
 
 use std::sync::Arc;
 
+pub(crate) use figure::outline;
 pub use overlay::{Button, Overlay};
 
 use crate::content::{Content, Layer};

@@ -23,6 +23,8 @@ const EDITS: &[(&str, &str)] = &[
     ("[trap.pad]", "[actor.pad]"),
     ("boulder", "millstone"),
     ("hex", "jinx"),
+    ("faces = \"aim\"", "faces = \"movement\""),
+    ("{ wait = \"3t\" }, ", ""),
 ];
 
 static PROJECT: LazyLock<Project> =
@@ -37,7 +39,7 @@ enum Move {
 }
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
-    let act = (0..9u8, any::<Index>(), 1.0..9.0, 1.0..5.0)
+    let act = (0..12u8, any::<Index>(), 1.0..9.0, 1.0..5.0)
         .prop_map(|(what, whom, x, y)| Move::Act(what, whom, Vec2::new(x, y)));
     let one = prop_oneof![40 => Just(Move::Nothing), 15 => act, 1 => any::<Index>().prop_map(Move::Reload)];
     prop::collection::vec(one, 130..200)
@@ -55,8 +57,15 @@ fn action(game: &Game, what: u8, whom: Index, to: Vec2) -> Action {
         5 => Action::Revive { thing: other },
         6 => Action::Carry { thing: other, to },
         7 => Action::RearmAll,
+        8 | 9 => Action::Act { thing, name: if what == 8 { "swing" } else { "bow" }.into() },
+        10 => Action::Aim { thing, at: Some(to) },
         _ => Action::Spawn { name: "mine".into(), at: to, options: Value::table([("charges", 9)]) },
     }
+}
+
+/// The answer to the screen that shows, if one does.
+fn choice(game: &Game) -> Option<Action> {
+    game.screen().map(|screen| Action::Choose { name: screen.choices[game.tick() as usize % 2].clone() })
 }
 
 /// The project with one edit, made in its scripts too.
@@ -80,6 +89,9 @@ fn play(game: &mut Game, moves: &[Move]) -> Vec<Event> {
             Move::Act(what, whom, to) => game.act(action(game, what, whom, to)).unwrap(),
             Move::Reload(which) => game.reload(edited(which)).unwrap(),
         }
+        while let Some(choice) = choice(game) {
+            game.act(choice).unwrap();
+        }
         game.step();
     }
     game.drain_events().collect()
@@ -92,6 +104,9 @@ fn record(seed: u64, moves: &[Move]) -> Timeline {
             Move::Nothing => {}
             Move::Act(what, whom, to) => timeline.act(action(timeline.game(), what, whom, to)).unwrap(),
             Move::Reload(which) => timeline.reload(edited(which)).unwrap(),
+        }
+        while let Some(choice) = choice(timeline.game()) {
+            timeline.act(choice).unwrap();
         }
         timeline.step();
     }
@@ -147,6 +162,7 @@ proptest! {
             assert!(is_tile || game.thing(id).is_some_and(|thing| thing.alive()), "{id} has had no exit");
         }
         game.scene(game.bounds().unwrap());
+        game.overlay([640.0, 360.0]);
     }
 
     #[test]

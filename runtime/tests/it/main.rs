@@ -6,6 +6,7 @@ mod labels;
 mod layers;
 mod limits;
 mod packs;
+mod play;
 mod promises;
 mod random_edits;
 mod rules;

@@ -24,6 +24,7 @@ pub fn tenfold(only: &str) -> Result<()> {
         ("`scatter` entries that are all alike", 1000, |count| scatter_entries(count, false)),
         ("placements paired after a row is added to their map", 5000, shifted_map),
         ("spinning beams, each with a pillar and a target", 200, beams),
+        ("fighters that aim and swing at a neighbour", 500, fighters),
         ("walkers in a maze", 500, crate::maze::walkers),
     ];
     for (work, few, run) in works.into_iter().filter(|(work, ..)| work.contains(only)) {
@@ -60,6 +61,17 @@ fn projectiles(count: usize) -> Result<f64> {
     lattice(count).step_by(10).try_for_each(|[x, y]| game.spawn("player", [x, y + 0.5]).map(drop))?;
     let cpu = cpu_ms(|| play(&mut game))?;
     ensure!(game.things().filter(|thing| thing.name() == "dart").count() == count, "some darts came down");
+    Ok(cpu)
+}
+
+fn fighters(count: usize) -> Result<f64> {
+    let content = "[actor.fighter]\nhealth = 1e6\nfaces = 'aim'\nscript = 'a.lua'\n[action.swing]\n\
+        area = { cone = 100, radius = 0.9 }\neffects = [{ damage = 1 }]";
+    let script = "function on_spawn(self) while true do \
+        self.aim = { self.x + 1, self.y } self:act('swing') wait('10t') end end";
+    let mut game = crowd(&project(content, script)?, "fighter", count)?;
+    let cpu = cpu_ms(|| play(&mut game))?;
+    ensure!(game.things().filter(|it| it.health() < Some(1e6 - 10.0)).count() > count / 2, "they miss");
     Ok(cpu)
 }
 

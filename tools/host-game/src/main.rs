@@ -1,13 +1,14 @@
 //! A small game that embeds Trapline: the stock project, drawn by macroquad, with a verb of its own.
 
 mod draw;
+mod input;
 mod rune;
 
 use macroquad::prelude::*;
 use trapline::{Action, Error, EventKind, Files, Game, Project, Setup, TICKS_PER_SECOND, Watcher};
 
 const STOCK_PROJECT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-const KEYS: &str = "WASD walk   E use   Space lay a rune   F5 save   F9 load   H watch   Esc quit";
+const KEYS: &str = "WASD walk   E use   R lay a rune   F5 save   F9 load   H watch   Esc quit";
 const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// After a longer frame the game falls behind the clock instead of racing to catch up.
 const LONGEST_FRAME: f32 = 0.25;
@@ -51,13 +52,17 @@ impl Host {
     }
 
     fn obey_keys(&mut self) -> Result<(), Error> {
-        if let Some(thing) = self.game.player() {
+        if self.game.screen().is_some() {
+            input::choice(&self.game).into_iter().try_for_each(|choice| self.game.act(choice))?;
+        } else if let Some(thing) = self.game.player() {
+            let actions = self.player().map(|player| input::actions(player, self.camera));
+            actions.into_iter().flatten().try_for_each(|action| self.game.act(action))?;
             let axis = |less, more| f64::from(is_key_down(more)) - f64::from(is_key_down(less));
             self.game.steer(thing, [axis(KeyCode::A, KeyCode::D), axis(KeyCode::W, KeyCode::S)]);
             if is_key_pressed(KeyCode::E) {
                 self.game.act(Action::Use { thing })?;
             }
-            if is_key_pressed(KeyCode::Space) {
+            if is_key_pressed(KeyCode::R) {
                 self.game.spawn("swap_rune", self.camera + trapline::Vec2::new(0.0, 0.75))?;
             }
         }
@@ -114,11 +119,12 @@ impl Host {
         draw_rectangle(0.0, 0.0, width, height, VIOLET.with_alpha(self.flash.min(1.0)));
 
         let health = self.player().and_then(|player| player.health()).unwrap_or(0.0);
-        let statuses = self.player().into_iter().flat_map(|player| player.statuses());
+        let statuses =
+            self.player().into_iter().flat_map(|player| player.statuses()).filter(|status| !status.hidden);
         let statuses: String = statuses.map(|status| format!("   {}", status.name)).collect();
         let watching = if self.watcher.is_some() { "on" } else { "off" };
         let summary = format!("health {health}{statuses}   watching {watching}   {}", self.notice);
-        for (line, top) in [(summary.as_str(), 0.0), (KEYS, height - 28.0)] {
+        for (line, top) in [(summary.as_str(), height - 56.0), (KEYS, height - 28.0)] {
             draw_rectangle(0.0, top, width, 28.0, BLACK.with_alpha(0.7));
             draw_text(line, 10.0, top + 19.0, 20.0, WHITE);
         }

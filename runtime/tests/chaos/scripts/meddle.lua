@@ -24,6 +24,10 @@ local deeds = {
   function(it, other) it:harvest(other) end,
   function(it, other) it:shoot("dart", { at = other }) end,
   function(it) it:arm() end,
+  function(it) it:act(pick({ "swing", "bow" })) end,
+  function(it, other) it.aim = math.random(3) > 1 and other or nil end,
+  function(it) world.hud(it.name, math.random(3) > 1 and { text = it.id, value = it.health, max = 100 } or nil) end,
+  function(it) world.screen({ title = it.name, choices = { "bell", "on" } }) end,
   function(it) it:disarm() end,
   function(it) it.solid = not it.solid end,
   function(it) it.charges = math.random(0, 2) end,
@@ -36,7 +40,7 @@ local deeds = {
   end,
   function() if #world.find() < 25 then world.spawn(pick(names), spot()) end end,
   function() if #world.find() < 25 then world.spawn(pick(names), spot()) end end,
-  function() if math.random(20) == 1 then world.load_level("main") end end,
+  function() if math.random(8) == 1 then world.load_level("main") end end,
 }
 
 --- Now and then does something to `own` or to any thing. Now and then returns false.
