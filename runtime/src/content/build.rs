@@ -26,6 +26,8 @@ const LARGEST_KEPT: usize = 512 << 10;
 pub(super) struct Cache {
     documents: Named<Document>,
     pub images: Named<Image>,
+    /// This alone serves only its own version.
+    pub in_force: patch::InForce,
 }
 
 /// Why content is not fit to play.
@@ -97,7 +99,8 @@ impl Content {
         let kept = documents.iter().filter(|document| document.source.text.len() <= LARGEST_KEPT);
         let documents = kept.map(|document| (document.source.file.clone(), document.clone())).collect();
         let images = images.into_iter().filter_map(|(path, image)| Some((path, image?))).collect();
-        let (cache, warnings) = (Cache { documents, images }, in_order(warnings));
+        let (cache, warnings) =
+            (Cache { documents, images, in_force: Default::default() }, in_order(warnings));
         let content = Content {
             host: None,
             files,

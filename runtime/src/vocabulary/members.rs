@@ -59,6 +59,9 @@ calls! {
         /// a `range` (20); or nil. It is never the `from` thing.
         Raycast = "raycast" for World () { from: Spot, to: Spot, angle: Facing, range: Range, tag: Word }
             -> ["{thing:Thing?,x:number,y:number,distance:number,normal:{x:number,y:number}}?"];
+        /// A definition's `name`, `kind` and keys in force, as TOML has them and read-only; or nil. A thing's name comes
+        /// before any other, and `"status.burning"` says whose is meant.
+        Definition = "definition" for World (name: Word) -> ["table<string,any>?"];
         /// Whether a thing of this name would overlap no other thing, wall or water there.
         CanPlace = "can_place" for World (name: ThingName, at: Position) -> ["boolean"];
         /// A seeded x, y where an actor fits, from `min` to `max` units away from `near`; or nil.

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod explain;
 mod forms;
+mod in_force;
 mod merge;
 mod slot;
 mod was;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use explain::KeyInfo;
+pub(super) use in_force::InForce;
 pub(crate) use was::Renames;
 pub(super) use was::WAS;
 

@@ -90,6 +90,9 @@ pub(super) fn answer(
                 Errand { to, within: within.unwrap_or(0.0), follow: false, avoid: avoid.unwrap_or_default() };
             world.path(from, &errand)?.map_or(Answer::NIL, Answer::Points)
         }
+        (Method::Definition { name }, _) => {
+            Answer::ReadOnly(world.content().keys_in_force(&name).cloned().unwrap_or_default())
+        }
         (Method::CanPlace { name, at }, _) => {
             let (def, _) = sim.definition("thing", &name, |content| &content.things)?;
             Answer::of(sim.world.has_room(def.body, at))

@@ -210,3 +210,35 @@ scenario("find gives the living by distance and then id", { level = "room" }, fu
   expect(world.find({ near = me, tag = "npc", in_sight = true })):to_equal({ far })
   expect(world.find({ tag = "obstacle" })):to_equal({ near })
 end)
+
+scenario("a definition's keys are those in force, read-only, and follow an edit", function()
+  h.define([[
+    [actor.rat]
+    tags = "vermin"
+    params = { cost = 3, sound = "squeak" }
+    [actor.slow]
+    extends = "rat"
+    health = 7
+    params = { cost = 5 }
+    [patch.actor.rat]
+    speed = { times = 2 }
+  ]])
+  local keys = world.definition("slow")
+  expect({ keys.kind, keys.health, keys.speed, keys.radius, keys.tags }):to_equal({ "actor", 7, 8, 0.2, { "vermin" } })
+  expect(keys.params):to_equal({ cost = 5, sound = "squeak" })
+  expect(function() keys.params.cost = 0 end):to_fail("read-only")
+  expect(world.definition("status.slow").duration):to_be("1s")
+  expect({ world.definition("ouch").text, world.definition("rock").params }):to_equal({ "Ouch", {} })
+  expect(world.definition("nobody") or world.definition("trap.rat")):to_be(nil)
+  h.change("health = 7", "health = 9")
+  expect(world.definition("slow").health):to_be(9)
+end)
+
+scenario("a script can keep a definition through a wait", function()
+  h.define('[trap.shop]\nscript = "s.lua"', {
+    s = 'function on_spawn() local keys = world.definition("tree") wait("2t") print(keys.yields.wood) end',
+  })
+  world.spawn("shop", 0, 0)
+  wait("2t")
+  expect(h.log()):to_be("20")
+end)
