@@ -221,7 +221,7 @@ impl Class {
     pub const VALUES: [(Self, &str); 6] = [
         (Self::Thing, "An actor, a trap, an obstacle, a pickup or a projectile."),
         (Self::Status, "One instance of a status on its owner."),
-        (Self::Effect, "The `self` of an effect's `apply_effect`."),
+        (Self::Effect, "The `self` of an effect's or an action's `apply_effect`."),
         (Self::Hit, "Damage on its way to a victim."),
         (Self::Incoming, "A status that is being applied."),
         (Self::World, "The run. Call its functions with a dot."),

@@ -78,7 +78,8 @@ impl Canvas {
         mirrored: bool,
         degrees: f64,
     ) -> Option<()> {
-        let target = self.pixels(rect)?;
+        // Whole pixels leave no seams between upright images, and would make some between turned ones.
+        let target = if degrees == 0.0 { self.pixels(rect) } else { self.exact(rect) }?;
         let cell = self
             .cells
             .entry((image.fingerprint, source, tint))
@@ -137,6 +138,11 @@ impl Canvas {
     fn pixel(&self, point: Vec2) -> [f32; 2] {
         // The nudge makes two tiles agree on an edge that falls midway between two pixels.
         <[f64; 2]>::from((point - self.corner) * self.scale).map(|part| (part + 1e-6).round() as f32)
+    }
+
+    fn exact(&self, Rect { min, max }: Rect) -> Option<tiny_skia::Rect> {
+        let [min, max] = [min, max].map(|point| (point - self.corner) * self.scale);
+        tiny_skia::Rect::from_ltrb(min.x as f32, min.y as f32, max.x as f32, max.y as f32)
     }
 
     fn pixels(&self, rect: Rect) -> Option<tiny_skia::Rect> {

@@ -100,7 +100,7 @@ impl Sim {
             Command::Entry { entry, target } => {
                 let acting = Acting { thing: self.acting().thing.or(target), ..self.acting() };
                 let pass = effects::Pass { victim: target, who: None, first: true, scale: 1.0 };
-                self.acting_as(acting, |sim| effects::run_entry(sim, &entry, pass, origin))
+                self.acting_as(acting, |sim| effects::run_entry(sim, &entry, (pass, None), origin))
             }
             Command::EndStatus(status) => {
                 statuses::end(self, status, "removed");

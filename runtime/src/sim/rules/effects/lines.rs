@@ -6,6 +6,7 @@ use super::verbs::{run_verb, shoot};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
 use crate::sim::dispatch::{Acting, Outcome, Step};
+use crate::sim::rules::ground;
 use crate::sim::rules::projectiles::Aim;
 use crate::sim::world::Def;
 use crate::sim::{Arguments, Effect, Function, Owner, Reply, Sim, This, Version};
@@ -81,6 +82,7 @@ pub(in crate::sim) fn run_on_each(
 /// A line that fails is reported, and ends the pass.
 pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pass) -> bool {
     let Some(entries) = entries(sim, list, sim.acting().version) else { return true };
+    let action = if let List::Effect { name, is_action: true, .. } = list { Some(name) } else { None };
     for (line, entry) in entries.iter().enumerate().skip(from) {
         if let Verb::Wait { duration } = entry.verb {
             if !applies(sim, pass.victim.or(pass.who), entry) {
@@ -93,7 +95,7 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
                 .is_ok();
         }
         // In an action a bare shot is the doer's, whoever the victims are.
-        let is_doers = matches!(list, List::Effect { is_action: true, .. }) && entry.verb.is_bare_shot();
+        let is_doers = action.is_some() && entry.verb.is_bare_shot();
         let pass = if is_doers { Pass { victim: pass.who, ..pass } } else { pass };
         let runs = if entry.verb.needs_victim() && !is_doers {
             pass.victim.is_some_and(|id| sim.world.exists(id))
@@ -106,7 +108,7 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
         if !sim.count_work(|_| Some(entry.origin.clone())) {
             return false;
         }
-        match run_entry(sim, entry, pass, Some(&entry.origin)) {
+        match run_entry(sim, entry, (pass, action), Some(&entry.origin)) {
             Ok(Reply::Refused(EFFECT_FAILED)) => return false,
             Ok(_) => {}
             Err(message) => {
@@ -150,18 +152,20 @@ fn apply_effect(sim: &mut Sim, list: &List, victim: ThingId) -> Outcome {
     )
 }
 
+/// `action` is the one whose line it is, if any.
 pub(in crate::sim) fn run_entry(
     sim: &mut Sim,
     entry: &Entry,
-    pass: Pass,
+    (pass, action): (Pass, Option<&Name>),
     origin: Option<&Origin>,
 ) -> Result<Reply, String> {
     let asked = if entry.verb.needs_victim() { pass.victim } else { pass.who.or(pass.victim) };
     if !applies(sim, asked, entry) {
         return Ok(Reply::Nil);
     }
-    if let Verb::SetTiles { .. } = entry.verb {
-        return run_verb(sim, &entry.verb, sim.acting().thing, pass.scale, origin);
+    if let Verb::SetTiles { name, only } = &entry.verb {
+        let id = sim.acting().thing.ok_or("this verb needs a thing to act on")?;
+        return ground::set_tiles(sim, (id, action), name, only.as_deref(), origin).map(|()| Reply::Nil);
     }
     if let Verb::Sound { .. } = entry.verb {
         return run_verb(sim, &entry.verb, sim.acting().thing.or(pass.victim), pass.scale, origin);

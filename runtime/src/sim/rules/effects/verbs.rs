@@ -97,7 +97,9 @@ pub(in crate::sim) fn run_verb(
             let (thing, at) = triggers::sender(sim);
             sim.record(EventKind::Emit { name: name.clone(), data: or_nil(data), thing, at });
         }
-        Verb::SetTiles { name, only } => ground::set_tiles(sim, it()?, name, only.as_deref(), origin)?,
+        Verb::SetTiles { name, only } => {
+            ground::set_tiles(sim, (it()?, None), name, only.as_deref(), origin)?
+        }
         Verb::SetTile { column, row, name } => {
             return ground::set_tile(sim, [*column, *row], name).map(Reply::of);
         }

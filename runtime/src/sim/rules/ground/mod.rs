@@ -33,18 +33,22 @@ pub(in crate::sim) fn set_tile(sim: &mut Sim, tile: [i64; 2], name: &str) -> Res
     Ok(change(sim, tile, &kind, version))
 }
 
-/// The tiles whose centres are in a thing's `area`, or else the one under it.
+/// The tiles whose centres are in a thing's `area`, or else the one under it. In an `action` the area is that one's.
 pub(in crate::sim) fn set_tiles(
     sim: &mut Sim,
-    id: ThingId,
+    (id, action): (ThingId, Option<&Name>),
     name: &str,
     only: Option<&[Name]>,
     origin: Option<&Origin>,
 ) -> Result<(), String> {
     let (kind, version) = kind_named(sim, name)?;
     let Some((def, at)) = sim.world.def(id).zip(sim.world.position(id)) else { return Ok(()) };
-    let bounds = def.region().map_or(Rect { min: at, max: at }, |area| area.bounds.bounds(at));
-    let area = def.region().map(|area| sim.world.point_test(id, area));
+    let (area, in_sight) = match action.and_then(|action| sim.world.action_def(id, action)) {
+        Some(action) => (action.area.clone(), action.in_sight),
+        None => (def.region(), def.in_sight),
+    };
+    let bounds = area.as_ref().map_or(Rect { min: at, max: at }, |area| area.bounds.bounds(at));
+    let area = area.map(|area| sim.world.point_test(id, area));
     // All are picked before any changes, so that a wall that goes does not bring those behind it in sight.
     let mut picked = Vec::new();
     for (nth, tile) in sim.world.terrain().tiles_under(bounds, 0).enumerate() {
@@ -56,7 +60,7 @@ pub(in crate::sim) fn set_tiles(
         let within = area.as_ref().is_none_or(|holds| holds(centre));
         if within
             && only.is_none_or(|only| terrain.kind(tile).has_any_tag(only))
-            && (!def.in_sight || terrain.in_sight(at, centre))
+            && (!in_sight || terrain.in_sight(at, centre))
         {
             picked.push(tile);
         }
