@@ -44,6 +44,11 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
         .chain(world.tint_color(id))
         .fold(if greyed { DEAD } else { WHITE }, multiply);
     let (scale, mut centre) = (world.scale(id), at);
+    // What turns with a shape is the picture of that shape, unless it is somebody.
+    let shows_shape = |sprite: &SpriteDef| {
+        let has_shape = || def.figure().is_some() || def.region().is_some_and(|area| area.figure.is_some());
+        def.in_sight && sprite.turn == Turn::Rotate && has_shape()
+    };
 
     if let Some((frame, beam)) = world.frame(id).zip(def.beam()) {
         let start = at + beam.offset.turned(world.facing(id));
@@ -55,14 +60,11 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
             tint,
         ));
     } else if let Some(frame) = world.frame(id) {
-        let mirrored = frame.sprite.turn == Turn::Flip && world.looks_left(id);
-        let degrees = if frame.sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
+        let turn = turn_of(world, id, frame.sprite);
         // One that stands on its feet grows upwards.
         centre.y += if frame.sprite.anchor == Anchor::Feet { def.body.size().y / 2.0 } else { 0.0 };
-        let whole = scaled(image(frame, def.body, at, (mirrored, degrees), tint), centre, scale);
-        // What turns with a shape is the picture of that shape, unless it is somebody.
-        let has_shape = || def.figure().is_some() || def.region().is_some_and(|area| area.figure.is_some());
-        if def.in_sight && frame.sprite.turn == Turn::Rotate && !def.traits.creature && has_shape() {
+        let whole = scaled(image(frame, def.body, at, turn, tint), centre, scale);
+        if shows_shape(frame.sprite) && !def.traits.creature {
             shadow::cut_image(world, id, whole, draws);
         } else {
             draws.push(whole);
@@ -85,8 +87,16 @@ pub(super) fn draw(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
     }
     for (status, started) in statuses {
         let sprite = status.sprite.as_ref().and_then(|name| world.sprite_def(name, None));
-        let over = sprite.and_then(|sprite| idling(sprite, world.tick() - started, def.body, at, WHITE));
-        draws.extend(over.map(|over| scaled(over, centre, scale)));
+        let Some(frame) = sprite.and_then(|sprite| idle_frame(sprite, world.tick() - started)) else {
+            continue;
+        };
+        let whole =
+            scaled(image(frame, def.body, at, turn_of(world, id, frame.sprite), WHITE), centre, scale);
+        if shows_shape(frame.sprite) {
+            shadow::cut_image(world, id, whole, draws);
+        } else {
+            draws.push(whole);
+        }
     }
 }
 
@@ -95,6 +105,12 @@ pub(crate) fn outline(world: &World, id: ThingId, figure: &Figure) -> Vec<Vec2> 
     let whole = world.outline_of(id, figure);
     let needs_sight = figure.beam().is_none() && world.def(id).is_some_and(|def| def.in_sight);
     if needs_sight { shadow::cut_outline(world, id, &whole) } else { whole }
+}
+
+/// Whether a sprite on this thing is mirrored, and by how many degrees it is turned.
+fn turn_of(world: &World, id: ThingId, sprite: &SpriteDef) -> (bool, f64) {
+    let degrees = if sprite.turn == Turn::Rotate { world.facing(id) } else { 0.0 };
+    (sprite.turn == Turn::Flip && world.looks_left(id), degrees)
 }
 
 fn scaled(mut draw: Draw, centre: Vec2, scale: f64) -> Draw {
@@ -126,10 +142,14 @@ pub(super) fn draw_health(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
 
 /// A sprite that belongs to no thing: it appears, and then idles.
 pub(super) fn idling(sprite: &SpriteDef, age: Ticks, body: Shape, at: Vec2, tint: Color) -> Option<Draw> {
+    Some(image(idle_frame(sprite, age)?, body, at, (false, 0.0), tint))
+}
+
+fn idle_frame(sprite: &SpriteDef, age: Ticks) -> Option<Frame<'_>> {
     let appearing = sprite.appear.as_ref();
     let idle = || sprite.idle.looped(age - appearing.map_or(0, |clip| clip.duration()));
     let (shown, index) = appearing.and_then(|clip| clip.frame(age)).or_else(idle)?;
-    Some(image(Frame { sprite, image: shown, index }, body, at, (false, 0.0), tint))
+    Some(Frame { sprite, image: shown, index })
 }
 
 fn image(frame: Frame, body: Shape, at: Vec2, (mirrored, degrees): (bool, f64), tint: Color) -> Draw {

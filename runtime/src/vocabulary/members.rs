@@ -205,6 +205,8 @@ fields! {
     WorldField and WorldChange for World {
         /// Ticks since the run began, at 60 a second.
         Tick = "tick": "integer";
+        /// The name of the level in play; nil without one.
+        Level = "level": "string?";
         /// World units across one tile.
         TileSize = "tile_size": "number";
         /// Tiles across the map; nil without one.

@@ -309,3 +309,28 @@ fn a_sound_file_is_no_problem_until_it_is_named() {
         assert_eq!(problems.map(|text| text.contains("too large")), (!loads).then_some(true));
     }
 }
+
+#[test]
+fn the_sprite_of_a_status_turns_with_its_owner_and_ends_at_the_wall() {
+    for (facing, leftmost) in [("right", 3.0), ("left", 1.0)] {
+        let mut all = files(&format!(
+            "[actor.guard]\nzone = {{ cone = 20, radius = 4 }}\nin_sight = true\nfacing = '{facing}'\n\
+             [status.lit]\nsprite = 'glow'\n\
+             [sprite.glow]\nimage = 'a.png'\nsize = [4, 0.2]\noffset = [2, 0]\nturn = 'rotate'\n\
+             [level.main]\ntile_size = 1\nmap = '#........'"
+        ));
+        all.insert("content/a.png", include_bytes!("../rules/content/square.png"));
+        let mut game = start(all);
+        let target = game.spawn("guard", [3.0, 0.5]).ok();
+        game.act(Action::Verb { target, entry: Value::table([("apply_status", "lit")]) }).unwrap();
+        let ends =
+            game.scene(Rect::centred(Vec2::ZERO, [20.0, 20.0])).draws.into_iter().filter_map(
+                |draw| match draw {
+                    Draw::Image { rect, .. } => Some(rect.min.x),
+                    _ => None,
+                },
+            );
+        let found = ends.fold(f64::INFINITY, f64::min);
+        assert!((found - leftmost).abs() <= 0.5, "{facing}: {found}");
+    }
+}

@@ -11,6 +11,7 @@ pub(crate) struct ActionDef {
     pub while_held: bool,
     pub cooldown: Ticks,
     pub cost: BTreeMap<Name, f64>,
+    pub needs: BTreeMap<Name, f64>,
     pub blocked_by: Vec<Name>,
     /// Without one it acts on the doer.
     pub area: Option<Region>,

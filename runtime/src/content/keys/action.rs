@@ -22,6 +22,10 @@ pub(in crate::content) const KEYS: &[Key<ActionDef>] = keys! { |action, node, re
         reader.merge(&mut action.cost, node, scalar::number)?;
         reader.note_keys(Use::NeedsResource, node);
     };
+    "needs": Form::Map(&Form::Number), "The resources that it asks for as `cost` does, and leaves: `{ bow = 1 }`.", "" => {
+        reader.merge(&mut action.needs, node, scalar::number)?;
+        reader.note_keys(Use::NeedsResource, node);
+    };
     "blocked_by": Form::Names, "It is refused to a thing with one of these tags, or a status of that name or tag.", ""
         => action.blocked_by = blockers(reader, node)?;
     "area": Form::Either(&[Form::Shape, Form::Of("shape")]), "Its victims: all other living targets whose bodies overlap this shape.", "the doer alone"
@@ -78,6 +82,7 @@ fn defaults(written: &Definition) -> ActionDef {
         while_held: false,
         cooldown: 0,
         cost: Default::default(),
+        needs: Default::default(),
         blocked_by: Vec::new(),
         area: None,
         in_sight: false,

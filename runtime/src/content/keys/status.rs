@@ -60,7 +60,7 @@ pub(in crate::content) const KEYS: &[Key<Status>] = keys! { |status, node, reade
         => status.def.params = status.def.params.merged(&reader.params(node)?);
     "tint": Form::Color, "Multiplies the owner's colours.", ""
         => status.def.tint = Some(scalar::color(&node.value())?);
-    "sprite": Form::Name, "Drawn over the owner.", ""
+    "sprite": Form::Name, "Drawn over the owner, and flipped or rotated with it as its `turn` says.", ""
         => status.def.sprite = Some(reader.reference(Section::Sprite, node)?);
     "hidden": Form::Flag, "It is left out of the list of statuses that a player sees.", "false"
         => status.def.hidden = scalar::flag(&node.value())?;

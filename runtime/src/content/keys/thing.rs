@@ -46,7 +46,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "facing": Form::Either(&[one_of!(scalar::FACINGS), Form::Degrees]),
         "Where it points. This turns `drift`, a shot and a table's shape, which are written as if facing right.", "`\"right\"`"
         => thing.facing = scalar::facing(&node.value())?;
-    "faces": one_of!(FACES), "Keeps `facing` turned towards its `aim`, or the way that it walks.", "`\"none\"`"
+    "faces": one_of!(FACES), "Keeps `facing` turned towards its `aim`, or the way that it walks, as `\"aim\"` does too while it has none.", "`\"none\"`"
         => thing.faces = scalar::word(&node.value(), FACES)?;
     "actions": Form::Names, "The actions that a player's keys do with it.", ""
         => thing.actions = reader.list("actions", node, |reader, name| reader.reference(Section::Action, name));

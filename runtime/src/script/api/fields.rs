@@ -228,6 +228,7 @@ impl Object for () {
     fn get(&self, world: &World, field: WorldField) -> Answer {
         match field {
             WorldField::Tick => Answer::of(world.tick() as i64),
+            WorldField::Level => Answer::of(world.level().map(|(level, _)| Value::from(level.name.as_str()))),
             WorldField::TileSize => Answer::number(world.terrain().tile_size),
             WorldField::Columns => Answer::of(world.terrain().map.as_ref().map(|map| map.columns as i64)),
             WorldField::Rows => Answer::of(world.terrain().map.as_ref().map(|map| map.rows as i64)),

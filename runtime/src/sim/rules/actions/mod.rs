@@ -35,7 +35,7 @@ pub(crate) fn refusal(sim: &Sim, id: ThingId, name: &str, def: &ActionDef) -> Op
     } else if world.cooldown_left(id, name) > 0 {
         Some("cooldown")
     } else {
-        def.cost.iter().any(lacks).then_some("cost")
+        def.cost.iter().chain(&def.needs).any(lacks).then_some("cost")
     }
 }
 

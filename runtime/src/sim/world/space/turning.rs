@@ -55,7 +55,8 @@ impl World {
         let direction = match self.get::<Def>(id).filter(|def| def.faces == faces && self.is_alive(id))?.faces
         {
             Faces::None => None,
-            Faces::Aim => self.towards_aim(id),
+            // A player with no mouse has no aim, and must still be able to turn.
+            Faces::Aim => self.towards_aim(id).or_else(|| self.heading(id)),
             Faces::Movement => self.heading(id),
         };
         direction.map(|direction| direction.degrees()).filter(|&degrees| degrees != self.facing(id))
