@@ -1,10 +1,7 @@
 ---@param self Thing
 function on_trigger(self)
-  self:after("3t", "veer", self:shoot("ring_shot", { count = 18, spread = 360 }))
-end
-
----@param shots Thing[]
-function veer(_, shots)
+  local shots = self:shoot("ring_shot", { count = 18, spread = 360 })
+  wait("3t")
   local angle = 2 * math.pi * math.random()
   for _, shot in ipairs(shots) do
     shot:scale_speed(0.25)

@@ -3,6 +3,7 @@ function patrol(self)
   local posts = self.state.posts or { { self.x + self.params.dx, self.y + self.params.dy }, { self.x, self.y } }
   self.state.posts = { posts[2], posts[1] }
   self:go_to(posts[1])
+  self:apply_status("lantern")
 end
 
 on_spawn, on_arrive = patrol, patrol
@@ -16,6 +17,3 @@ end
 
 ---@param self Thing
 function on_exit(self) self:after("2s", "patrol") end
-
----@param self Thing
-function on_tick(self) self:face({ self.x + self.vx, self.y + self.vy }) end

@@ -155,3 +155,9 @@ impl Oval {
         (dx * dx + dy * dy).sqrt()
     }
 }
+
+/// How far a pixel is from `apex`, and how many degrees it lies off the line to the right of that.
+pub fn polar(x: i32, y: i32, apex: (f32, f32)) -> (f32, f32) {
+    let (dx, dy) = (x as f32 + 0.5 - apex.0, y as f32 + 0.5 - apex.1);
+    (dx.hypot(dy), dy.atan2(dx).to_degrees().abs())
+}

@@ -17,6 +17,7 @@ pub const FIRE: &[Color] = b"qrstuw";
 pub const SHADOW: Color = b'_';
 pub const WARM_GLOW: &[Color] = b"'*+";
 pub const FUMES: &[Color] = b",;";
+pub const DANGER: Color = b'!';
 pub const COLD_GLOW: Color = b'-';
 pub const CLEAR_ICE: Color = b'~';
 
@@ -64,6 +65,7 @@ pub fn rgba(color: Color) -> [u8; 4] {
         b'+' => 0xfaad383a,
         b',' => 0x6cb04c40,
         b';' => 0xb4dc6858,
+        DANGER => 0xc1343858,
         COLD_GLOW => 0x6cc4ee30,
         CLEAR_ICE => 0x6cc4ee60,
         _ => panic!("`{}` is not in the palette", color as char),

@@ -1,9 +1,9 @@
 //! What reaches out from a thing: beams and cones, drawn facing right.
 
 use crate::Sheet;
-use crate::canvas::{Canvas, Oval};
+use crate::canvas::{Canvas, polar};
 use crate::noise::blotch;
-use crate::palette::{FIRE, INK, STONE, WARM_GLOW, WATER, WHITE, shade};
+use crate::palette::{FIRE, WARM_GLOW, WHITE, shade};
 
 pub fn sheets() -> Vec<Sheet> {
     let beams =
@@ -11,7 +11,7 @@ pub fn sheets() -> Vec<Sheet> {
     vec![
         ("cookbook/beams", Canvas::strip(beams)),
         ("cookbook/fire_cone", Canvas::strip((0..4).map(fire_cone))),
-        ("cookbook/guard", guard()),
+        ("cookbook/lantern", lantern()),
     ]
 }
 
@@ -36,12 +36,6 @@ fn ray(frame: i32) -> Canvas {
     bands.into_iter().fold(Canvas::tile(), |ray, (half, color)| ray.rect(0, 8 - half, 16, 2 * half, color))
 }
 
-/// How far a pixel is from `apex`, and how many degrees it lies off the line to the right of that.
-fn polar(x: i32, y: i32, apex: (f32, f32)) -> (f32, f32) {
-    let (dx, dy) = (x as f32 + 0.5 - apex.0, y as f32 + 0.5 - apex.1);
-    (dx.hypot(dy), dy.atan2(dx).to_degrees().abs())
-}
-
 fn fire_cone(frame: i32) -> Canvas {
     Canvas::new(160, 136).paint(|x, y, _| {
         let (out, off) = polar(x, y, (0.0, 68.0));
@@ -52,17 +46,10 @@ fn fire_cone(frame: i32) -> Canvas {
     })
 }
 
-/// His centre is 16 pixels from the left, and his lantern lights 70 degrees over two units.
-fn guard() -> Canvas {
-    let man = Canvas::new(80, 76)
-        .ball(Oval(15.0, 38.0, 4.0, 8.0), &WATER[..4], 0.0)
-        .ball(Oval(16.0, 38.0, 4.5, 4.5), &STONE[4..], 0.0)
-        .rect(11, 37, 8, 2, FIRE[1])
-        .rect(19, 42, 4, 3, FIRE[4])
-        .outlined(INK);
-    let light = Canvas::new(80, 76).paint(|x, y, _| {
-        let (out, off) = polar(x, y, (16.0, 38.0));
-        (out < 64.0 && off < 35.0).then_some(WARM_GLOW[if out < 44.0 { 2 } else { 1 }])
-    });
-    light.paste(&man, 0, 0)
+/// It lights 70 degrees over two units, from the middle of its left edge.
+fn lantern() -> Canvas {
+    Canvas::new(64, 76).paint(|x, y, _| {
+        let (out, off) = polar(x, y, (0.0, 38.0));
+        ((8.0..64.0).contains(&out) && off < 35.0).then_some(WARM_GLOW[if out < 44.0 { 2 } else { 1 }])
+    })
 }

@@ -1,0 +1,56 @@
+local function swordsman()
+  local player = world.spawn("player", 0, 0, { actions = { "swing" }, faces = "aim" })
+  player:give("sword")
+  return player
+end
+
+local function dummy(x, y)
+  return world.spawn("player", x, y, { tags = { "npc" } })
+end
+
+scenario("a swing deals the attack stat to all in front, and then rests for 0.3 s", function()
+  local player, left, right, behind = swordsman(), dummy(0.6, -0.5), dummy(0.6, 0.5), dummy(-0.6, 0)
+  expect(player:act("swing")):to_be(true)
+  expect({ left.health, right.health, behind.health }):to_equal({ 90, 90, 100 })
+  wait("17t")
+  expect(select(2, player:act("swing"))):to_be("cooldown")
+  wait("1t")
+  expect(player:act("swing")):to_be(true)
+end)
+
+scenario("there is no swing without a sword, or from inside a block of ice", function()
+  local player = swordsman()
+  player:take("sword")
+  expect(select(2, player:act("swing"))):to_be("cost")
+  player:give("sword")
+  player:apply_status("frozen")
+  expect(select(2, player:act("swing"))):to_be("blocked")
+end)
+
+scenario("a swing goes towards the aim", function()
+  local player, behind = swordsman(), dummy(-0.6, 0)
+  player.aim = { -5, 0 }
+  wait("1t")
+  player:act("swing")
+  expect(behind.health):to_be(90)
+end)
+
+scenario("a roll adds 0.9 to the way that one walks, and nothing hurts for 0.3 s", function()
+  local player = world.spawn("player", 0, 0, { actions = { "roll" } })
+  player:move(0, 1)
+  player:act("roll")
+  wait("17t")
+  expect(player:damage(10)):to_be(0)
+  wait("13t")
+  expect(player:damage(10)):to_be(10)
+  expect(player.y):to_be_near(2 + 0.9)
+end)
+
+scenario("the player cries out and flashes when hurt", function()
+  local player = world.spawn("player", 0, 0)
+  player:damage(1)
+  expect(#events({ type = "sound", name = "hurt" })):to_be(1)
+  expect(player.tint):not_to_be(nil)
+  wait("0.1s")
+  expect(player.tint):to_be(nil)
+end)
