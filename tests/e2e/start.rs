@@ -2,8 +2,21 @@
 
 use crate::harness::{Folder, THORNS};
 
-const KINDS: [&str; 10] =
-    ["actor", "trap", "obstacle", "pickup", "projectile", "status", "effect", "sprite", "popup", "level"];
+const KINDS: [&str; 13] = [
+    "actor",
+    "trap",
+    "obstacle",
+    "pickup",
+    "projectile",
+    "status",
+    "tile",
+    "action",
+    "effect",
+    "popup",
+    "level",
+    "sprite",
+    "sound",
+];
 
 #[track_caller]
 fn assert_clean(folder: &Folder, scenarios: usize) {
@@ -68,4 +81,55 @@ fn neither_overwrites() {
     assert_eq!(folder.text("tests/traps/pit.lua"), "-- mine");
     assert!(!folder.path(".luarc.json").exists());
     assert_clean(&folder, 2);
+}
+
+#[test]
+fn like_copies_art_sound_script_and_scenarios_under_the_new_name() {
+    let folder = Folder::empty();
+    folder.run("new .").exits(0);
+    folder.run("add trap rime --like freeze").exits(0).says("trapline test tests/traps/rime.lua");
+    assert!(folder.path("content/art/rime.png").exists() && folder.path("content/sounds/rime.wav").exists());
+    assert!(folder.text("scripts/traps/rime.lua").contains("apply_status(\"frozen\""));
+    assert_eq!(folder.run("check --json").exits(0).out, "");
+    folder.run("test").exits(0).says("the ice grows");
+
+    // A second copy shares the status, and the scenarios are about the copy.
+    folder.run("add trap frost --like freeze").exits(0);
+    assert!(!folder.text("content/traps/frost.toml").contains("[status."));
+    folder.write("scripts/traps/frost.lua", "function apply_effect() end");
+    folder.run("test rime").exits(0);
+    folder.run("test frost").exits(1);
+}
+
+#[test]
+fn like_leaves_alone_what_has_the_same_name() {
+    let mine = [
+        ("content/a.toml", "[status.burning]\nduration = '1s'"),
+        ("content/art/burning.png", "mine"),
+        ("packs/cold/content/a.toml", "[status.burning_2]\nduration = '2s'"),
+    ];
+    let folder = Folder::with(mine);
+    folder.run("add trap 'Hot Coals' --like burn").exits(0);
+    assert!(mine.iter().all(|(path, text)| folder.text(path) == *text));
+    assert!(folder.text("scripts/traps/hot_coals.lua").contains("\"burning_3\""));
+    assert!(folder.text("content/traps/hot_coals.toml").contains("art/burning_2.png"));
+    folder.run("test").exits(0).says("1 each second");
+    folder.run("add trap 'Hot Coals' --like spikes").exits(2).says("there is already");
+}
+
+#[test]
+fn like_says_what_there_is() {
+    let folder = Folder::with(THORNS);
+    folder.run("add trap orc --like spearman").exits(2).says("trapline add actor orc --like spearman");
+    folder.run("add trap pit --like spike").exits(2).says("spikes, ");
+}
+
+#[test]
+fn the_tutorial_can_borrow_a_guard_and_a_roll() {
+    let folder = Folder::empty();
+    for call in ["new .", "add actor orc --like spearman", "add action dodge --like roll"] {
+        folder.run(call).exits(0);
+    }
+    assert_eq!(folder.run("check --json").exits(0).out, "");
+    folder.run("test").exits(0).says("draws back").says("a roll adds");
 }

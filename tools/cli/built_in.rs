@@ -6,7 +6,6 @@ use trapline::Files;
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/tools/cli/templates");
 
 /// The stock project, as `build.rs` gathered it.
-#[cfg(feature = "window")]
 pub fn stock() -> Files {
     static STOCK: Dir = include_dir!("$OUT_DIR/stock");
     files(&STOCK)

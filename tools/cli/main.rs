@@ -7,7 +7,6 @@ mod completions;
 mod console;
 mod counts;
 mod disk;
-mod documents;
 mod editor;
 mod exit;
 mod explain;

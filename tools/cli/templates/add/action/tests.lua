@@ -1,0 +1,8 @@
+scenario("%name% hurts whoever is in front, and then rests", function()
+  local player = world.spawn("%player%", 0, 0, { actions = { "%name%" } })
+  local ahead, behind = world.spawn("%player%", 0.8, 0), world.spawn("%player%", -0.8, 0)
+  expect(player:act("%name%")):to_be(true)
+  expect(ahead.health):to_be(ahead.max_health - 10)
+  expect(behind.health):to_be(behind.max_health)
+  expect(select(2, player:act("%name%"))):to_be("cooldown")
+end)

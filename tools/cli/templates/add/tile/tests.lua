@@ -1,0 +1,12 @@
+scenario("%name% slows and hurts whoever stands on it", function()
+  edit("content/%path%_test.toml", '[level.one_test_tile]\nmap = "."')
+  assert(reload())
+  world.load_level("one_test_tile")
+  wait("1t")
+  local player = world.spawn("%player%", 0.25, 0.25)
+  local speed = player.speed
+  world.set_tile(0, 0, "%name%")
+  wait("1.5s")
+  expect(player.speed):to_be(speed / 2)
+  expect(player.health):to_be(player.max_health - 4)
+end)
