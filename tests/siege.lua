@@ -1,6 +1,6 @@
 -- How hard is the siege? Each seed is another builder, who spends their gold as it comes.
 --
---   trapline sweep "builder" --seeds 50 --set trap.rat_hole.params.tougher=5,10,15
+--   trapline sweep "builder" --seeds 50 --set trap.rat_hole.params.tougher=6,12,18
 
 local KINDS = { "build_snapper", "build_tar", "build_brazier" }
 

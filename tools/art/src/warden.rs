@@ -3,7 +3,7 @@
 use crate::Sheet;
 use crate::canvas::{Canvas, Oval};
 use crate::noise::blotch;
-use crate::palette::{CLEAR, DANGER, FIRE, INK, WHITE, shade};
+use crate::palette::{CLEAR, DANGER, FIRE, WHITE, shade};
 
 pub fn sheets() -> Vec<Sheet> {
     let fireball = |frame: i32| {
@@ -92,10 +92,9 @@ fn ring(frame: i32) -> Canvas {
 }
 
 fn burst(frame: i32) -> Canvas {
-    let fire = Canvas::new(64, 64).paint(|x, y, _| {
+    Canvas::new(64, 64).paint(|x, y, _| {
         let (reach, lick) = (REACH.reach(x, y), blotch(x as f32 / 4.0, y as f32 / 4.0, 16, frame));
         let heat = 0.55 + 0.5 * lick - 0.2 * frame as f32 - (1.0 - reach) * (0.4 + frame as f32);
         (reach < 1.0 && heat > 0.2).then(|| shade(FIRE, heat))
-    });
-    if frame == 0 { fire.line((22, 26), (42, 38), INK).line((38, 22), (27, 43), INK) } else { fire }
+    })
 }
