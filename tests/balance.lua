@@ -8,8 +8,16 @@
 local LANES = { 1.75, 2.25, 2.75 }
 local START, STOPS = 6.75, { 8.25, 10.25, 12.25, 10.25, 8.25, 6.75 }
 
+--- Cut short by a death, as the screen that follows holds the game.
+local function pause(player, duration)
+  local over = world.tick + math.floor(duration * 60 + 0.5)
+  wait_until(function()
+    return world.tick >= over or not player.alive
+  end)
+end
+
 local function dash_to(player, x)
-  wait(0.5 + math.random() * 0.75)
+  pause(player, 0.5 + math.random() * 0.75)
   player:walk_to(x, player.y)
   wait_until(function()
     return player.x == x or not player.alive
@@ -22,7 +30,7 @@ scenario("down the corridor and back", { level = "main" }, function()
   for _, x in ipairs(STOPS) do
     dash_to(player, x)
   end
-  wait("2s") -- for the poison to finish
+  pause(player, 2) -- for the poison to finish
 
   measure("damage taken", player.max_health - player.health)
   measure("died", player.alive and 0 or 1)

@@ -52,11 +52,14 @@ function on_spawn(self)
   show_next_goal(self)
   repeat
     wait("0.1s")
+    if not player.alive then
+      wait("1s") -- to see them fall, and something may yet revive them
+    end
   until self.state.won or not player.alive
-  wait(self.state.won and "2s" or "1s")
 
   clear_hud()
   if self.state.won then
+    wait("2s")
     congratulate(self, player)
   else
     offer_another_try(player)

@@ -1,10 +1,11 @@
+---@param self Thing
 ---@param who Thing
-function can_trigger(_, who)
-  local is_armed = who:count("sword") > 0
-  if not is_armed then
-    who:popup("remark", { text = "Not without a sword!" })
+function can_trigger(self, who)
+  local excuse = who:count("sword") == 0 and "Not without a sword!" or not self.params.level and "They lead nowhere."
+  if excuse then
+    who:popup("remark", { text = excuse })
   end
-  return is_armed
+  return not excuse
 end
 
 ---@param self Thing

@@ -52,6 +52,15 @@ scenario("whoever falls can try that floor again, whole and armed", { level = "t
   expect(world.state.falls):to_be(2)
 end)
 
+scenario("no screen comes for a player who is revived at once", { level = "main" }, function()
+  local player = the_player()
+  player:damage("100%")
+  wait("0.5s")
+  player:revive()
+  wait("2s")
+  expect(screen()):to_be(nil)
+end)
+
 for _, level in ipairs({ "barracks", "gauntlet", "throne" }) do
   scenario("nothing hurts a player who stands at the start of " .. level, { level = level }, function()
     wait("10s")

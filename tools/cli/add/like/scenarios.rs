@@ -68,7 +68,11 @@ impl TestFile {
 pub fn about(stock: &Stock, part: &Part) -> Option<String> {
     let own = stock.with_needs([part.clone()], |_| false);
     let is_prop = |part: &&Part| matches!(part, Part::Definition(kind, _) if !matches!(kind, Kind::Sprite | Kind::Sound));
-    let Part::Definition(_, name) = part else { return None };
+    // A scenario that names a sound is about whatever makes it.
+    let name = match part {
+        Part::Definition(kind, name) if *kind != Kind::Sound => name,
+        _ => return None,
+    };
     let subject = if *part == Part::Definition(Kind::Actor, "player".into()) { &Part::Player } else { part };
     let mut found = Vec::new();
     for (file, test) in stock.tests.iter().enumerate() {
