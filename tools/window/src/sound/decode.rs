@@ -32,7 +32,8 @@ pub fn decode(bytes: &[u8]) -> Result<StaticSoundData, String> {
 }
 
 fn wav(bytes: &[u8]) -> Decoded {
-    let reader = WavReader::new(bytes)?;
+    let bare = bare(bytes).ok_or("it has no `fmt` or no `data` chunk")?;
+    let reader = WavReader::new(&bare[..])?;
     let spec = reader.spec();
     let full_scale = 2_f32.powi(i32::from(spec.bits_per_sample) - 1);
     let samples: Result<Vec<f32>, _> = match spec.sample_format {
@@ -42,6 +43,24 @@ fn wav(bytes: &[u8]) -> Decoded {
         }
     };
     Ok((spec.sample_rate, frames(&samples?, spec.channels.into()).collect()))
+}
+
+/// Only its format and its samples. hound trips on an editor's notes of odd length, and on the
+/// length that a recorder has left open.
+fn bare(wav: &[u8]) -> Option<Vec<u8>> {
+    let (mut bare, mut rest, mut frame) = (wav.get(..12)?.to_vec(), &wav[12..], None);
+    loop {
+        let (&[a, b, c, d, ref size @ ..], body) = rest.split_first_chunk::<8>()?;
+        let (name, size) = ([a, b, c, d], (u32::from_le_bytes(*size) as usize).min(body.len()));
+        if &name == b"fmt " {
+            frame = Some(usize::from(u16::from_le_bytes(*body.get(12..)?.first_chunk()?)));
+            bare.extend(&rest[..8 + size]);
+        } else if &name == b"data" {
+            let size = size - size.checked_rem(frame?)?;
+            return Some([&bare, &name[..], &(size as u32).to_le_bytes(), &body[..size]].concat());
+        }
+        rest = body.get(size + size % 2..)?;
+    }
 }
 
 fn ogg(bytes: &[u8]) -> Decoded {

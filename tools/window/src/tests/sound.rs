@@ -153,6 +153,12 @@ fn an_edited_file_or_pitch_is_heard_at_once_and_a_damaged_one_is_named() {
     assert_eq!(heard(&mut room), 400);
     write_tone(&room.sandbox, "ding.wav", 600.0);
     assert_eq!(heard(&mut room), 600);
+    let file = room.sandbox.0.path().join("content/ding.wav");
+    let wav = fs::read(&file).unwrap();
+    let annotated_and_unfinished =
+        [&wav[..36], b"note\x03\0\0\0odd\0data\xff\xff\xff\xff", &wav[44..], b"\0"];
+    fs::write(file, annotated_and_unfinished.concat()).unwrap();
+    assert_eq!(heard(&mut room), 600);
     room.sandbox.edit("content/bells.toml", "\"ding.wav\"", "\"ding.wav\"\npitch = 0.5");
     assert_eq!(heard(&mut room), 300);
 
