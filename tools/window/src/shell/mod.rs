@@ -59,7 +59,8 @@ pub struct Shell {
 impl Shell {
     /// The game's saves go into a folder in `data` that is named after it.
     pub fn open(options: Options, name: &str, data: &Path) -> Result<Self, Error> {
-        let page = if options.load.is_some() { Page::Playing } else { Page::Title };
+        let page =
+            if options.load.is_some() || options.level.is_some() { Page::Playing } else { Page::Title };
         let session = Session::open(options)?;
         let keeper = Keeper::new(data.join(stem(&title(&session, name))));
         let (settings, mut desk) = (Settings::read(&keeper.home), Desk::default());

@@ -150,3 +150,11 @@ fn trying_again_and_continuing_after_a_death_go_back_to_the_levels_start() {
     player.press(Key::Enter);
     assert_eq!((game(player.session()).level(), health(player.session())), (Some("wood"), 100.0));
 }
+
+#[test]
+fn a_named_level_starts_at_once() {
+    let sandbox = Sandbox::new();
+    let options = Options { level: Some("wood".into()), ..sandbox.options() };
+    let shell = Shell::open(options, "game", &sandbox.0.path().join("data")).unwrap();
+    assert_eq!((shell.page, game(&shell.session).level()), (Page::Playing, Some("wood")));
+}
