@@ -72,7 +72,10 @@ impl Canvas {
                     let font = FontId::proportional(lens.length(*height).round().clamp(6.0, 96.0));
                     let (at, color) = (lens.point(*at), theme::color(*color) * wash);
                     let shadow = Color32::from_black_alpha(color.a());
-                    painter.text(at + vec2(1.0, 1.0), anchor, text, font.clone(), shadow);
+                    // An outline, as the HUD lies over any art.
+                    for offset in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+                        painter.text(at + offset, anchor, text, font.clone(), shadow);
+                    }
                     painter.text(at, anchor, text, font, color);
                 }
                 _ => {}
