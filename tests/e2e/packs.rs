@@ -131,3 +131,21 @@ fn an_export_carries_the_chosen_packs_and_takes_more() {
     folder.run("-C game export out --without tough").exits(0);
     assert!(trapline::Project::open(folder.path("out")).unwrap().packs().eq(["later"]));
 }
+
+#[test]
+fn add_starts_a_pack_that_passes_in_any_project() {
+    let sour = "function on_spawn() error('not here') end";
+    for (folder, scenarios) in [
+        (Folder::with(THORNS), 2),
+        (Folder::with([("content/a.toml", "[trap.'hard_plate']\n[obstacle.'a \"b\"']")]), 2),
+        (Folder::with([("content/a.toml", "[actor.player]\nscript = 'a.lua'"), ("scripts/a.lua", sour)]), 1),
+        (Folder::with([("content/a.toml", "")]), 1),
+    ] {
+        folder.run("add pack hard").exits(0).says("trapline test packs/hard/");
+        folder.run("add pack Très-dur").exits(0);
+        folder.run("check").exits(0).says("No problems");
+        assert_eq!(folder.run("test packs/hard/ --verify --json").exits(0).json().len(), scenarios);
+        folder.run("add pack HARD").exits(2).says("there is already");
+        folder.run("add pack ../out").exits(2).says("use letters");
+    }
+}

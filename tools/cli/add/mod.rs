@@ -1,6 +1,7 @@
 mod documents;
 mod kind;
 mod like;
+mod pack;
 mod template;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use trapline::{Files, Project, RunOptions, Suite, Value, printable};
 use self::documents::Documents;
 use self::kind::Kind;
 use self::like::Stock;
+use self::pack::What;
 use crate::console::{self, Console, GOOD, WARY, shell_word};
 use crate::disk;
 use crate::exit::{Exit, Verdict, wrong_call};
@@ -20,19 +22,20 @@ const EXAMPLES: &str = "\
 Examples:
   trapline add trap pit                     content/traps/pit.toml, scripts/traps/pit.lua, tests/traps/pit.lua
   trapline add status dazed
+  trapline add pack hard                    packs/hard/, with a patch
   trapline add actor orc --like spearman    With the spearman's art, sounds, script, thrust and scenarios
 
 It never overwrites. A game that is being played takes it up at once.";
 
 const LONGEST_STEM: usize = 50;
 
-/// Add a definition, with its script and a passing scenario
+/// Add a definition or a pack, with its script and a passing scenario
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Add {
     /// What to add
     #[arg(ignore_case = true)]
-    kind: Kind,
+    kind: What,
     /// Its name in TOML and Lua
     #[arg(value_parser = parse_name)]
     name: String,
@@ -51,15 +54,17 @@ impl Add {
     pub fn run(self, root: &Root) -> Exit {
         let root = root.require()?;
         let target = Target::new(&root, Files::read_with_tests(&root));
-        let added = match &self.like {
-            Some(original) => Stock::new().copy(original, self.kind, &self.name, &target),
-            None => {
-                let fill = |player| template::fill(self.kind, &self.name, &target, player);
-                target.first_that_passes(
-                    self.kind,
-                    &self.name,
-                    target.players(&self.name).into_iter().map(fill),
-                )
+        let added = match (self.kind, &self.like) {
+            (What::Pack, Some(_)) => {
+                return Err(wrong_call("--like copies a definition, and a pack is none"));
+            }
+            (What::Pack, None) => pack::start(&self.name, &target),
+            (What::Definition(kind), Some(original)) => {
+                Stock::new().copy(original, kind, &self.name, &target)
+            }
+            (What::Definition(kind), None) => {
+                let fill = |player| template::fill(kind, &self.name, &target, player);
+                target.first_that_passes(kind, &self.name, target.players(&self.name).into_iter().map(fill))
             }
         };
         let added = added.map_err(|error| wrong_call(format!("{error:#}")))?;
@@ -73,9 +78,15 @@ impl Add {
         for (path, _) in in_order {
             console.say(format_args!("{GOOD}Wrote{GOOD:#} {}", printable(path)))?;
         }
-        let tests = format!("tests/{}/", self.kind.folder());
-        match added.iter().find(|(path, _)| path.starts_with(&tests)) {
-            Some((test, _)) => {
+        let test = match self.kind {
+            What::Definition(kind) => {
+                let tests = format!("tests/{}/", kind.folder());
+                added.iter().map(|(path, _)| path.to_owned()).find(|path| path.starts_with(&tests))
+            }
+            What::Pack => Some(format!("packs/{}/", self.name)),
+        };
+        match &test {
+            Some(test) => {
                 console.say(format_args!("Run its scenario with: trapline test {}", shell_word(test)))?
             }
             None => console.say(format_args!("The original has no scenario of its own."))?,

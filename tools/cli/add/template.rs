@@ -37,7 +37,7 @@ pub fn fill(kind: Kind, name: &str, target: &Target, player: Player) -> Files {
     files
 }
 
-fn inside_quotes(text: &str) -> String {
+pub(super) fn inside_quotes(text: &str) -> String {
     let quoted = quoted(text);
     quoted[1..quoted.len() - 1].into()
 }

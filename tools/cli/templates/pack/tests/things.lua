@@ -1,0 +1,5 @@
+scenario("the plate counts its presses", function()
+  local plate = world.spawn("%trap%", 0, 0)
+  plate:trigger()
+  expect(plate.state.presses):to_be(1)
+end)
