@@ -211,7 +211,7 @@ fn check_files(files: &Files, report: &mut Report) {
             )
         } else if misplaced("content/", "lua") || (is_loose && paths::has_ending(path, "lua")) {
             (Severity::Warning, "this file is not read; scripts belong under `scripts/`".into())
-        } else if (misplaced("scripts/", "toml") || is_loose)
+        } else if (misplaced("scripts/", "toml") || (is_loose && paths::has_ending(path, "toml")))
             && !["/stylua.toml", "/selene.toml", "/tombi.toml"].iter().any(|tool| path.ends_with(tool))
         {
             (Severity::Warning, "this file is not read; definitions belong under `content/`".into())

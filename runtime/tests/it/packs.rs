@@ -132,6 +132,20 @@ fn only_strangers_that_overwrite_one_key_are_warned_of() {
 }
 
 #[test]
+fn what_does_nothing_is_warned_of_and_notes_are_not() {
+    let project = load(&[
+        ("content/a.toml", "[trap.t]\n[trap.u]\nwas = 't'"),
+        ("packs/p/content/a.toml", "[patch.trap.t]\ntargets.remove = ['player', 'trap']"),
+        ("packs/p/README.md", "Notes"),
+    ]);
+    let told = Vec::from_iter(project.warnings().iter().filter_map(|it| it.message.split(';').next()));
+    assert_eq!(
+        told,
+        ["`was` does nothing while `t` is still defined", "`targets` has no \"trap\" to remove"]
+    );
+}
+
+#[test]
 fn a_script_that_a_patch_has_replaced_is_not_called_unused() {
     let project = load(&[
         ("content/a.toml", "[trap.t]\nscript = 's.lua'"),

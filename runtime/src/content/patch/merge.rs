@@ -185,7 +185,7 @@ impl Merger<'_> {
                     if operator == "append" {
                         items.extend(operand.into_items());
                     } else {
-                        operand.into_items().iter().for_each(|unwanted| self.remove(&mut items, unwanted));
+                        items = self.without(items, &operand.into_items());
                     }
                     Body::Items(items)
                 }),
@@ -208,14 +208,20 @@ impl Merger<'_> {
         format!(" has no value for `{operator}` to change; {hint}")
     }
 
-    fn remove(&mut self, items: &mut Vec<Slot>, unwanted: &Slot) {
-        let (before, value) = (items.len(), unwanted.value());
-        items.retain(|item| !fits(&item.value(), &value));
-        if items.len() == before {
-            let message =
-                format!("`{}` has no {value} to remove; `trapline explain` shows what it has", self.key());
-            self.report.warn(&self.joined.source.site(unwanted.span.clone()), message);
+    fn without(&mut self, items: Vec<Slot>, unwanted: &[Slot]) -> Vec<Slot> {
+        let mut kept = Vec::from_iter(items.into_iter().map(|item| (item.value(), item)));
+        for slot in unwanted {
+            let (before, value) = (kept.len(), slot.value());
+            kept.retain(|(item, _)| !fits(item, &value));
+            if kept.len() == before {
+                let message = format!(
+                    "`{}` has no {value} to remove; `trapline explain` shows what it has",
+                    self.key()
+                );
+                self.report.warn(&self.joined.source.site(slot.span.clone()), message);
+            }
         }
+        kept.into_iter().map(|(_, item)| item).collect()
     }
 }
 
