@@ -43,6 +43,17 @@ fn the_sweeps_of_the_worked_example_print_what_it_shows() {
 }
 
 #[test]
+fn the_hard_mode_passes_and_is_as_hard_as_the_manual_shows() {
+    let page = fs::read_to_string(Path::new(REPOSITORY).join("docs/packs.md")).unwrap();
+    let sessions = blocks(&page, &["console"]);
+    assert_eq!(sessions.len(), 3);
+    for (_, lines) in sessions {
+        let ended = crate::harness::stock(lines[0].strip_prefix("$ trapline ").unwrap()).exits(0);
+        assert_eq!((ended.out.lines().collect::<Vec<_>>(), &*ended.err), (lines[1..].into(), ""));
+    }
+}
+
+#[test]
 fn a_wrong_example_is_caught() {
     let content = "```toml\n# content/example.toml\n[trap.a]\n```\n";
     let scenario = |value| {
