@@ -69,3 +69,12 @@ fn a_profile_counts_the_calls_of_each_hook_and_leaves_the_events_alone() {
     assert_eq!(profiled.out, folder.run("run --ticks 21").out);
     profiled.says("over 21 ticks").says(" 3  scripts/thorns.lua apply_effect");
 }
+
+#[test]
+fn a_screen_ends_the_run_and_is_still_there_after_a_load() {
+    let folder = Folder::with(THORNS);
+    folder.write("scripts/thorns.lua", hook("world.screen({ title = 'Ouch' })"));
+    let events = folder.run("run --ticks 600 --json --save a.save").exits(0).says("ends at tick 1,").json();
+    assert_eq!(events.last().unwrap()["type"], "screen");
+    assert!(folder.run("run --ticks 600 --json --load a.save").exits(0).says("Ouch").json().is_empty());
+}

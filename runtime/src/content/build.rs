@@ -65,7 +65,7 @@ impl Content {
         let things = thing::read_all(&mut reader, &index);
         let statuses = status::read_all(&mut reader, &index);
         let effects = effect::read_all(&mut reader, &index);
-        let actions = action::read_all(&mut reader, &index, &sprites);
+        let actions = action::read_all(&mut reader, &index);
         reader.sounds = sound::read_all(&mut reader, &index);
         let game = game::read(&mut reader, &index);
         let popups = popup::read_all(&mut reader, &index);

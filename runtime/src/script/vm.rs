@@ -21,7 +21,7 @@ pub(crate) struct Vm {
     pub(super) programs: RefCell<Vec<Rc<Program>>>,
     /// A scenario is running in this state, and may hold tables of `state`.
     pub(super) has_scenario: Cell<bool>,
-    host: Host,
+    pub(super) host: Host,
     profiler: Profiler,
     pub(super) sandbox: Rc<Sandbox>,
 }

@@ -13,10 +13,11 @@ pub(crate) enum Family {
     Damage,
     Resource,
     Param,
+    Clip,
 }
 
 impl Family {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Tag,
         Self::Tile,
         Self::Signal,
@@ -25,10 +26,11 @@ impl Family {
         Self::Damage,
         Self::Resource,
         Self::Param,
+        Self::Clip,
     ];
 
     pub fn noun(self) -> &'static str {
-        ["tag", "tile tag", "signal", "status tag or key", "stat", "damage type", "resource", "param"]
+        ["tag", "tile tag", "signal", "status tag or key", "stat", "damage type", "resource", "param", "clip"]
             [self as usize]
     }
 }
@@ -95,4 +97,6 @@ uses! {
     NeedsResource in Resource needs Gives, "nothing gives the resource", "`give` it, or add it to the `yields` of a thing";
     HasParam in Param;
     ReadsParam in Param;
+    HasClip in Clip;
+    PlaysClip in Clip needs HasClip, "no sprite has the clip", "add it to the `clips` of a sprite";
 }

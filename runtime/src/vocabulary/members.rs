@@ -21,7 +21,7 @@ calls! {
         /// All that it holds, as amounts by resource.
         Resources = "resources" for Thing () -> ["table<string,number>"];
         /// Shows one of its sprite's `clips`, once. Without a sprite it does nothing.
-        Play = "play" for Thing (clip: Word) -> ["number seconds The clip's seconds."];
+        Play = "play" for Thing (clip: Clip) -> ["number seconds The clip's seconds."];
         /// The targets in its zone.
         Occupants = "occupants" for Thing () -> ["Thing[]"];
         /// How far a point is from its centre.

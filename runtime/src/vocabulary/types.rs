@@ -129,6 +129,7 @@ types! {
     LevelName: Name = Form::Reference(Section::Level), scalar::name;
     Signal: Name = Form::Label(Use::Sends), scalar::name;
     Choices: Vec<Name> = Form::List(&Form::Label(Use::Offers)), scalar::names;
+    Clip: Name = Form::Label(Use::PlaysClip), scalar::name;
     Awaited: Name = Form::Label(Use::Listens), scalar::name;
     Tag: Name = Form::Label(Use::NeedsTag), scalar::name;
     AnyTag: Name = Form::Label(Use::NeedsTag), scalar::text;

@@ -36,6 +36,10 @@ fn a_slip_in_toml_is_told_once() {
     for (toml, words) in [
         ("[trap.x]\neffects = [{ take = 'glod' }]", "glod gold"),
         ("[trap.x]\neffects = [{ take = 'ruby' }]", "ruby give yields"),
+        ("[action.x]\nblocked_by = ['burn', 'heat', 'flying', 'flynig']", "flynig flying"),
+        ("[action.x]\nblocked_by = 'brun'", "brun burn"),
+        ("[action.x]\ncost = { glod = 1 }", "glod gold"),
+        ("[action.x]\nclip = 'swing'", "swing clips"),
         ("[trap.x]\nyields = { Gold = 1 }", "Gold gold"),
         ("[trap.x]\nlistens = 'alram'", "alram alarm"),
         ("[trap.x]\nlistens = 'dawn'", "dawn sends"),
@@ -104,4 +108,10 @@ fn honest_names_pass() {
     ] {
         assert_eq!(quoted(toml, lua), [""; 0], "{toml} {lua}");
     }
+}
+
+#[test]
+fn a_choice_needs_no_listener_and_a_clip_needs_a_sprite() {
+    let lua = "world.screen({ choices = { 'Stay', 'Leave' } }) wait_for('Leave') self:play('fired') self:play('bow')";
+    assert_eq!(quoted("", lua), ["bow clips"]);
 }

@@ -334,3 +334,12 @@ fn the_sprite_of_a_status_turns_with_its_owner_and_ends_at_the_wall() {
         assert!((found - leftmost).abs() <= 0.5, "{facing}: {found}");
     }
 }
+
+#[test]
+fn a_hosts_own_screen_and_sound_are_still_its_own() {
+    let extensions = Extensions::new().function("screen", |_, _| Ok(7.into())).verb("sound", |_, _| Ok(()));
+    let mut all = files("[trap.t]\neffects = [{ sound = 'no such' }]");
+    all.insert("tests/a.lua", "scenario('a', function() assert(screen() == 7) end)");
+    let suite = Suite::load_with(all, extensions).unwrap();
+    assert_eq!(suite.run(&suite.scenarios()[0], RunOptions::new()).message, "");
+}

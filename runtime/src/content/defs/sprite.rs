@@ -59,18 +59,16 @@ pub(crate) struct SpriteDef {
 }
 
 impl SpriteDef {
-    /// Its `clips`, and then those with a key of their own.
+    /// The clips that have a key of their own.
+    pub const KEYED: [&str; 7] = ["idle", "appear", "moving", "unarmed", "lit", "fired", "dying"];
+
+    /// Its `clips`, and then the keyed ones.
     pub fn all_clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
-        let keyed = [
-            ("appear", &self.appear),
-            ("moving", &self.moving),
-            ("unarmed", &self.unarmed),
-            ("lit", &self.lit),
-            ("fired", &self.fired),
-            ("dying", &self.dying),
-        ];
-        let keyed = keyed.into_iter().filter_map(|(name, clip)| Some((name, clip.as_ref()?)));
-        self.clips.iter().map(|(name, clip)| (name.as_str(), clip)).chain(keyed).chain([("idle", &self.idle)])
+        let optional = [&self.appear, &self.moving, &self.unarmed, &self.lit, &self.fired, &self.dying];
+        let keyed =
+            Self::KEYED.into_iter().zip([Some(&self.idle)].into_iter().chain(optional.map(Option::as_ref)));
+        let named = self.clips.iter().map(|(name, clip)| (name.as_str(), clip));
+        named.chain(keyed.filter_map(|(name, clip)| Some((name, clip?))))
     }
 
     pub fn clip(&self, name: &str) -> Option<&Clip> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{About, Form, Key, entry, region};
-use crate::base::{Name, unknown};
+use crate::base::Name;
 use crate::content::extends::read_section;
 use crate::content::index::{Definition, Index};
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::{ActionDef, EffectDef, Kind, Named, SpriteDef};
+use crate::content::{ActionDef, EffectDef, Kind, Named};
 use crate::vocabulary::{Class, Section, Use, key_name, scalar};
 
 pub(in crate::content) const KEYS: &[Key<ActionDef>] = keys! { |action, node, reader|
@@ -43,14 +43,10 @@ pub(in crate::content) const KEYS: &[Key<ActionDef>] = keys! { |action, node, re
     "params": Form::Table, "Read-only data for its script.", ""
         => action.effect.params = action.effect.params.merged(&reader.params(node)?);
     "clip": Form::Name, "The doer plays this clip, if its sprite has it.", ""
-        => action.clip = Some(scalar::name(&node.value())?);
+        => action.clip = Some(reader.label(Use::PlaysClip, node)?);
 };
 
-pub(in crate::content) fn read_all(
-    reader: &mut Reader,
-    index: &Index,
-    sprites: &Named<SpriteDef>,
-) -> Named<ActionDef> {
+pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<ActionDef> {
     let mut actions = Named::new();
     for draft in read_section(reader, index, Section::Action, KEYS, defaults) {
         let (mut action, written) = (draft.keys, draft.written);
@@ -60,14 +56,6 @@ pub(in crate::content) fn read_all(
                 (action.area.is_none(), "without an `area`, as it acts on the doer; add one");
             let idle = ["targets", "ignores", "in_sight"].map(|key| (key, has_no_area, advice));
             reader.warn_of_idle_keys(written.table(), &idle);
-        }
-        let clips = || sprites.values().flat_map(|sprite| sprite.all_clips()).map(|(name, _)| name);
-        if let Some((clip, field)) = action.clip.as_ref().zip(written.table().field("clip"))
-            && !clips().any(|name| clip == name)
-            && !reader.report.may_use(clip)
-        {
-            let known = std::collections::BTreeSet::from_iter(clips());
-            reader.warn(&field.node.span, unknown("clip", clip, known));
         }
         actions.insert(written.name.clone(), Arc::new(action));
     }

@@ -12,7 +12,7 @@ use crate::content::reader::{Reader, table};
 use crate::content::report::Report;
 use crate::content::source::Site;
 use crate::content::{Anchor, Image, Layer, Named, SpriteDef, Turn};
-use crate::vocabulary::{Section, scalar};
+use crate::vocabulary::{Section, Use, scalar};
 
 const ANCHORS: &[(&str, Anchor)] =
     &[("centre", Anchor::Centre), ("center", Anchor::Centre), ("feet", Anchor::Feet)];
@@ -82,6 +82,7 @@ pub(in crate::content) const KEYS: &[Key<Sprite>] = keys! { |sprite, node, reade
     "dying": Form::Clip, "Plays once, on death. A thing that stays keeps the last frame.", ""
         => sprite.dying = Some(clip::read(reader, node)?);
     "clips": Form::Map(&Form::Clip), "Clips by name, each of which plays once when a script or an action asks.", "" => {
+        reader.note_keys(Use::HasClip, node);
         for field in table(node)? {
             let steps = reader.attempt(&field.key, &field.node, clip::read);
             sprite.clips.extend(steps.map(|steps| (field.key.clone(), steps)));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Name, Slip, did_you_mean, slip};
 use crate::content::index::Known;
-use crate::content::{Kind, Tile};
+use crate::content::{Kind, SpriteDef, Tile};
 use crate::vocabulary::{DEFAULT_CHOICE, DEFAULT_DAMAGE_TYPE, Family, Section, Use};
 
 /// The stats that the runtime itself reads.
@@ -88,6 +88,7 @@ impl Labels {
         let mut fix = |uses: &[Use], name: &str| uses.iter().for_each(|&how| self.fix(how, name));
         OWN_STATS.iter().for_each(|stat| fix(&[Use::HasStat, Use::ReadsStat], stat));
         fix(&[Use::DealsDamage, Use::ResistsDamage], &DEFAULT_DAMAGE_TYPE);
+        SpriteDef::KEYED.iter().for_each(|clip| fix(&[Use::HasClip], clip));
         fix(&[Use::Offers], DEFAULT_CHOICE);
         Kind::ALL.iter().for_each(|kind| fix(&[Use::HasTag], kind.as_str()));
         known.names(Section::Thing).for_each(|name| fix(&[Use::HasTag], name));

@@ -153,7 +153,9 @@ impl Run<'_> {
             let mut add = |name: &str, function| globals.push((name.into(), Value::Function(function)));
             add("assert", expect::assert(sandbox, self.checks.clone())?);
             add("expect", expect::expect(sandbox, self.checks.clone())?);
-            for &(name, function) in functions::FUNCTIONS {
+            // A host's function keeps its name when a later release brings one that is called the same.
+            let is_free = |name: &str| name == "wait" || !vm.host.functions.contains_key(name);
+            for &(name, function) in functions::FUNCTIONS.iter().filter(|(name, _)| is_free(name)) {
                 let entry = sandbox.entry();
                 let call = move |_: &_, (first, b, c, d): (Value, Value, Value, Value)| {
                     entry.enter(|sandbox| {

@@ -110,6 +110,6 @@ fn answers(world: &World, id: ThingId, how: Use, name: &Name) -> bool {
         Family::Status => world.status(id, name).is_some(),
         Family::Stat => world.stat_names(id).contains(name),
         Family::Resource => world.count(id, name) > 0.0 || def.yields.contains_key(name),
-        Family::Tile | Family::Damage | Family::Param => false,
+        Family::Tile | Family::Damage | Family::Param | Family::Clip => false,
     }
 }
