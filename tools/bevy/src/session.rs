@@ -134,7 +134,7 @@ impl Trapline {
             None => self.begin(files),
         };
         self.changed = true;
-        self.problem = outcome.as_ref().err().map(Error::to_string);
+        self.problem = outcome.as_ref().err().map(without_warnings);
         match outcome {
             Ok(()) => {
                 self.project().into_iter().flat_map(Project::warnings).for_each(|it| log::warn!("{it}"))
@@ -166,6 +166,13 @@ impl Trapline {
         self.changed = true;
         self.errors.extend(game.act(action).err());
     }
+}
+
+/// On a screen, warnings could crowd out the error.
+fn without_warnings(error: &Error) -> String {
+    let Error::Content(problems) = error else { return error.to_string() };
+    let errors = problems.iter().filter(|problem| problem.severity == trapline::Severity::Error);
+    Vec::from_iter(errors.map(ToString::to_string)).join("\n\n")
 }
 
 pub(crate) fn take_edits(mut trapline: NonSendMut<Trapline>) {

@@ -22,8 +22,8 @@ pub struct TraplineDrawPlugin;
 /// The one camera that the game is drawn for. Move and zoom it as you like, but give it no parent.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component)]
-// Multisampling reads beyond the edge of a tile, which shows as seams.
-#[require(Camera2d, Msaa::Off)]
+// Multisampling reads beyond the edge of a tile, which shows as seams. The window and `render` blend in sRGB.
+#[require(Camera2d, Msaa::Off, CompositingSpace::Srgb)]
 pub struct TraplineCamera;
 
 impl Plugin for TraplineDrawPlugin {
@@ -96,7 +96,7 @@ fn show_problem(canvas: &mut Canvas, layer: Layer, size: Vec2, problem: &str) {
     const LINE: f64 = 18.0;
     let lines = Vec::from_iter(problem.lines().take(12));
     let max = trapline::Vec2::new(size.x.into(), LINE * (lines.len() + 1) as f64);
-    let back = Paint { layer, depth: 0.0, color: Color::srgba(0.2, 0.0, 0.0, 0.95) };
+    let back = Paint { layer, depth: 0.0, color: Color::srgb(0.2, 0.0, 0.0) };
     canvas.rectangle(back, trapline::Rect { min: trapline::Vec2::ZERO, max });
     for (row, line) in (1..).zip(lines) {
         let at = trapline::Vec2::new(LINE, LINE * f64::from(row));

@@ -4,6 +4,8 @@ mod actions;
 mod carried;
 mod clock;
 mod controls;
+#[cfg(feature = "draw")]
+mod draw;
 mod harness;
 mod mirror;
 mod project;

@@ -70,6 +70,16 @@ fn a_broken_project_begins_once_it_is_mended() {
 }
 
 #[test]
+fn the_problem_is_the_errors_alone() {
+    let mut files = files(&room("script = 'it.lua'"), "function on_tick() print(world.tik) end");
+    files.insert("content/more.toml", "[trap.pit]\ncooldwn = 1");
+    let mut app = start(TraplinePlugin::from_files(files), 60.0);
+    assert!(app.heard::<String>()[0].contains("tik"));
+    let problem = app.trapline().problem().unwrap();
+    assert!(problem.contains("cooldwn") && !problem.contains("tik"), "{problem}");
+}
+
+#[test]
 fn a_missing_folder_is_reported() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = start(TraplinePlugin::new(folder.path().join("nowhere")), 60.0);
