@@ -42,3 +42,22 @@ scenario("a careless builder puts anything anywhere", { level = "siege" }, funct
     return KINDS[math.random(#KINDS)], somewhere(2, 13, math.random(3))
   end)
 end)
+
+scenario("a trap costs gold and its spot, and a rat that it kills pays", { level = "siege" }, function()
+  local builder = the("builder")
+  expect(builder:act("build_snapper")):to_be(true)
+  world.spawn("rat", builder.x, builder.y)
+  wait("2t")
+  expect(hud("gold").value):to_be(240 - 20 + 1)
+  expect(select(2, builder:act("build_tar"))):to_be("blocked")
+end)
+
+scenario("the siege is lost with the last grain, and can be played again", { level = "siege" }, function()
+  for _ = 1, 25 do
+    world.spawn("rat", the("grain").x, the("grain").y)
+  end
+  expect(wait_until(screen).title):to_be("The rats have it all")
+  choose("Play again")
+  wait("2t")
+  expect({ hud("grain").value, hud("gold").value, #world.find({ tag = "builder" }) }):to_equal({ 25, 240, 1 })
+end)

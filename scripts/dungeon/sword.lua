@@ -3,7 +3,7 @@
 ---@param target Thing
 function apply_effect(_, target)
   target.sprite = "swordsman"
-  world.hud("lesson", { text = "J or the left button swings the sword.", at = "bottom" })
+  world.hud("lesson", { text = "The mouse aims. J or the left button swings the sword.", at = "bottom" })
   wait("4s")
   world.hud("lesson", nil)
 end

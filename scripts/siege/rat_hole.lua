@@ -57,8 +57,8 @@ function on_tick(self)
   local builder, grain = self.state.builder, self.state.grain
   if grain then
     local left = grain.alive and grain.charges or 0
-    world.hud("grain", { text = "Grain", value = left, max = self.state.full, at = "top_right" })
-    world.hud("gold", { text = "Gold", value = builder:count("gold"), at = "top_right" })
+    world.hud("grain", { text = "Grain", value = left, max = self.state.full, at = "top" })
+    world.hud("gold", { text = "Gold", value = builder:count("gold"), at = "bottom" })
     if left == 0 then
       self.state.grain = nil
       finish(self, "The rats have it all")
