@@ -25,7 +25,7 @@ pub fn against_in_place() -> Result<()> {
         [3.0, 2.0],
     );
     let rounds = in_turn(|| load(&tenfold), || load(&packed))?;
-    print_ratio("Loading 1000 such packs, against 100", &rounds, "ms", [15.0, 10.0]);
+    print_ratio("Loading 1000 such packs, against 100", &rounds, "ms", [13.0, 10.0]);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
----@diagnostic disable: undefined-global
+---@diagnostic disable: undefined-global, deprecated
 -- luacheck: std luajit, globals io
 -- The library through LuaJIT's FFI, with errors raised and results returned.
 local ffi = require("ffi")
