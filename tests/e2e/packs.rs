@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::harness::{Folder, THORNS};
+use crate::harness::{Ended, Folder, THORNS, command};
 
 const SHARP: &str = "[patch.trap.thorns]\nscript = 'thorns.lua'\nevery = { times = 0.5 }";
 const HURTS: &str = "scenario('hurts', { level = 'main' }, function()
@@ -56,6 +56,14 @@ fn run_takes_packs_and_settings_and_a_recording_keeps_them() {
     assert_eq!(folder.run("replay a.rec").exits(0).out, played.exits(0).out);
     folder.run("-C game replay a.rec --diff").exits(1);
     folder.run("-C game run --ticks 1 --load a.save").exits(0).says("the pack `sharp` is missing");
+}
+
+#[test]
+fn inside_a_pack_a_command_works_on_its_project() {
+    let folder = studio();
+    folder.write("game/packs/tough/content/a.toml", "[patch.actor.player]\nhealth = 321");
+    let inside = &mut command(&folder.path("game/packs/tough"), "explain actor.player");
+    Ended::from(inside).exits(0).says("321");
 }
 
 #[test]

@@ -37,7 +37,13 @@ impl Root {
             Some(dir) => Err(wrong_call(format!("there is no folder `{}`", dir.display()))),
             None => {
                 let here = std::env::current_dir().context("cannot tell the current folder")?;
-                Ok(here.ancestors().find(|dir| is_project(dir)).map(PathBuf::from))
+                let is_pack = |dir: &Path| {
+                    dir.parent()
+                        .filter(|packs| packs.ends_with("packs"))
+                        .and_then(Path::parent)
+                        .is_some_and(is_project)
+                };
+                Ok(here.ancestors().find(|dir| is_project(dir) && !is_pack(dir)).map(PathBuf::from))
             }
         }
     }

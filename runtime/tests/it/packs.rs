@@ -146,6 +146,32 @@ fn what_does_nothing_is_warned_of_and_notes_are_not() {
 }
 
 #[test]
+fn a_slip_in_a_patch_does_not_pass_for_something_else() {
+    let trap = "[trap.saw]\ncooldown = 2\nscript = 'saw.lua'\nparams = { depth = 1 }\n\
+        effects = [{ heal = 1 }, { damage = 5 }]\n[status.slow]\nmodifiers = { speed = 0.5 }";
+    let script = "function apply_effect(self, target) local own = self.params target:damage(own.depth) end";
+    let said = |patch: &str| {
+        let files =
+            [("content/a.toml", trap), ("scripts/saw.lua", script), ("packs/p/content/a.toml", patch)];
+        match Project::load(Files::from_iter(files)) {
+            Ok(project) => project.warnings().iter().map(ToString::to_string).collect(),
+            Err(problems) => problems.to_string(),
+        }
+    };
+    for (line, words) in [
+        ("effects.damage = 2", "`damage` must be a number from 0 to 1"),
+        ("cooldown = { multiply = 2 }", "`times`"),
+        ("effects = { add = [{ heal = 1 }] }", "`append`"),
+        ("params.depth = { minus = 2 }", "`plus`"),
+        ("params.depht = 2", "did you mean `depth`?"),
+    ] {
+        let message = said(&format!("[patch.trap.saw]\n{line}"));
+        assert!(message.contains(words), "{line}: {message}");
+    }
+    assert_eq!(said("[patch.status.slow]\nmodifiers.speed = { add = 1 }"), "");
+}
+
+#[test]
 fn a_script_that_a_patch_has_replaced_is_not_called_unused() {
     let project = load(&[
         ("content/a.toml", "[trap.t]\nscript = 's.lua'"),

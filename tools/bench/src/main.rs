@@ -30,6 +30,8 @@ struct Arguments {
     only: String,
     #[arg(long, hide = true)]
     timeline: bool,
+    #[arg(long, hide = true)]
+    sharing: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -62,12 +64,15 @@ enum Part {
 }
 
 fn main() -> Result<()> {
-    let Arguments { parts, field, only, timeline } = Arguments::parse();
+    let Arguments { parts, field, only, timeline, sharing } = Arguments::parse();
     if let Some(&[traps, actors]) = field.as_deref() {
         return field::run_ours(traps, actors);
     }
     if timeline {
         return rewind::seek_and_redo();
+    }
+    if let Some(count) = sharing {
+        return scripts::print_sharing(count);
     }
     measure::print_head();
     for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {

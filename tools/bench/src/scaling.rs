@@ -65,7 +65,7 @@ fn projectiles(count: usize) -> Result<f64> {
 }
 
 fn fighters(count: usize) -> Result<f64> {
-    let content = "[actor.fighter]\nhealth = 1e6\nfaces = 'aim'\nscript = 'a.lua'\n[action.swing]\n\
+    let content = "[actor.fighter]\nhealth = 1e6\nfaces = 'aim'\nscript = 'bench.lua'\n[action.swing]\n\
         area = { cone = 100, radius = 0.9 }\neffects = [{ damage = 1 }]";
     let script = "function on_spawn(self) while true do \
         self.aim = { self.x + 1, self.y } self:act('swing') wait('10t') end end";

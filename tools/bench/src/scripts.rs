@@ -1,5 +1,7 @@
 //! What Lua costs here: against plain Lua, and at ten times the size.
 
+use std::process::Command;
+
 use anyhow::{Result, anyhow, ensure};
 use trapline::{Game, Setup};
 
@@ -65,8 +67,8 @@ pub fn run(only: &str) -> Result<()> {
         ),
         (
             "A tick of 10000 states that share a table, against 1000",
-            &|| ticks(SHARING, 10_000),
-            &|| ticks(SHARING, 1000),
+            &|| sharing(10_000),
+            &|| sharing(1000),
             [13.0, 10.0],
         ),
         (
@@ -86,6 +88,16 @@ pub fn run(only: &str) -> Result<()> {
         print_ratio(work, &in_turn(ours, other)?, "ms", goals);
     }
     Ok(())
+}
+
+/// In a process of its own: in the holes that earlier rounds have left in the heap, the states would lie scattered.
+fn sharing(count: usize) -> Result<f64> {
+    let output = Command::new(std::env::current_exe()?).arg(format!("--sharing={count}")).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+}
+
+pub fn print_sharing(count: usize) -> Result<()> {
+    ticks(SHARING, count).map(|cpu| println!("{cpu}"))
 }
 
 fn crowd(script: &str, count: usize) -> Result<Game> {

@@ -128,8 +128,8 @@ pub(super) fn check(notes: &super::Notes, index: &Index, owners: &[Owner], repor
         let definitions = index.section(section);
         let Some(written) = definitions.place(name).map(|place| &definitions.list[place]) else { continue };
         for field in written.table().field("params").map_or(&[][..], |params| params.node.fields()) {
-            let (key, mut inherited) =
-                (&field.key, params.read_by(script).filter(|other| !owner.params.get(other).is_nil()));
+            let is_used = |other: &&str| params.is_read_by(script, other) || params.fields.contains(*other);
+            let (key, mut inherited) = (&field.key, owner.keys().filter(is_used));
             if let Some(other) = (!is_read(key)).then(|| likely(key, &mut inherited)).flatten() {
                 let message = format!("no script reads the param `{key}`; did you mean `{other}`?");
                 warnings.push((key, written.source.site(field.key_span.clone()), message));

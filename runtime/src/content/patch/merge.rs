@@ -14,6 +14,9 @@ use crate::vocabulary::{About, Form, scalar};
 /// In the order in which they work.
 pub(super) const OPERATORS: [&str; 4] = ["times", "plus", "remove", "append"];
 
+/// What people write for them.
+const MISTAKEN: [&str; 8] = ["multiply", "mul", "divide", "add", "minus", "subtract", "insert", "delete"];
+
 pub(super) struct Merger<'a> {
     pub joined: &'a Joined,
     pub packs: &'a Packs,
@@ -68,6 +71,11 @@ impl Merger<'_> {
             self.operate(slot, change, about, table)
         } else if holds_list && is_indexed() {
             self.lay_items(slot, change, form, heading)
+        } else if let (Form::List(_), Some(Body::Items(items))) = (form, slot.as_ref().map(|old| &old.body))
+            && let Some((key, _)) = change.fields().next().filter(|_| !self.is_inline(&change))
+        {
+            // A table would be read as a list of one, and so take the place of them all.
+            Err((key_span.clone(), not_an_index(key, items.len())))
         } else if change.is_relative() || forms::merges(form, &change) {
             self.lay_inside(slot, change, form, heading)
         } else {
@@ -80,6 +88,12 @@ impl Merger<'_> {
             (Ok(()), Some(slot)) => slot.key_span = key_span,
             _ => {}
         }
+    }
+
+    /// Whether a table is written in braces, and not by dotted keys or a heading.
+    fn is_inline(&self, table: &Slot) -> bool {
+        let site = self.joined.source.site(table.span.clone());
+        site.source.text[site.span.start..].starts_with('{')
     }
 
     fn key(&self) -> String {
@@ -229,8 +243,11 @@ impl Merger<'_> {
 fn is_operation(old: Option<&Slot>, change: &Slot, form: Form) -> bool {
     let keys = || change.fields().map(|(key, _)| key.as_str());
     let has_operator = keys().any(|key| OPERATORS.contains(&key));
+    let is_mistaken = keys().count() == 1 && keys().any(|key| MISTAKEN.contains(&key));
     match (form, old) {
         (Form::Table, _) => false,
+        (Form::Modifier, _) if is_mistaken => false,
+        (_, Some(old)) if is_mistaken && !old.is_table() => true,
         (Form::Map(_), _) => {
             keys().any(|key| OPERATORS.contains(&key) && old.and_then(|old| old.get(key)).is_none())
         }
