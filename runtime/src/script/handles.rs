@@ -81,6 +81,12 @@ impl Handles {
         self.push(stack, id.get() as i64, || Payload::Thing(id))
     }
 
+    /// Things tick in the order of their ids.
+    #[inline]
+    pub fn prefetch_after(&self, stack: Stack, id: ThingId) {
+        stack.prefetch_after(&self.living, id.get() as i64);
+    }
+
     pub fn status(&self, stack: Stack, status: StatusRef) -> Slot {
         let (number, payload) = (number(Owner::Status(status)), || Payload::Status(status));
         let handle = self.push(stack, number, payload);

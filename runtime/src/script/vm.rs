@@ -16,6 +16,7 @@ use crate::save::current::States;
 use crate::sim::{
     Arguments, Call, Ending, Failure, Function, Loss, Owner, Scripts, Sim, This, Version, World,
 };
+use crate::vocabulary::Hook;
 
 pub(crate) struct Vm {
     pub(super) programs: RefCell<Vec<Rc<Program>>>,
@@ -70,6 +71,9 @@ impl Vm {
             self.program(&sim.world, call.version)?.push_function(sandbox, call.script, call.function)?;
         if stack.is_nil(function) {
             return Ok(Ending::Returned(true));
+        }
+        if let (This::Thing(id), Function::Hook(Hook::OnTick)) = (call.this, call.function) {
+            sandbox.handles.prefetch_after(stack, id);
         }
         let called = sandbox.guard.prepare(function);
         let given = self.push_arguments(call.this, &call.arguments)?;

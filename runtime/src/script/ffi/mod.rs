@@ -54,6 +54,7 @@ unsafe extern "C-unwind" {
     fn trapline_depth(state: *mut lua_State) -> *mut Cell<u32>;
     fn trapline_length(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_push_item(state: *mut lua_State, key: c_int, index: i64) -> c_int;
+    fn trapline_prefetch(state: *mut lua_State, key: c_int, index: i64);
     fn trapline_serial(state: *mut lua_State, index: c_int) -> u64;
     fn trapline_shrink(state: *mut lua_State, index: c_int, count: usize);
     fn trapline_widen(state: *mut lua_State, index: c_int);

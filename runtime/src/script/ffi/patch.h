@@ -359,6 +359,27 @@ int trapline_push_item(lua_State *L, int key, lua_Integer index) {
   return 1;
 }
 
+/* Has the processor fetch, a link at a time, the handles after number `index` in that table, their states, and
+** those states' keys. A large crowd's do not stay in its cache from one tick to the next. */
+void trapline_prefetch(lua_State *L, int key, lua_Integer index) {
+#if defined(__GNUC__)
+  const TValue *handles = item(hvalue(&G(L)->l_registry), key);
+  int links;
+  for (links = 0; links < 3 && ttistable(handles); links++) {
+    const TValue *handle = item(hvalue(handles), intop(+, index, 3 - links)), *state;
+    const char *place;
+    if (!ttisfulluserdata(handle)) continue;
+    place = (const char *)uvalue(handle);
+    if (links > 0) {
+      if (uvalue(handle)->nuvalue == 0 || !ttistable(state = &uvalue(handle)->uv[0].uv)) continue;
+      place = links == 1 ? (const char *)hvalue(state) : (const char *)hvalue(state)->node;
+    }
+    __builtin_prefetch(place);
+    __builtin_prefetch(place + 64);
+  }
+#endif
+}
+
 /* 0 for anything but a table or a closure. */
 uint64_t trapline_serial(lua_State *L, int index) {
   const TValue *value = at(index);

@@ -10,8 +10,8 @@ use mlua::RegistryKey;
 use mlua::ffi::{self, lua_CFunction, lua_State};
 
 use super::{
-    Kind, Slot, Stack, trapline_length, trapline_push_item, trapline_serial, trapline_shrink,
-    trapline_source, trapline_widen,
+    Kind, Slot, Stack, trapline_length, trapline_prefetch, trapline_push_item, trapline_serial,
+    trapline_shrink, trapline_source, trapline_widen,
 };
 use crate::base::ThingId;
 use crate::script::api::Given;
@@ -153,6 +153,13 @@ impl<'a> Stack<'a> {
     pub fn push_kept_at(self, key: &RegistryKey, index: i64) -> Slot {
         // SAFETY: there is room, and it checks that it has a table.
         self.pushing(|| assert!(unsafe { trapline_push_item(self.0, key.id(), index) } != 0))
+    }
+
+    /// A hint that the handles after this item of that table will soon be used.
+    #[inline]
+    pub fn prefetch_after(self, key: &RegistryKey, index: i64) {
+        // SAFETY: it checks the type of all that it reads.
+        unsafe { trapline_prefetch(self.0, key.id(), index) }
     }
 
     /// Moves the values from `first` to the top up by so many places, round and round.
