@@ -147,7 +147,7 @@ fn what_does_nothing_is_warned_of_and_notes_are_not() {
 
 #[test]
 fn a_slip_in_a_patch_does_not_pass_for_something_else() {
-    let trap = "[trap.saw]\ncooldown = 2\nscript = 'saw.lua'\nparams = { depth = 1 }\n\
+    let trap = "[trap.saw]\ncooldown = '2s'\nscript = 'saw.lua'\nparams = { depth = 1 }\n\
         effects = [{ heal = 1 }, { damage = 5 }]\n[status.slow]\nmodifiers = { speed = 0.5 }";
     let script = "function apply_effect(self, target) local own = self.params target:damage(own.depth) end";
     let said = |patch: &str| {
