@@ -10,5 +10,8 @@ fn main() {
     unsafe { env::set_var("CFLAGS", flags) };
     // A debug build keeps Lua's checks of its API, but not its slowness.
     let checks = env::var("PROFILE").is_ok_and(|profile| profile == "debug");
-    lua_src::Build::new().debug(checks).opt_level("2").build(lua_src::Lua54).print_cargo_metadata();
+    let lua = lua_src::Build::new().debug(checks).opt_level("2").build(lua_src::Lua54);
+    println!("cargo:rustc-link-search=native={}", lua.lib_dir().display());
+    // GNU ld comes to mlua only after this crate, and by then has dropped what only mlua calls.
+    lua.libs().iter().for_each(|name| println!("cargo:rustc-link-lib=static:+whole-archive={name}"));
 }
