@@ -14,7 +14,7 @@ use super::problems::in_order;
 use super::reader::{Fault, Read, Reader};
 use super::report::Report;
 use super::{Content, Diagnostic, Entry, Files, Image, Named, Problems, ScriptReader, Severity, ThingDef};
-use super::{MANIFEST, Packs, paths, scan, scripts};
+use super::{MANIFEST, Packs, overrides, paths, scan, scripts};
 use crate::base::{Name, Origin, Value};
 use crate::vocabulary::Section;
 
@@ -80,7 +80,8 @@ impl Content {
             Owner::all(Section::Effect, &effects, |def| (&def.script, &def.params)),
             Owner::all(Section::Action, &actions, |def| (&def.effect.script, &def.effect.params)),
         ];
-        scripts::check(&mut reader, &things, &displaced);
+        scripts::check(&mut reader, &index, &things, &displaced);
+        overrides::check(&mut reader, &index);
         let labels = labels::check(&mut reader, &index, &owners.concat());
 
         let Reader {

@@ -17,6 +17,7 @@ mod index;
 mod keys;
 mod labels;
 mod node;
+mod overrides;
 mod packs;
 mod patch;
 pub(crate) mod paths;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::index::Index;
 use super::reader::Reader;
 use super::report::has_word;
 use super::source::Source;
-use super::{Diagnostic, Files, Named, ScriptFacts, Severity, ThingDef, labels, paths};
+use super::{Diagnostic, Files, Named, ScriptFacts, Severity, ThingDef, labels, overrides, paths};
 use crate::base::{Name, did_you_mean};
 use crate::vocabulary::{Class, Hook};
 
@@ -16,7 +17,7 @@ type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 
 /// Checks every file under `scripts/`, and notes the labels in them.
 /// `displaced` are the paths that patches have overwritten, each after the file that wrote it.
-pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>, displaced: &[(Name, Name)]) {
+pub(super) fn check(reader: &mut Reader, index: &Index, things: &Named<ThingDef>, displaced: &[(Name, Name)]) {
     let scripts = read_all(reader);
     let used = with_required(reader.assets.scripts.keys(), &scripts);
     let methods: BTreeSet<&Name> = scripts.values().flat_map(|(_, facts)| &facts.methods).collect();
@@ -44,7 +45,7 @@ pub(super) fn check(reader: &mut Reader, things: &Named<ThingDef>, displaced: &[
         paths::find(files, &Vec::from_iter(reader.assets.packs.roots(writer)), "scripts", typed, false).ok()
     };
     let spare: Vec<Name> = displaced.iter().filter_map(find).collect();
-    check_unused(reader, &scripts, &(&used | &with_required(spare.iter(), &scripts)));
+    check_unused(reader, index, &scripts, &(&used | &with_required(spare.iter(), &scripts)));
 }
 
 fn lua_files(files: &Files) -> impl Iterator<Item = &Name> {
@@ -110,7 +111,7 @@ fn with_required<'s>(named: impl Iterator<Item = &'s Name>, scripts: &'s Scripts
     used
 }
 
-fn check_unused(reader: &mut Reader, scripts: &Scripts, used: &BTreeSet<Name>) {
+fn check_unused(reader: &mut Reader, index: &Index, scripts: &Scripts, used: &BTreeSet<Name>) {
     for path in scripts.keys().filter(|path| !used.contains(*path)) {
         let inner = paths::under("scripts", path).unwrap_or(path);
         let module = inner[..inner.len() - ".lua".len()].replace('/', ".");
@@ -127,9 +128,9 @@ fn check_unused(reader: &mut Reader, scripts: &Scripts, used: &BTreeSet<Name>) {
         {
             continue;
         }
-        let message = format!(
-            "this script is unused; name it in a definition (`script = \"{inner}\"`) or `require` it"
-        );
+        let message = overrides::advice(reader.assets.files, index, path).unwrap_or_else(|| {
+            format!("this script is unused; name it in a definition (`script = \"{inner}\"`) or `require` it")
+        });
         reader.report.add(Diagnostic::of_file(Severity::Warning, path, message));
     }
 }

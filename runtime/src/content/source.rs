@@ -58,6 +58,12 @@ impl Joined {
         self.offsets.get(&source.file).copied().unwrap_or(0)
     }
 
+    /// Whether the table at `span` is written in braces, and not by dotted keys or a heading.
+    pub fn is_inline(&self, span: &Range<usize>) -> bool {
+        let site = self.source.site(span.clone());
+        site.source.text[site.span.start..].starts_with('{')
+    }
+
     pub fn span(&self, source: &Source, span: &Range<usize>) -> Range<usize> {
         span.start + self.offset(source)..span.end + self.offset(source)
     }

@@ -109,16 +109,8 @@ pub(super) fn preview(content: &Content, name: &str) -> Option<Draw> {
     let (shape, at, own) = (Shape::Box(Vec2::splat(1.0)), Vec2::ZERO, content.tiles.get(name));
     let sprite = own.and_then(|def| content.sprites.get(def.surface.sprite.as_ref()?));
     if let Some((sprite, (image, index))) = sprite.and_then(|sprite| Some((sprite, sprite.idle.looped(0)?))) {
-        let source =
-            figure::source(Frame { sprite, image, index: sprite.variants.first().copied().unwrap_or(index) });
-        return Some(Draw::Image {
-            image: image.clone(),
-            source,
-            rect: shape.bounds(at),
-            mirrored: false,
-            degrees: 0.0,
-            tint: WHITE,
-        });
+        let index = sprite.variants.first().copied().unwrap_or(index);
+        return Some(tile_image(Frame { sprite, image, index }, shape.bounds(at)));
     }
     let color = own
         .map(|def| plain_color(def))
@@ -163,13 +155,10 @@ fn draw_tile(world: &World, level: &LevelDef, version: Version, tile @ [column, 
     let pick =
         Stream::new(column as u64, row as u64).between(0, sprite.variants.len().saturating_sub(1) as u64);
     let index = sprite.variants.get(pick as usize).copied().unwrap_or(animated);
-    let source = figure::source(Frame { sprite, image, index });
-    Draw::Image {
-        image: image.clone(),
-        source,
-        rect: shape.bounds(at),
-        mirrored: false,
-        degrees: 0.0,
-        tint: WHITE,
-    }
+    tile_image(Frame { sprite, image, index }, shape.bounds(at))
+}
+
+fn tile_image(frame: Frame, rect: Rect) -> Draw {
+    let image = frame.image.clone();
+    Draw::Image { image, source: figure::source(frame), rect, mirrored: false, degrees: 0.0, tint: WHITE }
 }

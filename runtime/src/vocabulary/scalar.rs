@@ -145,7 +145,11 @@ fn pair(value: &Value, what: &str, part: impl Fn(&Value) -> Result<f64, String>)
 }
 
 pub(crate) fn point(value: &Value) -> Result<Vec2, String> {
-    pair(value, "two numbers, x and y", |part| signed(part, limits::COORDINATE))
+    pair(value, "two numbers, x and y", coordinate)
+}
+
+fn coordinate(value: &Value) -> Result<f64, String> {
+    signed(value, limits::COORDINATE)
 }
 
 pub(crate) fn thing(value: &Value) -> Result<ThingId, String> {
@@ -153,7 +157,8 @@ pub(crate) fn thing(value: &Value) -> Result<ThingId, String> {
 }
 
 pub(crate) fn spot(value: &Value) -> Result<Spot, String> {
-    value.as_thing().map_or_else(|| point(value).map(Spot::Point), |id| Ok(Spot::Thing(id)))
+    let point = || pair(value, "a thing, or a point with x and y", coordinate).map(Spot::Point);
+    value.as_thing().map_or_else(point, |id| Ok(Spot::Thing(id)))
 }
 
 pub(crate) fn destination(value: &Value) -> Result<Destination, String> {
@@ -296,7 +301,12 @@ pub(crate) const CORNERS: &[(&str, Corner)] = &[
 
 pub(crate) fn corner(value: &Value) -> Result<Corner, String> {
     match value.as_str() {
-        Some(text) => word(&text.replace(['-', ' '], "_").into(), CORNERS),
+        Some(text) => {
+            // The middle of an edge is that edge: `bottom_center` is `bottom`.
+            let text = text.trim().replace(['-', ' '], "_");
+            let edge = ["_center", "_centre"].into_iter().find_map(|middle| text.strip_suffix(middle));
+            word(&edge.unwrap_or(&text).into(), CORNERS)
+        }
         None => pair(value, "a place such as \"top\", or two shares of the screen", share).map(Corner::At),
     }
 }

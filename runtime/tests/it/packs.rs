@@ -168,6 +168,8 @@ fn a_slip_in_a_patch_does_not_pass_for_something_else() {
         let message = said(&format!("[patch.trap.saw]\n{line}"));
         assert!(message.contains(words), "{line}: {message}");
     }
+    assert!(said("[patch.trap.portal]\nhidden = true").contains("if another pack defines it"));
+    assert!(!said("[patch.trap.sow]\nhidden = true").contains("another pack"));
     assert_eq!(said("[patch.status.slow]\nmodifiers.speed = { add = 1 }"), "");
 }
 
@@ -182,6 +184,35 @@ fn a_script_that_a_patch_has_replaced_is_not_called_unused() {
         ("packs/p/scripts/spare.lua", ""),
     ]);
     assert_eq!(Vec::from_iter(project.warnings().iter().map(|it| &*it.file)), ["packs/p/scripts/spare.lua"]);
+}
+
+#[test]
+fn a_file_that_is_meant_to_replace_the_projects_says_how() {
+    let stock = Files::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let [art, other_art] = ["player", "spikes"].map(|name| stock.get(&format!("content/art/{name}.png")).unwrap());
+    let mut files = Files::from_iter([
+        ("content/a.toml", "[sprite.s]\nimage = 'a.png'\n[sprite.t]\nimage = 'b.png'\n[trap.t]\nscript = 's.lua'"),
+        ("scripts/s.lua", ""),
+        ("packs/p/scripts/s.lua", "function apply_effect() end"),
+    ]);
+    for (path, bytes) in [
+        ("content/a.png", art),
+        ("content/b.png", art),
+        ("packs/p/content/a.png", other_art),
+        ("packs/p/content/b.png", art),
+        ("packs/p/content/spare.png", other_art),
+    ] {
+        files.insert(path, bytes);
+    }
+    let told = |files: &Files| {
+        let project = Project::load(files.clone()).unwrap();
+        Vec::from_iter(project.warnings().iter().map(|it| it.message.rsplit("; ").next().unwrap().to_owned()))
+    };
+    let fixes =
+        ["write `[patch.sprite.s]` with `image = \"a.png\"`", "write `[patch.trap.t]` with `script = \"s.lua\"`"];
+    assert_eq!(told(&files), fixes);
+    files.insert("packs/p/content/a.toml", "[patch.sprite.s]\nimage = 'a.png'\n[patch.trap.t]\nscript = 's.lua'");
+    assert_eq!(told(&files), [""; 0]);
 }
 
 #[test]

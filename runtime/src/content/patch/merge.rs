@@ -71,12 +71,7 @@ impl Merger<'_> {
             self.operate(slot, change, about, table)
         } else if holds_list && is_indexed() {
             self.lay_items(slot, change, form, heading)
-        } else if let (Form::List(_), Some(Body::Items(items))) = (form, slot.as_ref().map(|old| &old.body))
-            && let Some((key, _)) = change.fields().next().filter(|_| !self.is_inline(&change))
-        {
-            // A table would be read as a list of one, and so take the place of them all.
-            Err((key_span.clone(), not_an_index(key, items.len())))
-        } else if change.is_relative() || forms::merges(form, &change) {
+        } else if change.is_relative() || forms::merges(form, &change) || self.is_dotted_list(&change, form) {
             self.lay_inside(slot, change, form, heading)
         } else {
             self.overwrite(slot, change, form)
@@ -90,10 +85,9 @@ impl Merger<'_> {
         }
     }
 
-    /// Whether a table is written in braces, and not by dotted keys or a heading.
-    fn is_inline(&self, table: &Slot) -> bool {
-        let site = self.joined.source.site(table.span.clone());
-        site.source.text[site.span.start..].starts_with('{')
+    /// As in `effects.damage = 2`, which read as a list of one would take the place of the whole list.
+    fn is_dotted_list(&self, change: &Slot, form: Form) -> bool {
+        matches!(form, Form::List(_)) && change.fields().next().is_some() && !self.joined.is_inline(&change.span)
     }
 
     fn key(&self) -> String {
@@ -142,9 +136,11 @@ impl Merger<'_> {
                 self.lay_table(table, change, form, heading);
                 return Ok(());
             }
+            Some(Body::Items(items)) if is_relative || self.is_dotted_list(&change, form) => {
+                not_an_index(&key(), items.len())
+            }
             _ if !is_relative => return self.overwrite(slot, change, form),
-            Some(Body::Items(items)) => not_an_index(&key(), items.len()),
-            Some(Body::Whole(_)) => format!(" is a single value, so it has no `{}`", key()),
+            _ => format!(" is a single value, so it has no `{}`", key()),
         };
         Err((change.span, cause))
     }
@@ -300,6 +296,7 @@ fn last_overwrite(slot: &Slot) -> Option<&Range<usize>> {
 fn not_an_index(key: &str, length: usize) -> String {
     match length {
         0 => " is an empty list".into(),
+        1 => format!(" is a list of one, so write `0` in place of `{key}`, or `append` to it"),
         _ => format!(" is a list, so `{key}` must be a number from 0 to {}", length - 1),
     }
 }

@@ -28,7 +28,7 @@ use super::packs::Packs;
 use super::report::Report;
 use super::source::{Joined, Source};
 use super::{Tile, paths};
-use crate::base::{Name, limits};
+use crate::base::{Name, did_you_mean, limits};
 use crate::vocabulary::{Form, Section};
 
 /// What patching leaves beside the changed definitions.
@@ -131,6 +131,7 @@ fn ancestors<'p>(
 fn refuse(index: &Index, section: Section, patch: &Definition, renames: &Renames, report: &mut Report) {
     let (heading, name, definitions) = (patch.heading, patch.name, index.section(section));
     let is_setting = paths::setting_number(&patch.source.file).is_some();
+    let is_in_pack = paths::pack_of(&patch.source.file).is_some();
     let spell = |heading: &str, name: &str| {
         if is_setting { format!("`{heading}.{name}`") } else { format!("`[patch.{heading}.{name}]`") }
     };
@@ -143,6 +144,10 @@ fn refuse(index: &Index, section: Section, patch: &Definition, renames: &Renames
             format!("it is built in; define a tile with `extends = \"{name}\"`")
         }
         None => match report.gives_hints().then(|| index.nearest(heading, name)).flatten() {
+            Some(other) if is_in_pack && did_you_mean(name, [other.name.as_str()]).is_none() => format!(
+                "if another pack defines it, put that in `needs`; or did you mean {}?",
+                spell(other.heading, other.name)
+            ),
             Some(other) => format!("did you mean {}?", spell(other.heading, other.name)),
             None => format!("to define it, write `[{heading}.{name}]`"),
         },

@@ -40,7 +40,7 @@ impl Slot {
         let offset = joined.offset(&patch.source);
         let mut table = Self::of_node(patch.table(), &patch.key_span, offset, true);
         if paths::setting_number(&patch.source.file).is_some() {
-            table.mark_settings(&|span| patch.source.text[span.start - offset..].starts_with('{'));
+            table.mark_settings(joined);
         }
         table
     }
@@ -69,11 +69,11 @@ impl Slot {
     }
 
     /// Follows the dotted keys to the value after the `=`.
-    fn mark_settings(&mut self, is_inline: &dyn Fn(&Range<usize>) -> bool) {
+    fn mark_settings(&mut self, joined: &Joined) {
         let Body::Fields(fields) = &mut self.body else { return };
         for slot in fields.values_mut() {
-            if slot.is_table() && !is_inline(&slot.span) {
-                slot.mark_settings(is_inline);
+            if slot.is_table() && !joined.is_inline(&slot.span) {
+                slot.mark_settings(joined);
             } else {
                 slot.is_setting = !slot.is_relative();
             }

@@ -3,7 +3,7 @@
 use crate::base::{Name, ThingId, Value, Vec2};
 use crate::content::{ActionDef, Faces};
 use crate::sim::dispatch::{Acting, Step};
-use crate::sim::rules::effects::{self, List};
+use crate::sim::rules::effects::{self, Filter, List};
 use crate::sim::rules::{health, movement};
 use crate::sim::world::{Doer, thousandths};
 use crate::sim::{EventKind, Reply, Sim, World};
@@ -59,20 +59,8 @@ fn carry_out(sim: &mut Sim, id: ThingId, name: &Name, def: &ActionDef) {
 /// Nearest first.
 fn victims(world: &World, id: ThingId, def: &ActionDef) -> Vec<ThingId> {
     let (Some(area), Some(here)) = (&def.area, world.position(id)) else { return vec![id] };
-    let caught = |victim: ThingId| {
-        let at = world.position(victim)?;
-        let is_caught = victim != id
-            && world.is_alive(victim)
-            && world.has_any_tag(victim, &def.targets)
-            && !world.has_any_tag(victim, &def.ignores)
-            && world.covers((id, here), area, (victim, at))
-            && (!def.in_sight || world.is_clear(here, at, |other| other == id || other == victim));
-        is_caught.then(|| ((at - here).length(), victim))
-    };
-    let near = world.tagged_near(area.bounds.bounds(here), &def.targets);
-    let mut victims = Vec::from_iter(near.into_iter().filter_map(caught));
-    victims.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    victims.into_iter().map(|(_, victim)| victim).collect()
+    let filter = Filter { targets: &def.targets, ignores: &def.ignores, area: Some(area), in_sight: def.in_sight };
+    filter.apply(world, id, world.tagged_near(area.bounds.bounds(here), &def.targets), None)
 }
 
 pub(crate) fn set_aim(sim: &mut Sim, id: ThingId, aim: Option<Vec2>) {

@@ -163,26 +163,34 @@ pub(in crate::sim) fn run_entry(
     if !applies(sim, asked, entry) {
         return Ok(Reply::Nil);
     }
-    if let Verb::SetTiles { name, only } = &entry.verb {
-        let id = sim.acting().thing.ok_or("this verb needs a thing to act on")?;
-        return ground::set_tiles(sim, (id, action), name, only.as_deref(), origin).map(|()| Reply::Nil);
+    // Most verbs work on the victim. These three are the firing thing's own.
+    match (&entry.verb, sim.acting().thing) {
+        (Verb::SetTiles { name, only }, Some(own)) => {
+            ground::set_tiles(sim, (own, action), name, only.as_deref(), origin).map(|()| Reply::Nil)
+        }
+        (Verb::Sound { .. }, Some(own)) => run_verb(sim, &entry.verb, Some(own), pass.scale, origin),
+        (&Verb::Shoot { at, .. }, Some(own)) => {
+            let aim = aim_of_line(sim, own, (at, entry.verb.course()), pass.victim);
+            shoot(sim, own, &entry.verb, aim, origin)
+        }
+        _ => run_verb(sim, &entry.verb, pass.victim, pass.scale, origin),
     }
-    if let Verb::Sound { .. } = entry.verb {
-        return run_verb(sim, &entry.verb, sim.acting().thing.or(pass.victim), pass.scale, origin);
-    }
-    let (Verb::Shoot { at, .. }, Some(shooter)) = (&entry.verb, sim.acting().thing) else {
-        return run_verb(sim, &entry.verb, pass.victim, pass.scale, origin);
-    };
-    // In a line it is the firing thing that shoots: at the victim, or as if it faced right.
-    let course = entry.verb.course();
-    let aim = match at.or(pass.victim.filter(|_| course.is_none()).map(Spot::Thing)) {
+}
+
+/// At the victim, unless the line gives a mark, or a course as if the shooter faced right.
+fn aim_of_line(
+    sim: &Sim,
+    shooter: ThingId,
+    (at, course): (Option<Spot>, Option<Vec2>),
+    victim: Option<ThingId>,
+) -> Aim {
+    match at.or(victim.filter(|_| course.is_none()).map(Spot::Thing)) {
         Some(Spot::Thing(mark)) if mark == shooter && at.is_none() && sim.world.is_doer(shooter) => {
             Aim::Along(sim.world.line_of_fire(shooter))
         }
         Some(spot) => Aim::At(spot),
         None => Aim::Along(course.unwrap_or(Vec2::new(1.0, 0.0)).turned(sim.world.facing(shooter))),
-    };
-    shoot(sim, shooter, &entry.verb, aim, origin)
+    }
 }
 
 /// It rolls the line's `chance`.

@@ -2,6 +2,8 @@
 
 mod lines;
 mod verbs;
+mod victims;
 
 pub(in crate::sim) use lines::*;
 pub(in crate::sim) use verbs::*;
+pub(in crate::sim) use victims::Filter;
