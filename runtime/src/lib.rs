@@ -54,6 +54,7 @@
 //!
 //! `examples/tour.rs` goes through all of these.
 
+#![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations, unnameable_types)]
 
 #[macro_use]

@@ -4,7 +4,7 @@ use crate::base::time::seconds;
 use crate::content::ThingDef;
 use crate::scene::outline;
 use crate::sim::rules::actions;
-use crate::sim::{Owner, Sim, StatusRef, Waiting};
+use crate::sim::{Owner, SequenceView, Sim, StatusRef};
 use crate::vocabulary::Modifier;
 use crate::{Color, Kind, Name, Origin, Shape, Skip, ThingId, Value, Vec2, Written};
 
@@ -329,7 +329,7 @@ impl<'a> Thing<'a> {
     /// Its hooks and `effects` that are in a wait, and then those of its statuses.
     pub fn sequences(&self) -> Vec<SequenceInfo> {
         let statuses = self.sim.world.statuses(self.id).into_iter().map(Owner::Status);
-        let describe = |Waiting { function, signal, left, is_paused, frames }| SequenceInfo {
+        let describe = |SequenceView { function, signal, left, is_paused, frames }| SequenceInfo {
             function,
             signal,
             remaining: left.map(seconds),
@@ -393,6 +393,13 @@ impl<'a> Thing<'a> {
             })
         };
         self.sim.world.statuses(self.id).into_iter().filter_map(describe).collect()
+    }
+
+    /// The name and the stacks of each of [`statuses`](Self::statuses). It copies no `state`, so it suits every tick.
+    pub fn status_stacks(&self) -> Vec<(Name, u32)> {
+        let world = &self.sim.world;
+        let stacks = |which| world.with_status(which, |status| (status.title(), status.stacks));
+        world.statuses(self.id).into_iter().filter_map(stacks).collect()
     }
 }
 

@@ -54,7 +54,8 @@ impl Vec2 {
 
     /// From 0 up to 360, which the remainder of a tiny negative angle would round to.
     pub(crate) fn degrees(self) -> f64 {
-        libm::atan2(self.y, self.x).to_degrees().rem_euclid(360.0) % 360.0
+        // Rounded, so that a shot at 30 degrees faces 30 and not 29.999999999999996.
+        (libm::atan2(self.y, self.x).to_degrees().rem_euclid(360.0) * 1e9).round() / 1e9 % 360.0
     }
 
     pub(crate) fn turned(self, degrees: f64) -> Self {
@@ -163,7 +164,8 @@ impl Rect {
         Self { min: self.min - Vec2::splat(by), max: self.max + Vec2::splat(by) }
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    /// The smallest that holds both.
+    pub fn union(self, other: Self) -> Self {
         Self {
             min: Vec2::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
             max: Vec2::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),

@@ -83,7 +83,7 @@ impl Reader<'_> {
         if !scripts.contains_key(&path) {
             files.text(&path).map_err(|_| Fault::Told)?;
             let facts = lua.as_mut().ok_or("a script cannot be named here")?.read(&path, true);
-            let defined = |hook: &Hook| facts.functions.iter().any(|(name, _)| *name == hook.name());
+            let defined = |hook: &Hook| facts.function(hook.name()).is_some();
             let hooks = Hook::ALL.iter().copied().filter(defined).collect();
             scripts.insert(
                 path.clone(),
@@ -120,6 +120,11 @@ impl Reader<'_> {
     }
 }
 
+/// It changes with the file, so that a host knows to load it again.
+pub(super) fn fingerprint(path: &str, bytes: &[u8]) -> u64 {
+    u64::from(crc32fast::hash(path.as_bytes())) << 32 | u64::from(crc32fast::hash(bytes))
+}
+
 fn decode(path: &str, bytes: &[u8]) -> Result<Image, String> {
     let broken = |error: png::DecodingError| format!("cannot be read as a PNG ({error}); export it again");
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
@@ -136,6 +141,6 @@ fn decode(path: &str, bytes: &[u8]) -> Result<Image, String> {
     if reader.next_frame(&mut rgba).map_err(broken)?.color_type == png::ColorType::GrayscaleAlpha {
         rgba = rgba.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
     }
-    let fingerprint = u64::from(crc32fast::hash(path.as_bytes())) << 32 | u64::from(crc32fast::hash(bytes));
+    let fingerprint = fingerprint(path, bytes);
     Ok(Image { path: path.strip_prefix("content/").unwrap_or(path).into(), width, height, rgba, fingerprint })
 }

@@ -21,8 +21,7 @@ impl Reader<'_> {
         let path = self.file("content", typed, span)?;
         let bytes = self.assets.files.shared(&path).unwrap_or_default();
         check(&bytes).map_err(|cause| format!("`{path}` {cause}"))?;
-        let fingerprint =
-            u64::from(crc32fast::hash(path.as_bytes())) << 32 | u64::from(crc32fast::hash(&bytes));
+        let fingerprint = super::assets::fingerprint(&path, &bytes);
         Ok(Arc::new(Audio {
             path: path.strip_prefix("content/").unwrap_or(&path).into(),
             bytes,

@@ -17,7 +17,12 @@ type Scripts = BTreeMap<Name, (Arc<Source>, Arc<ScriptFacts>)>;
 
 /// Checks every file under `scripts/`, and notes the labels in them.
 /// `displaced` are the paths that patches have overwritten, each after the file that wrote it.
-pub(super) fn check(reader: &mut Reader, index: &Index, things: &Named<ThingDef>, displaced: &[(Name, Name)]) {
+pub(super) fn check(
+    reader: &mut Reader,
+    index: &Index,
+    things: &Named<ThingDef>,
+    displaced: &[(Name, Name)],
+) {
     let scripts = read_all(reader);
     let used = with_required(reader.assets.scripts.keys(), &scripts);
     let methods: BTreeSet<&Name> = scripts.values().flat_map(|(_, facts)| &facts.methods).collect();

@@ -60,8 +60,12 @@ impl Joined {
 
     /// Whether the table at `span` is written in braces, and not by dotted keys or a heading.
     pub fn is_inline(&self, span: &Range<usize>) -> bool {
+        self.starts_with(span, "{")
+    }
+
+    pub fn starts_with(&self, span: &Range<usize>, text: &str) -> bool {
         let site = self.source.site(span.clone());
-        site.source.text[site.span.start..].starts_with('{')
+        site.source.text[site.span.start..].starts_with(text)
     }
 
     pub fn span(&self, source: &Source, span: &Range<usize>) -> Range<usize> {

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Name, Origin, ThingId, Ticks, Value, Vec2};
 use crate::content::Kind;
+use crate::vocabulary::Family;
 
 forms! {
     struct World {
-        tick: Ticks, seed: u64, last_thing: u64, last_status: u64, #[serde(default)] last_sequence: u64, random: u64,
+        tick: Ticks, seed: u64, last_thing: u64, last_status: u64, last_sequence: u64, random: u64,
         level: Option<Level>, next_level: Option<Name>,
-        #[serde(default)] ground: Ground,
+        ground: Ground,
         /// Oldest first.
         things: Vec<Thing>,
         remains: BTreeMap<ThingId, Remains>,
@@ -17,13 +18,13 @@ forms! {
         /// In the order in which they were started.
         timers: Vec<Timer>,
         popups: Vec<Popup>, faults: Faults, states: States,
-        #[serde(default)] hud: Vec<(Name, HudItem)>, #[serde(default)] screens: Vec<Screen>,
+        hud: Vec<(Name, HudItem)>, screens: Vec<Screen>,
     }
     struct Level { name: Name, version: u32, placed: Vec<Option<ThingId>>, scattered: Vec<Vec<(ThingId, Vec2)>> }
     #[derive(Default)]
     struct Ground {
         changed: BTreeMap<(i64, i64), Name>, versions: BTreeMap<Name, u32>, surfaces: BTreeMap<Name, ThingId>,
-        #[serde(default)] revision: u64, #[serde(default)] stirred: bool,
+        revision: u64, stirred: bool,
     }
     /// An entry of the level, with its id in Tiled.
     struct Placement { name: Name, at: Vec2, id: Option<u32> }
@@ -56,7 +57,7 @@ forms! {
     struct Doer { aim: Option<Vec2>, ready: BTreeMap<Name, Ticks> }
     struct Look {
         hidden: Option<bool>, sprite: SpriteChoice, fired: Option<Ticks>, died: Option<Ticks>,
-        #[serde(default)] playing: Option<(Name, Ticks)>, #[serde(default)] tint: Option<Name>, #[serde(default)] scale: Option<f64>,
+        playing: Option<(Name, Ticks)>, tint: Option<Name>, scale: Option<f64>,
     }
     enum SpriteChoice { AsDefined, Plain, Sprite { name: Name, since: Ticks } }
     struct Remains { name: Name, kind: Kind, at: Vec2, health: Option<f64>, source: Option<ThingId>, tags: Vec<Name> }
@@ -87,9 +88,9 @@ forms! {
     struct Knock { step: Vec2, ticks_left: u8 }
     struct Flight {
         mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64,
-        #[serde(default)] hit: BTreeSet<ThingId>,
-        #[serde(default)] landed: Option<Ending>,
-        #[serde(default)] bounced: u32,
+        hit: BTreeSet<ThingId>,
+        landed: Option<Ending>,
+        bounced: u32,
     }
     enum Ending { Arrived, Blocked }
 
@@ -97,7 +98,7 @@ forms! {
         id: u64, kind: StatusKind, version: u32, source: Option<ThingId>, origin: Option<Origin>,
         started: Ticks, ends: Option<Ticks>, duration: Option<Ticks>, pulse: Option<Ticks>,
         power: f64, stacks: u32, own: BTreeMap<Name, Modifier>, holders: u32,
-        #[serde(default)] earner: Option<ThingId>,
+        earner: Option<ThingId>,
     }
     enum StatusKind {
         Named(Name),
@@ -116,26 +117,27 @@ forms! {
     enum Owner { World, Thing(ThingId), Status(StatusRef) }
     struct Timer {
         owner: Owner, due: Ticks, function: Name, data: Value,
-        #[serde(default, skip_serializing_if = "Option::is_none")] sequence: Option<Box<Waiting>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] sequence: Option<Box<Sequence>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] tile: Option<Vec2>,
     }
-    struct Waiting {
+    struct Sequence {
         next: Next, effect: Option<Name>, thing: Option<ThingId>, source: Option<ThingId>, version: u32, secondary: bool,
         signal: Option<Name>, has_heard: bool, paused: Option<Ticks>, after_death: bool, keeps_owner: bool,
-        #[serde(default)] is_action: bool,
+        is_action: bool,
     }
     enum Next {
         Lua(u64),
         Lines { line: u32, victim: Option<ThingId>, who: Option<ThingId>, first: bool, scale: f64, params: Value },
     }
     struct Popup {
-        name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64, #[serde(default)] text: Option<Name>,
+        name: Name, version: u32, started: Ticks, duration: Ticks, from: Vec2, rise: f64, text: Option<Name>,
     }
     struct HudItem { text: Option<Name>, value: Option<f64>, max: Option<f64>, at: Corner, color: Option<[u8; 4]> }
     enum Corner { Stack(u8, u8), At(Vec2) }
     struct Screen { title: Name, text: Name, choices: Vec<Name> }
     #[derive(Default)]
     struct Faults {
-        errors: BTreeSet<Origin>, warnings: BTreeSet<(Origin, Name)>, printed: InOneTick,
+        errors: BTreeSet<Origin>, warnings: BTreeSet<(Origin, Name)>, judged_labels: BTreeSet<(Family, Name)>, printed: InOneTick,
         /// By script, then function.
         runaways: BTreeMap<Name, BTreeMap<Name, Runaways>>,
     }
@@ -153,10 +155,10 @@ forms! {
         variables: Vec<(Place, Cell)>,
         /// What hooks were the first to require, by version.
         modules: Vec<(u32, Name)>,
-        #[serde(default)] sequences: Vec<Sequence>,
+        sequences: Vec<LuaSequence>,
     }
     /// One without frames starts again, with its arguments.
-    struct Sequence { number: u64, arguments: Vec<Cell>, frames: Vec<Frame> }
+    struct LuaSequence { number: u64, arguments: Vec<Cell>, frames: Vec<Frame> }
     struct Frame {
         function: Cell,
         /// Which of the function's calls it is in, from 0.
@@ -193,7 +195,7 @@ forms! {
     struct Place { version: u32, file: Name, steps: Vec<Step> }
     #[derive(Eq, PartialOrd, Ord, Hash)]
     enum Step { Field(Name), Index(i64), Metatable, Variable(Name), Returned, Made { nth: u32, text: u32 } }
-    struct Effect { name: Name, params: Value, source: Option<ThingId>, #[serde(default)] is_action: bool }
+    struct Effect { name: Name, params: Value, source: Option<ThingId>, is_action: bool }
     struct Hit { amount: f64, damage_type: Name, source: Option<ThingId>, target: ThingId, secondary: bool }
     struct Incoming {
         name: Name, tags: Vec<Name>, duration: Option<Ticks>, power: f64, source: Option<ThingId>, first: bool,

@@ -45,7 +45,10 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
     let mut timers = BTreeMap::new();
     for (owner, own) in run.timers.by_owner {
         for (number, v1::Timer { due, function, data }) in own {
-            timers.insert(number, now::Timer { owner: owner.convert(), due, function, data, sequence: None });
+            timers.insert(
+                number,
+                now::Timer { owner: owner.convert(), due, function, data, sequence: None, tile: None },
+            );
         }
     }
     let thing = |(name, keys, old): (Name, _, v1::Record)| now::Thing {
@@ -145,6 +148,7 @@ fn faults(old: v1::Faults) -> now::Faults {
         errors: old.errors,
         warnings: warnings.collect(),
         printed: old.printed.convert(),
+        judged_labels: Default::default(),
         runaways: Default::default(),
     }
 }

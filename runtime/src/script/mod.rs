@@ -14,6 +14,7 @@ mod api;
 mod data;
 mod describe;
 mod fault;
+#[allow(unsafe_code)]
 mod ffi;
 mod globals;
 mod handles;

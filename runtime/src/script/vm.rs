@@ -44,6 +44,7 @@ impl Vm {
         let give =
             |given: Given| Ok(Some(Rc::new(given)).inspect(|given| _ = handles.given(stack, given.clone())));
         match this {
+            This::Resumed => stack.push_nil(),
             This::Thing(id) => handles.thing(stack, id),
             This::Status(status) => handles.status(stack, status),
             This::Effect(effect) => handles.given(stack, Rc::new(Given::Effect(effect.clone()))),
@@ -231,6 +232,10 @@ impl Scripts for Vm {
 
     fn inspect(&self, owner: Owner) -> Data {
         self.sandbox.guard.unwatched(|| self.sandbox.inspect_state(owner))
+    }
+
+    fn drop_frames(&self, number: u64) {
+        self.sandbox.sequences.drop_frames(number);
     }
 
     fn inspect_sequence(&self, number: u64) -> Vec<(Origin, Data)> {

@@ -14,8 +14,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use dispatch::{
-    Arguments, Call, Command, Effect, Ending, Failure, Function, Hit, Incoming, Loss, Reply, Scripts, This,
-    Until, Waiting,
+    Arguments, Call, Command, Effect, Ending, Failure, Function, Hit, Incoming, Loss, Reply, Scripts,
+    SequenceView, This, Until,
 };
 pub use event::{Event, EventKind};
 use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};

@@ -24,7 +24,8 @@ impl Recording {
         let Start::Fresh { level, seed } = &self.0.start else {
             return Err(Error::Untestable("this recording starts from a save, and a scenario starts from a level; record from the start".into()));
         };
-        let mut writer = Writer { game: self.begin(project)?, lines: Vec::new(), player: None };
+        let mut writer =
+            Writer { game: self.begin(project)?, lines: Vec::new(), player: None, left_out: Vec::new() };
         writer.follow_player();
         for (tick, input) in &self.0.inputs {
             if let Input::Act(action) = input {
@@ -48,13 +49,18 @@ impl Recording {
             ("seed", Value::Int(*seed as i64)),
             ("allow_errors", failed.then_some(true).into()),
         ];
+        let note = writer.left_out.first().map(|first| {
+            let count = writer.left_out.len();
+            format!("-- This content plays the run differently, so {count} of its inputs, from tick {first} on, are left out.\n")
+        });
         let body: String = writer
             .lines
             .iter()
             .map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") })
             .collect();
         Ok(format!(
-            "{SEEN}\nscenario({}, {}, function()\n{body}end)\n",
+            "{SEEN}\n{}scenario({}, {}, function()\n{body}end)\n",
+            note.unwrap_or_default(),
             Value::from(name),
             Value::table(options)
         ))
@@ -67,6 +73,8 @@ struct Writer {
     lines: Vec<String>,
     /// What the variable `player` holds.
     player: Option<ThingId>,
+    /// The tick of each input that has nothing to act on, as the content has changed the run.
+    left_out: Vec<u64>,
 }
 
 impl Writer {
@@ -135,8 +143,9 @@ impl Writer {
                 )));
             }
         };
-        if self.game.act(action.clone()).is_ok() {
-            self.lines.extend(line);
+        match line.filter(|_| self.game.act(action.clone()).is_ok()) {
+            Some(line) => self.lines.push(line),
+            None => self.left_out.push(tick),
         }
         Ok(())
     }

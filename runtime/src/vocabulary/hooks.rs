@@ -51,7 +51,7 @@ hooks! {
     OnSignal = "on_signal" for Thing (name, from: Thing, data);
     /// `walk_to` or `go_to` has got there.
     OnArrive = "on_arrive" for Thing ();
-    /// `go_to` has ended, as there is no way or its thing has gone.
+    /// `go_to` has ended, as there is no way or its target has gone.
     OnNoPath = "on_no_path" for Thing ();
     /// A solid stopped it, or an actor whom it would pin; `by` is nil for a wall.
     OnBlocked = "on_blocked" for Thing (by: Thing);
@@ -84,12 +84,24 @@ impl Hook {
 
     /// Whoever calls it needs its answer to go on, so it cannot wait.
     pub fn answers_at_once(self) -> bool {
-        matches!(self, Self::CanTrigger | Self::BeforeDamage | Self::BeforeDeath | Self::BeforeStatus)
+        self == Self::CanTrigger || self.is_before()
+    }
+
+    /// It runs in the middle of a verb, so its own verbs wait until that has finished.
+    pub fn is_before(self) -> bool {
+        self.name().starts_with("before_")
+    }
+
+    /// By it a status has a say in what happens to its owner.
+    pub fn concerns_owner(self) -> bool {
+        self.is_before() || self == Self::OnDamaged
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct HookSet(u32);
+
+const _: () = assert!(Hook::ALL.len() <= u32::BITS as usize);
 
 impl HookSet {
     pub fn has(self, hook: Hook) -> bool {

@@ -1,7 +1,16 @@
 //! Labels are the names that have no definition. Each comes to be by being given, and others ask for it.
 
-/// A set of labels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The stats that the runtime itself reads, each with its value where a thing gives it none.
+pub(crate) const OWN_STATS: [(&str, f64); 4] =
+    [("speed", 0.0), ("max_health", 0.0), ("damage_taken", 1.0), ("push_taken", 1.0)];
+
+#[inline]
+pub(crate) fn default_stat(stat: &str) -> f64 {
+    OWN_STATS.iter().find(|(name, _)| *name == stat).map_or(0.0, |&(_, value)| value)
+}
+
+/// A set of labels. Saves hold these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Family {
     Tag,
     /// A kind of tile's name or tag.

@@ -25,7 +25,7 @@ pub(crate) use form::{About, Form, Section};
 pub(crate) use hooks::{Hook, HookSet};
 pub use keyboard::KEY_NAMES;
 pub(crate) use keyboard::key_name;
-pub(crate) use labels::{Family, Use};
+pub(crate) use labels::{Family, OWN_STATS, Use, default_stat};
 pub(crate) use members::*;
 pub(crate) use signature::{Arguments, Call, Class, Fields, Signature};
 pub use stubs::lua_stubs;

@@ -157,6 +157,9 @@ pub(crate) fn thing(value: &Value) -> Result<ThingId, String> {
 }
 
 pub(crate) fn spot(value: &Value) -> Result<Spot, String> {
+    if matches!(value, Value::List(items) if items.first().is_some_and(|item| item.as_thing().is_some())) {
+        return Err("expected one thing, found a list of them; for the first, add `[1]`".into());
+    }
     let point = || pair(value, "a thing, or a point with x and y", coordinate).map(Spot::Point);
     value.as_thing().map_or_else(point, |id| Ok(Spot::Thing(id)))
 }

@@ -157,7 +157,7 @@ types! {
     Params: Value = Form::Table, |value| match value {
         Value::Table(_) => Ok(value.clone()),
         other => Err(scalar::expected("a table of params such as `{ amount = 3 }`", other)),
-    }, "Override the effect's own, key by key.";
+    }, "Each key takes the place of the effect's own, whole.";
     Placement: Value = Form::Placement, |value| Ok(value.clone());
     State: () = Form::State, |_| Ok(());
 }

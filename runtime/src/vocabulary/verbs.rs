@@ -24,7 +24,7 @@ calls! {
         /// Applies a `[status.NAME]`.
         ApplyStatus = "apply_status" for Toml Thing (name: StatusName) { duration: Lasts, power: Power } -> [
             "Status? status The status,",
-            r#""immune"|"blocked"|"cancelled"|"ignored"|"dead"|nil reason or nil and the reason."#
+            r#""immune"|"blocked"|"cancelled"|"ignored"|"dead"|"instant"|nil reason or nil and the reason."#
         ];
         /// Ends every status with this name, tag or key.
         RemoveStatus = "remove_status" for Toml Thing (name: StatusLabel);
@@ -41,7 +41,7 @@ calls! {
             -> ["boolean taken Whether it had enough."];
         /// Shows a `[popup.NAME]` at the victim.
         Popup = "popup" for Toml Thing (name: PopupName) { text: Shown };
-        /// Plays a `[sound.NAME]` where the thing is.
+        /// Plays a `[sound.NAME]` where the thing is, or whoever calls `world.sound`.
         Sound = "sound" for Toml Thing World (name: SoundName) { at: Heard };
         /// Shoots a projectile `at` a point, or in a `direction` or at an `angle`; or a fan of `count` of them.
         Shoot = "shoot" for Toml Thing (name: ThingName)

@@ -399,3 +399,23 @@ fn a_file_that_is_too_large_is_the_only_complaint() {
         assert!(problem.file == "content/huge.toml" && problem.message.contains("8 MiB"), "{problem}");
     }
 }
+
+#[test]
+fn a_newcomers_slips_in_a_level_or_an_enemy_are_named() {
+    let said = |toml: &str, lua: &str| {
+        let toml = format!("[actor.player]\n[actor.bat]\nscript = 'bat.lua'\n{toml}");
+        match Project::load(Files::from_iter([("content/a.toml", toml.as_str()), ("scripts/bat.lua", lua)])) {
+            Ok(project) => project.warnings().iter().map(|it| it.message.clone()).collect(),
+            Err(problems) => problems.to_string(),
+        }
+    };
+    let placing =
+        |at| said(&format!("[level.a]\nmap = '......'\nplace = [{{ thing = 'bat', at = {at} }}]"), "");
+    assert!(placing("[5, 0]").ends_with("write `at = [2.75, 0.25]`"));
+    assert_eq!([placing("[3, 0.5]"), placing("[-50, -50]")], ["", ""]);
+    assert!(said("[level.a]\nmap = 'x'\nlegend.x = '.'", "").contains("write `\"floor\"`"));
+
+    let bite = "effects = [{ damage = 1 }]";
+    assert!(said(bite, "function on_spawn() end").contains("add a `trigger`"));
+    assert_eq!(said(bite, "function on_spawn(self) self:trigger() end"), "");
+}

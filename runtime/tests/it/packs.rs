@@ -163,6 +163,7 @@ fn a_slip_in_a_patch_does_not_pass_for_something_else() {
         ("cooldown = { multiply = 2 }", "`times`"),
         ("effects = { add = [{ heal = 1 }] }", "`append`"),
         ("params.depth = { minus = 2 }", "`plus`"),
+        ("[[patch.trap.saw.effects]]\nheal = 2", "end the heading with `effects.append`"),
         ("params.depht = 2", "did you mean `depth`?"),
     ] {
         let message = said(&format!("[patch.trap.saw]\n{line}"));
@@ -170,6 +171,7 @@ fn a_slip_in_a_patch_does_not_pass_for_something_else() {
     }
     assert!(said("[patch.trap.portal]\nhidden = true").contains("if another pack defines it"));
     assert!(!said("[patch.trap.sow]\nhidden = true").contains("another pack"));
+    assert_eq!(said("[[patch.trap.saw.effects.append]]\nheal = 2"), "");
     assert_eq!(said("[patch.status.slow]\nmodifiers.speed = { add = 1 }"), "");
 }
 
@@ -189,9 +191,13 @@ fn a_script_that_a_patch_has_replaced_is_not_called_unused() {
 #[test]
 fn a_file_that_is_meant_to_replace_the_projects_says_how() {
     let stock = Files::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    let [art, other_art] = ["player", "spikes"].map(|name| stock.get(&format!("content/art/{name}.png")).unwrap());
+    let [art, other_art] =
+        ["player", "spikes"].map(|name| stock.get(&format!("content/art/{name}.png")).unwrap());
     let mut files = Files::from_iter([
-        ("content/a.toml", "[sprite.s]\nimage = 'a.png'\n[sprite.t]\nimage = 'b.png'\n[trap.t]\nscript = 's.lua'"),
+        (
+            "content/a.toml",
+            "[sprite.s]\nimage = 'a.png'\n[sprite.t]\nimage = 'b.png'\n[trap.t]\nscript = 's.lua'",
+        ),
         ("scripts/s.lua", ""),
         ("packs/p/scripts/s.lua", "function apply_effect() end"),
     ]);
@@ -208,10 +214,15 @@ fn a_file_that_is_meant_to_replace_the_projects_says_how() {
         let project = Project::load(files.clone()).unwrap();
         Vec::from_iter(project.warnings().iter().map(|it| it.message.rsplit("; ").next().unwrap().to_owned()))
     };
-    let fixes =
-        ["write `[patch.sprite.s]` with `image = \"a.png\"`", "write `[patch.trap.t]` with `script = \"s.lua\"`"];
+    let fixes = [
+        "write `[patch.sprite.s]` with `image = \"a.png\"`",
+        "write `[patch.trap.t]` with `script = \"s.lua\"`",
+    ];
     assert_eq!(told(&files), fixes);
-    files.insert("packs/p/content/a.toml", "[patch.sprite.s]\nimage = 'a.png'\n[patch.trap.t]\nscript = 's.lua'");
+    files.insert(
+        "packs/p/content/a.toml",
+        "[patch.sprite.s]\nimage = 'a.png'\n[patch.trap.t]\nscript = 's.lua'",
+    );
     assert_eq!(told(&files), [""; 0]);
 }
 

@@ -48,6 +48,11 @@ pub(crate) struct ScriptFacts {
 }
 
 impl ScriptFacts {
+    /// Where it defines this global function.
+    pub fn function(&self, name: &str) -> Option<&Range<usize>> {
+        self.functions.iter().find(|(own, _)| own == name).map(|(_, span)| span)
+    }
+
     pub fn failed(&self) -> bool {
         self.problems.iter().any(|problem| problem.severity == Severity::Error)
     }

@@ -163,6 +163,9 @@ pub(crate) enum Faces {
     Movement,
 }
 
+/// An actor's by default, and so what a search for room or a way goes by when it is given no body.
+pub(crate) const ACTOR_BODY: Shape = Shape::Circle(0.2);
+
 /// The one tag that the runtime knows.
 pub(crate) const PLAYER: &str = "player";
 

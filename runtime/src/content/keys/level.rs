@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{About, Form, Key, placement, sound, tile};
-use crate::base::{Name, limits};
+use crate::base::{Name, Vec2, limits};
 use crate::content::index::{Definition, Index};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Read, Reader, table};
@@ -146,9 +146,12 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
     let entries = |key| node.field(key).map_or(&[][..], |field| field.node.items()).iter().enumerate();
     for (nth, entry) in entries("place") {
         level.listed.push(reader.origin(&entry.span));
-        level
-            .placements
-            .extend(reader.attempt("place", entry, |reader, entry| place(reader, things, entry, nth)));
+        if let Some(placement) =
+            reader.attempt("place", entry, |reader, entry| place(reader, things, entry, nth))
+        {
+            warn_of_tile_numbers(reader, &level, placement.at, entry);
+            level.placements.push(placement);
+        }
     }
     level.placements.extend(later.into_iter().flatten());
     let ids = level.placements.iter().enumerate().rev().filter_map(|(index, it)| Some((it.tiled_id?, index)));
@@ -180,6 +183,12 @@ fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text:
     let bare = node.as_str().filter(|name| !things.contains_key(*name));
     if let Some(kind) = bare.and_then(|name| tile::kind(&reader.tiles, name)) {
         return Symbol { thing: None, tile: Some(kind) };
+    }
+    if let Some(&(_, kind)) =
+        [(".", "floor"), ("#", "wall"), ("~", "water")].iter().find(|(it, _)| bare == Some(it))
+    {
+        reader.error(&node.span, format!("`legend` takes names, not characters; write `\"{kind}\"`"));
+        return Symbol::default();
     }
     let others = LEGEND_KEYS.map(|key| key.name);
     Symbol {
@@ -215,6 +224,21 @@ fn place(reader: &mut Reader, things: &Named<ThingDef>, node: &Node, nth: usize)
     def.zip(at)
         .map(|(def, at)| Placement { def, at, written: Written::Place(nth), tiled_id: None, picture: None })
         .ok_or(Fault::Told)
+}
+
+/// A point that is off the map, but would be on it as a column and a row, was surely meant as those.
+fn warn_of_tile_numbers(reader: &mut Reader, level: &LevelDef, at: Vec2, entry: &Node) {
+    let Some(map) = &level.map else { return };
+    let is_on_map =
+        |at: Vec2| (0.0..=map.columns as f64).contains(&at.x) && (0.0..=map.rows as f64).contains(&at.y);
+    if is_on_map(at) && !is_on_map(at / level.tile_size) {
+        let centre = Vec2::new(at.x.floor() + 0.5, at.y.floor() + 0.5) * level.tile_size;
+        let [x, y] = [centre.x, centre.y].map(scalar::figure);
+        let message = format!(
+            "this is off the map, as `at` is in units; for that column and row, write `at = [{x}, {y}]`"
+        );
+        reader.warn(&entry.span, message);
+    }
 }
 
 fn scatter(reader: &mut Reader, things: &Named<ThingDef>, node: &Node) -> Read<Scatter> {

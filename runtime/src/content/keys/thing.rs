@@ -8,7 +8,10 @@ use crate::content::extends::read_section;
 use crate::content::index::{Definition, Index};
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::{Area, Cooldown, Faces, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers};
+use crate::content::report::has_word;
+use crate::content::{
+    ACTOR_BODY, Area, Cooldown, Faces, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers,
+};
 use crate::vocabulary::{Class, Section, Use, scalar};
 
 const FATES: &[(&str, Fate)] = &[("remove", Fate::Remove), ("stay", Fate::Stay)];
@@ -48,11 +51,11 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.facing = scalar::facing(&node.value())?;
     "faces": one_of!(FACES), "Keeps `facing` turned towards its `aim`, or the way that it walks, as `\"aim\"` does too while it has none.", "`\"none\"`"
         => thing.faces = scalar::word(&node.value(), FACES)?;
-    "actions": Form::Names, "The actions that a player's keys do with it.", ""
+    "actions": Form::List(&Form::Reference(Section::Action)), "The actions that a player's keys do with it.", ""
         => thing.actions = reader.list("actions", node, |reader, name| reader.reference(Section::Action, name));
     "spin": Form::Signed, "Degrees a second by which `facing` turns, clockwise.", "0"
         => thing.spin = scalar::signed(&node.value(), limits::SPIN)?;
-    "pushable": Form::Flag, "An actor who walks into it moves it, if nothing is in its way. That makes it a mover.", "false" => {
+    "pushable": Form::Flag, "An actor who walks into it moves it, if it is `solid` and nothing is in its way. That makes it a mover.", "false" => {
         thing.pushable = scalar::flag(&node.value())?;
         thing.speed = thing.speed.or(thing.pushable.then_some(0.0));
     };
@@ -84,7 +87,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
     "charges": Form::Either(&[Form::Whole, Form::Word(|| vec!["infinite"])]), "How often it can fire.", "obstacle and actor `\"infinite\"`; else 1"
         => thing.charges = scalar::charges(&node.value())?;
     "cooldown": Form::Either(&[Form::Duration, Form::Word(|| vec!["until_clear"])]),
-        "Its rest after a firing: for a time, or until no target is in the zone.", ""
+        "Its rest after a firing: for a time, or until no target is in the zone.", "0"
         => thing.cooldown = Some(cooldown(reader, node)?);
     "arm_delay": Form::Duration, "It is unarmed for this long at first.", "0"
         => thing.arm_delay = reader.duration(node)?;
@@ -118,7 +121,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.script = Some(reader.script(Class::Thing, node)?);
     "params": Form::Table, "Read-only data for its script.", ""
         => thing.params = thing.params.merged(&reader.params(node)?);
-    "sprite": Form::Name, "Its look.", "a plain shape"
+    "sprite": Form::Reference(Section::Sprite), "Its look.", "a plain shape"
         => thing.sprite = Some(reader.reference(Section::Sprite, node)?);
 };
 
@@ -156,7 +159,7 @@ pub(super) fn add_tags<'a>(tags: &mut Vec<Name>, more: impl IntoIterator<Item = 
 pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> ThingDef {
     let kind = Kind::ALL.into_iter().find(|kind| kind.as_str() == written.heading).unwrap_or(Kind::Trap);
     let (body, speed) = match kind {
-        Kind::Actor => (Shape::Circle(0.2), Some(4.0)),
+        Kind::Actor => (ACTOR_BODY, Some(4.0)),
         Kind::Projectile => (Shape::Circle(0.1), Some(5.0)),
         _ => (Shape::Box(Vec2::splat(0.5)), None),
     };
@@ -263,6 +266,12 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
     let on = thing.triggers();
     // A script can change charges and set the thing off by itself.
     let plain = thing.script.is_none();
+    let may_set_off = || {
+        thing.script.as_ref().is_some_and(|script| {
+            let mentions = |text: String| has_word(&text, "trigger") || has_word(&text, "require");
+            reader.assets.files.text(&script.path).is_ok_and(mentions)
+        })
+    };
     let unprompted = on.timer || on.death || on.land || !thing.listens.is_empty();
     let no_victim = plain && unprompted && !on.enter && !on.stay && thing.area.is_none();
     let idle = [
@@ -285,7 +294,11 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
         ("resist", plain && thing.health.is_none(), "without `health`; add it"),
         (
             "effects",
-            plain && thing.trigger.is_none() && !on.enter && !unprompted && !thing.effects.is_empty(),
+            thing.trigger.is_none()
+                && !on.enter
+                && !unprompted
+                && !thing.effects.is_empty()
+                && !may_set_off(),
             "on an actor that nothing sets off; add a `trigger`",
         ),
         (

@@ -7,10 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Name, Slip, did_you_mean, slip};
 use crate::content::index::Known;
 use crate::content::{Kind, SpriteDef, Tile};
-use crate::vocabulary::{DEFAULT_CHOICE, DEFAULT_DAMAGE_TYPE, Family, Section, Use};
-
-/// The stats that the runtime itself reads.
-const OWN_STATS: [&str; 4] = ["speed", "max_health", "damage_taken", "push_taken"];
+use crate::vocabulary::{DEFAULT_CHOICE, DEFAULT_DAMAGE_TYPE, Family, OWN_STATS, Section, Use};
 
 /// Every label that a project's files spell out.
 #[derive(Debug, Default)]
@@ -31,6 +28,8 @@ struct Label {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Uses(u32);
+
+const _: () = assert!(Use::ALL.len() <= u32::BITS as usize);
 
 impl Uses {
     fn add(&mut self, how: Use) {
@@ -86,7 +85,7 @@ impl Labels {
     /// Adds the labels that are there without being given.
     pub(super) fn settle(&mut self, known: &dyn Known) {
         let mut fix = |uses: &[Use], name: &str| uses.iter().for_each(|&how| self.fix(how, name));
-        OWN_STATS.iter().for_each(|stat| fix(&[Use::HasStat, Use::ReadsStat], stat));
+        OWN_STATS.map(|(name, _)| name).iter().for_each(|stat| fix(&[Use::HasStat, Use::ReadsStat], stat));
         fix(&[Use::DealsDamage, Use::ResistsDamage], &DEFAULT_DAMAGE_TYPE);
         SpriteDef::KEYED.iter().for_each(|clip| fix(&[Use::HasClip], clip));
         fix(&[Use::Offers], DEFAULT_CHOICE);

@@ -58,6 +58,7 @@ impl Content {
 
 /// One name or line where a list of them is meant is a list of one.
 fn as_read(value: Value, form: Form) -> Value {
-    let is_lone = matches!(form, Form::Names | Form::List(Form::Of(_))) && !matches!(value, Value::List(_));
+    let is_lone = matches!(form, Form::Names | Form::List(Form::Of(_) | Form::Reference(_)))
+        && !matches!(value, Value::List(_));
     if is_lone { Value::list([value]) } else { value }
 }

@@ -9,7 +9,7 @@ use crate::content::Severity;
 use crate::content::packs::Packs;
 use crate::content::report::Report;
 use crate::content::source::Joined;
-use crate::vocabulary::{About, Form, scalar};
+use crate::vocabulary::{About, Form, default_stat, scalar};
 
 /// In the order in which they work.
 pub(super) const OPERATORS: [&str; 4] = ["times", "plus", "remove", "append"];
@@ -41,10 +41,16 @@ impl Merger<'_> {
         }
         for (key, change) in changes.into_fields() {
             let (about, mut slot) = (forms::inner(form, table, &key), table.remove(&key));
-            // To multiply an entry that is not there is surely a slip.
-            let is_in_vain = matches!(form, Form::Map(_)) && change.get("times").is_some();
-            if slot.is_none() && change.is_relative() && !change.is_setting && !is_in_vain {
-                slot = forms::default(&about, table, heading).map(|value| Slot::beside(&change, &value));
+            if slot.is_none() && change.is_relative() && !change.is_setting {
+                let default = match (form, &self.path[..]) {
+                    (Form::Map(_), [.., map]) if map == "stats" && default_stat(&key) != 0.0 => {
+                        Some(Value::number(default_stat(&key)))
+                    }
+                    // To multiply an entry that is not there is surely a slip.
+                    (Form::Map(_), _) if change.get("times").is_some() => None,
+                    _ => forms::default(&about, table, heading),
+                };
+                slot = default.map(|value| Slot::beside(&change, &value));
             }
             let is_misspelt = |name| about.name.is_empty() && !forms::keys(name).is_empty();
             self.path.push(key.clone());
@@ -87,7 +93,9 @@ impl Merger<'_> {
 
     /// As in `effects.damage = 2`, which read as a list of one would take the place of the whole list.
     fn is_dotted_list(&self, change: &Slot, form: Form) -> bool {
-        matches!(form, Form::List(_)) && change.fields().next().is_some() && !self.joined.is_inline(&change.span)
+        matches!(form, Form::List(_))
+            && change.fields().next().is_some()
+            && !self.joined.is_inline(&change.span)
     }
 
     fn key(&self) -> String {
@@ -104,6 +112,18 @@ impl Merger<'_> {
         let site = |span: &Range<usize>| self.joined.source.site(span.clone());
         if let (Form::Path, Body::Whole(Value::Text(path))) = (form, &old.body) {
             self.displaced.push((site(&old.span).source.file.clone(), path.clone()));
+        }
+        // In the project's own files that heading adds an entry.
+        if let (Form::List(Form::Of(_)), Body::Items(dropped)) = (form, &old.body)
+            && !dropped.is_empty()
+            && self.joined.starts_with(&new.span, "[[")
+        {
+            let message = format!(
+                "this replaces all of `{0}`, which has {1} now; to add to it, end the heading with `{0}.append`",
+                self.key(),
+                dropped.len()
+            );
+            self.report.warn(&site(&new.key_span), message);
         }
         let Some(first) = last_overwrite(old).filter(|_| !self.report.has_enough_warnings()).map(site) else {
             return;

@@ -145,7 +145,7 @@ fn refuse(index: &Index, section: Section, patch: &Definition, renames: &Renames
         }
         None => match report.gives_hints().then(|| index.nearest(heading, name)).flatten() {
             Some(other) if is_in_pack && did_you_mean(name, [other.name.as_str()]).is_none() => format!(
-                "if another pack defines it, put that in `needs`; or did you mean {}?",
+                "if another pack defines it, put that in `needs`; the nearest name here is {}",
                 spell(other.heading, other.name)
             ),
             Some(other) => format!("did you mean {}?", spell(other.heading, other.name)),

@@ -45,6 +45,11 @@ impl Slot {
         table
     }
 
+    /// A value that stands in no file.
+    pub fn of_value(value: &Value) -> Self {
+        Self::of_node(&Node::of(value, &(0..0)), &(0..0), 0, false)
+    }
+
     /// `value`, said to be where `place` is.
     pub fn beside(place: &Self, value: &Value) -> Self {
         Self {

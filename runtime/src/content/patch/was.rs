@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::Name;
+use super::forms;
+use super::slot::{Body, Slot};
+use crate::base::{Name, Value};
 use crate::content::Severity;
 use crate::content::index::{Index, Known};
 use crate::content::node::Node;
@@ -29,6 +31,36 @@ impl Renames {
 
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(BTreeMap::is_empty)
+    }
+
+    /// The keys of a placement, with today's name for each definition that they name.
+    pub fn follow_in_keys(&self, keys: &Value) -> Value {
+        if self.is_empty() || keys.is_nil() {
+            return keys.clone();
+        }
+        let mut slot = Slot::of_value(keys);
+        if self.rename(&mut slot, Form::Of(Section::Thing.noun())) { slot.value() } else { keys.clone() }
+    }
+
+    /// Says whether anything has changed.
+    fn rename(&self, slot: &mut Slot, form: Form) -> bool {
+        let inner = Vec::from_iter(slot.fields().map(|(key, _)| forms::inner(form, slot, key).form));
+        match (&mut slot.body, form) {
+            (
+                Body::Whole(Value::Text(name)),
+                Form::Reference(section) | Form::List(&Form::Reference(section)),
+            ) => {
+                let new = self.follow(section, name).clone();
+                std::mem::replace(name, new) != *name
+            }
+            (Body::Items(items), _) => {
+                items.iter_mut().fold(false, |any, item| self.rename(item, forms::item(form)) | any)
+            }
+            (Body::Fields(fields), _) => {
+                fields.values_mut().zip(inner).fold(false, |any, (slot, form)| self.rename(slot, form) | any)
+            }
+            _ => false,
+        }
     }
 }
 

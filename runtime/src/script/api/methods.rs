@@ -112,14 +112,11 @@ pub(super) fn answer_alone(method: &Method) -> Option<Answer> {
 
 /// A wrong name fails now, in the line that has it, and not when the timer is due.
 fn check_function(world: &World, owner: Owner, name: &str) -> Result<(), String> {
-    let script = match owner {
-        Owner::Thing(id) if world.exists(id) => world.def(id).and_then(|def| def.script.clone()),
-        Owner::Status(status) if world.status_lasts(status) => {
-            world.with_status(status, |status| status.def.as_ref()?.script.clone()).flatten()
-        }
-        _ => return Ok(()),
-    };
-    let script = script.ok_or_else(|| format!("it has no script in which to call `{name}`"))?;
-    let functions = || script.facts.functions.iter().map(|(name, _)| name.as_str());
-    if functions().any(|function| function == name) { Ok(()) } else { Err(unknown_timer(name, functions())) }
+    if !world.lasts(owner) {
+        return Ok(());
+    }
+    let script =
+        world.script_of(owner).ok_or_else(|| format!("it has no script in which to call `{name}`"))?;
+    let functions = script.facts.functions.iter().map(|(name, _)| name.as_str());
+    script.facts.function(name).map(drop).ok_or_else(|| unknown_timer(name, functions))
 }

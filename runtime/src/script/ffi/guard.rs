@@ -338,8 +338,10 @@ impl Guard {
                 .map(|name| CStr::from_ptr(name).to_string_lossy().into_owned())
         };
         // SAFETY: this only fills in `frame`.
-        let found = unsafe { ffi::lua_getstack(stack.0, 1, frame.as_mut_ptr()) } != 0;
-        (1..).map_while(|number| local(frame.as_ptr(), number).filter(|_| found)).collect()
+        if unsafe { ffi::lua_getstack(stack.0, 1, frame.as_mut_ptr()) } == 0 {
+            return Vec::new();
+        }
+        (1..).map_while(|number| local(frame.as_ptr(), number)).collect()
     }
 
     /// Sets the serial number of the next table or closure, and gives the one that it would have had.

@@ -91,7 +91,7 @@ impl Lint<'_> {
     /// Habit writes `local function`, and the hook would then silently never run.
     fn local_hooks(&mut self, locals: &BTreeSet<Name>) {
         for hook in Hook::ALL.iter().map(|hook| hook.name()).filter(|hook| locals.contains(*hook)) {
-            let is_defined = self.facts.functions.iter().any(|(name, _)| *name == hook);
+            let is_defined = self.facts.function(hook).is_some();
             let span =
                 spans::word(self.file.text, 0..self.file.text.len(), &format!("local function {hook}"));
             if let Some(span) = span.filter(|_| self.file.loaded.is_some() && !is_defined) {

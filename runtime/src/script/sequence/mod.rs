@@ -62,6 +62,12 @@ impl Sequences {
         self.waiting.borrow_mut().remove(&id)
     }
 
+    pub fn drop_frames(&self, id: u64) {
+        if let Some(sequence) = self.waiting.borrow_mut().get_mut(&id) {
+            sequence.frozen = None;
+        }
+    }
+
     /// Whether more of those here have ended than go on.
     pub fn is_stale(&self, world: &World) -> bool {
         self.waiting.borrow().len() > 2 * world.timer_count()

@@ -21,7 +21,7 @@ impl Export<'_> {
         let (stack, waiting) = (sandbox.stack(), sandbox.sequences.waiting.borrow());
         for (number, sequence) in numbers.filter_map(|number| Some((number, waiting.get(&number)?))) {
             let argument = |nth| stack.scoped(|| self.cell(stack.push_kept_at(&sequence.arguments, nth)));
-            let mut stored = stored::Sequence {
+            let mut stored = stored::LuaSequence {
                 number,
                 arguments: (1..=ARGUMENTS).map(argument).collect(),
                 frames: Vec::new(),
@@ -72,12 +72,12 @@ impl Export<'_> {
 }
 
 impl Import<'_> {
-    pub fn sequences(&self, sequences: &[stored::Sequence]) -> Result<Restarts> {
+    pub fn sequences(&self, sequences: &[stored::LuaSequence]) -> Result<Restarts> {
         let (sandbox, mut restarts) = (self.sandbox, Restarts::new());
         let stack = sandbox.stack();
         sandbox.sequences.waiting.take();
         sandbox.sequences.sites.take();
-        for stored::Sequence { number, arguments, frames } in sequences {
+        for stored::LuaSequence { number, arguments, frames } in sequences {
             stack.scoped(|| {
                 let list = stack.push_table(ARGUMENTS as usize, 0);
                 (1..=ARGUMENTS)

@@ -46,7 +46,7 @@ impl Sim {
                 self.resume(timer);
                 continue;
             }
-            let Some((script, this, acting)) = self.script_of(timer.owner, |_| true) else { continue };
+            let Some((script, this, acting)) = self.hooks_of(timer.owner, |_| true) else { continue };
             if let Some(until) = self.rest(&script, &timer.function) {
                 self.world.put_off(timer, until);
             } else {
@@ -63,17 +63,17 @@ impl Sim {
 
     /// Runs a thing's or a status's hook, if it has one.
     pub(in crate::sim) fn call(&mut self, owner: Owner, hook: Hook, arguments: Arguments) -> Outcome {
-        let Some((script, this, acting)) = self.script_of(owner, |script| script.hooks.has(hook)) else {
+        let Some((script, this, acting)) = self.hooks_of(owner, |script| script.hooks.has(hook)) else {
             return Outcome::Done;
         };
-        let waits = matches!(hook, Hook::BeforeDamage | Hook::BeforeDeath | Hook::BeforeStatus);
+        let waits = hook.is_before();
         let acting = Acting { secondary: matches!(arguments, Arguments::Hit(_)), waits, ..acting };
         self.run_script(&script, Function::Hook(hook), this, arguments, acting)
     }
 
     /// Its script, if that is `wanted`, with its hooks' `self` and how they act.
     #[inline]
-    pub(super) fn script_of(
+    fn hooks_of(
         &mut self,
         owner: Owner,
         wanted: impl Fn(&Script) -> bool,
@@ -104,7 +104,9 @@ impl Sim {
         acting: Acting,
     ) -> Outcome {
         let own = if let This::Thing(id) = this { Some(id) } else { None };
-        let was_dead = own.is_some_and(|id| !self.world.is_alive(id));
+        // The blow that kills is no part of the death.
+        let was_dead = own.is_some_and(|id| !self.world.is_alive(id))
+            && !matches!(function, Function::Hook(Hook::OnDamaged));
         let was_spent = matches!(function, Function::Timer(_))
             && own.is_some_and(|id| self.world.why_leaving(id).is_some());
         self.run_from(script, function, this, arguments, acting, Start::Call { was_dead, was_spent })
@@ -132,6 +134,9 @@ impl Sim {
         let origin = |sim: &Sim| sim.function_origin(Some(version), script, name);
         let is_charged = !self.dispatch.chain.is_first_to_hear(step);
         let outcome = self.link(step, acting, origin, |sim| {
+            if let Some(owner) = start.keeps(this) {
+                sim.keep(owner);
+            }
             let result = sim
                 .scripts()
                 .clone()
@@ -170,12 +175,7 @@ impl Sim {
         script: &Script,
         function: &str,
     ) -> Origin {
-        let start = script
-            .facts
-            .functions
-            .iter()
-            .find(|(name, _)| name == function)
-            .map_or(0, |(_, span)| span.start);
+        let start = script.facts.function(function).map_or(0, |span| span.start);
         let content =
             version.and_then(|version| self.world.contents().get(&version)).unwrap_or(self.world.content());
         let line = content

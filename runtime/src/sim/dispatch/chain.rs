@@ -37,6 +37,8 @@ struct Link {
     step: Step,
     cause: Option<usize>,
     depth: u32,
+    /// A thing that stays, though dead or spent, for the waits that begin in this step.
+    keeps: Option<ThingId>,
 }
 
 /// All that follows from one outermost hook or verb.
@@ -78,9 +80,13 @@ impl Chain {
         self.signals > 0 && self.heard.insert(step)
     }
 
-    /// The step at `link`, then its causes.
+    /// The link at `link`, then its causes.
+    fn links_from(&self, link: Option<usize>) -> impl Iterator<Item = &Link> {
+        std::iter::successors(link, |&at| self.links[at].cause).map(|at| &self.links[at])
+    }
+
     fn ancestry(&self, link: Option<usize>) -> impl Iterator<Item = Step> {
-        std::iter::successors(link, |&at| self.links[at].cause).map(|at| self.links[at].step)
+        self.links_from(link).map(|link| link.step)
     }
 
     /// Adds a step, and says whether it has come round too often. Only its own causes count: a
@@ -88,7 +94,8 @@ impl Chain {
     #[inline]
     fn comes_round(&mut self, step: Step, cause: Option<usize>) -> bool {
         let depth = cause.map_or(0, |at| self.links[at].depth + 1);
-        self.links.push(Link { step, cause, depth });
+        let keeps = if let Step::Firing(id) = step { Some(id) } else { None };
+        self.links.push(Link { step, cause, depth, keeps });
         // One effect may serve a long line of things, each of which acts once.
         if depth < UNCOUNTED_DEPTH || step == Step::Effect {
             return false;
@@ -105,9 +112,16 @@ impl Chain {
 }
 
 impl Sim {
-    /// Whether the running step is `step`, or follows from it.
-    pub(super) fn is_in(&self, step: Step) -> bool {
-        self.dispatch.chain.ancestry(self.acting().link).any(|earlier| earlier == step)
+    /// Whether a thing is to stay for a wait that begins now: in its firing, its death, or what those put off.
+    pub(super) fn keeps(&self, id: ThingId) -> bool {
+        self.dispatch.chain.links_from(self.acting().link).any(|link| link.keeps == Some(id))
+    }
+
+    /// Has `owner` stay for the waits that begin in the running step, or in one that follows from it.
+    pub(super) fn keep(&mut self, owner: Owner) {
+        if let (Owner::Thing(id), Some(link)) = (owner, self.acting().link) {
+            self.dispatch.chain.links[link].keeps = Some(id);
+        }
     }
 
     /// `self:cancel`

@@ -14,6 +14,7 @@ use crate::vocabulary::Family;
 pub(super) struct Faults {
     errors: BTreeSet<Origin>,
     warnings: BTreeSet<(Origin, Name)>,
+    judged_labels: BTreeSet<(Family, Name)>,
     printed: InOneTick,
     /// By script, then function.
     runaways: BTreeMap<Name, BTreeMap<Name, Runaways>>,
@@ -40,7 +41,7 @@ impl InOneTick {
     }
 }
 
-stored_as!(Faults => stored::Faults { errors, warnings, printed, runaways });
+stored_as!(Faults => stored::Faults { errors, warnings, judged_labels, printed, runaways });
 stored_as!(Runaways => stored::Runaways { latest, ticks_running, rests_until });
 stored_as!(InOneTick => stored::InOneTick { tick, count });
 
@@ -107,11 +108,10 @@ impl Sim {
         }
     }
 
-    /// Whether a label that is made at run time has yet to be judged. It is kept as a warning's topic, so that saves hold it.
+    /// Whether a label that is made at run time has yet to be judged.
     pub(super) fn is_new_label(&mut self, family: Family, name: &Name) -> bool {
-        let warnings = &mut self.dispatch.faults.warnings;
-        let place = Origin { file: Name::default(), line: family as u32 + 1 };
-        warnings.len() < limits::JUDGED_LABELS && warnings.insert((place, name.clone()))
+        let judged = &mut self.dispatch.faults.judged_labels;
+        judged.len() < limits::JUDGED_LABELS && judged.insert((family, name.clone()))
     }
 
     /// Lua's `print`. It fails once the chain is cut, which ends an endless loop of them.

@@ -40,6 +40,9 @@ pub(crate) trait Scripts {
     /// It also gives the sequences that have to start again, each with the reason.
     fn reload(&self, world: &World, from: Option<Version>) -> (Vec<Loss>, Vec<(u64, String)>);
 
+    /// Has a sequence start again from the top when it is next resumed.
+    fn drop_frames(&self, number: u64);
+
     /// One `state`, for people to read: cut short where it is very large or deep.
     fn inspect(&self, owner: Owner) -> Value;
 
@@ -95,6 +98,8 @@ pub(crate) struct Until {
 /// A hook's `self`.
 #[derive(Clone, Copy)]
 pub(crate) enum This<'a> {
+    /// A sequence has its own.
+    Resumed,
     Thing(ThingId),
     Status(StatusRef),
     Effect(&'a Effect),
@@ -105,7 +110,7 @@ impl This<'_> {
         match self {
             Self::Thing(id) => Owner::Thing(id),
             Self::Status(status) => Owner::Status(status),
-            Self::Effect(_) => Owner::World,
+            Self::Effect(_) | Self::Resumed => Owner::World,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod acting;
 mod calls;
+mod carry;
 mod chain;
 mod command;
 mod faults;
@@ -17,7 +18,7 @@ pub(super) use calls::Outcome;
 pub(super) use chain::{Job, Step};
 pub(crate) use command::{Command, Reply};
 pub(crate) use hooks::*;
-pub(crate) use sequences::Waiting;
+pub(crate) use sequences::SequenceView;
 
 use super::{Phase, Sim};
 

@@ -1,17 +1,16 @@
-//! Starting a sequence, going on with it, and carrying it through a reload.
+//! Starting a sequence, and going on with it.
 
 use std::sync::Arc;
 
 use super::{Acting, Arguments, Function, Step, This, Until};
-use crate::base::{Name, Origin, ThingId, Ticks, Value, same_after_edit};
+use crate::base::{Name, Origin, ThingId, Ticks, Value};
 use crate::content::{Entry, Script};
 use crate::sim::rules::effects::{self, List, Pass};
 use crate::sim::world::{Life, Next, Sequence, Timer};
 use crate::sim::{Owner, Sim};
-use crate::vocabulary::Hook;
 
 /// A sequence, for people to read.
-pub(crate) struct Waiting {
+pub(crate) struct SequenceView {
     pub function: Name,
     pub signal: Option<Name>,
     pub left: Option<Ticks>,
@@ -26,12 +25,20 @@ pub(super) enum Start<'a> {
     Resume(Owner, &'a Sequence),
 }
 
+impl Start<'_> {
+    /// The owner, if it is to stay for the waits that this call begins.
+    pub fn keeps(&self, this: This) -> Option<Owner> {
+        match *self {
+            Self::Call { was_dead, was_spent } => (was_dead || was_spent).then(|| this.owner()),
+            Self::Resume(owner, sequence) => sequence.keeps_owner.then_some(owner),
+        }
+    }
+}
+
 impl Sim {
     /// What belongs to an effect belongs to its source, or else to its target.
     fn effect_owner(&self, source: Option<ThingId>, target: Option<ThingId>) -> Owner {
-        let can_own = |id: &ThingId| {
-            self.world.is_alive(*id) || (self.world.exists(*id) && self.is_in(Step::Firing(*id)))
-        };
+        let can_own = |id: &ThingId| self.world.is_alive(*id) || (self.world.exists(*id) && self.keeps(*id));
         source.filter(can_own).or(target).map_or(Owner::World, Owner::Thing)
     }
 
@@ -44,8 +51,8 @@ impl Sim {
         after_death: bool,
     ) -> Sequence {
         let Acting { thing, source, version, secondary, .. } = self.acting();
-        let is_firing = matches!(owner, Owner::Thing(id) if self.is_in(Step::Firing(id)));
-        let (version, keeps_owner) = (version.unwrap_or(self.world.version()), after_death || is_firing);
+        let is_kept = matches!(owner, Owner::Thing(id) if self.keeps(id));
+        let (version, keeps_owner) = (version.unwrap_or(self.world.version()), after_death || is_kept);
         Sequence {
             next,
             effect: effect.map(|(name, _)| name.clone()),
@@ -84,15 +91,8 @@ impl Sim {
                     ),
                 )
             }
-            (Start::Call { was_dead, was_spent }, this) => {
-                // The blow that kills is no part of the death.
-                let sequence = self.sequence(
-                    Next::Lua(number),
-                    None,
-                    this.owner(),
-                    was_dead && !matches!(function, Function::Hook(Hook::OnDamaged)),
-                );
-                (this.owner(), Sequence { keeps_owner: sequence.keeps_owner || was_spent, ..sequence })
+            (Start::Call { was_dead, .. }, this) => {
+                (this.owner(), self.sequence(Next::Lua(number), None, this.owner(), was_dead))
             }
         };
         if self.was_cancelled(owner, function.name()) {
@@ -107,7 +107,7 @@ impl Sim {
     }
 
     fn is_dying(&self, owner: Owner) -> bool {
-        matches!(owner, Owner::Thing(id) if self.world.life(id) == Life::Dead && self.is_in(Step::Firing(id)))
+        matches!(owner, Owner::Thing(id) if self.world.life(id) == Life::Dead && self.keeps(id))
     }
 
     /// A list of `effects` has come to a `wait`, and is to go on from `line`.
@@ -147,9 +147,9 @@ impl Sim {
         }
     }
 
-    fn script_of_sequence(&mut self, owner: Owner, sequence: &Sequence) -> Option<Arc<Script>> {
+    pub(super) fn script_of_sequence(&self, owner: Owner, sequence: &Sequence) -> Option<Arc<Script>> {
         let Some(effect) = &sequence.effect else {
-            return self.script_of(owner, |_| true).map(|(script, ..)| script);
+            return self.world.script_of(owner);
         };
         self.world.find_effect(Some(sequence.version), effect, sequence.is_action)?.0.script.clone()
     }
@@ -173,20 +173,14 @@ impl Sim {
         match sequence.next {
             Next::Lines { line, victim, who, first, scale, .. } => {
                 let (list, pass) = (list_of(&timer), Pass { victim, who, first, scale });
-                // What a firing began is still part of it, so that its owner stays for the next wait too.
-                let step = if let (Owner::Thing(id), true) = (owner, sequence.keeps_owner) {
-                    Step::Firing(id)
-                } else {
-                    Step::Effect
+                let go_on = |sim: &mut Sim| {
+                    // Its owner stays for the next wait too.
+                    if sequence.keeps_owner {
+                        sim.keep(owner);
+                    }
+                    effects::run_list(sim, &list, line as usize, pass)
                 };
-                self.scope(|sim| {
-                    sim.link(
-                        step,
-                        acting,
-                        |_| Origin::default(),
-                        |sim| effects::run_list(sim, &list, line as usize, pass),
-                    )
-                });
+                self.scope(|sim| sim.link(Step::Effect, acting, |_| Origin::default(), go_on));
             }
             Next::Lua(number) => {
                 let Some(script) = self.script_of_sequence(owner, sequence) else { return };
@@ -199,7 +193,7 @@ impl Sim {
                 self.run_from(
                     &script,
                     function,
-                    This::Thing(ThingId::new(0)),
+                    This::Resumed,
                     arguments,
                     acting,
                     Start::Resume(owner, sequence),
@@ -216,76 +210,12 @@ impl Sim {
         }
     }
 
-    /// The `effects` that each sequence of lines is in, by the number of its timer.
-    pub(in crate::sim) fn lists_under_way(&self) -> Vec<(u64, Arc<[Entry]>)> {
-        let of_lines = self
-            .world
-            .sequences(None)
-            .filter(|(_, timer)| timer.sequence.as_ref().is_some_and(|sequence| sequence.number().is_none()));
-        of_lines.filter_map(|(number, timer)| Some((number, self.entries_of(timer)?))).collect()
-    }
-
-    fn entries_of(&self, timer: &Timer) -> Option<Arc<[Entry]>> {
+    pub(super) fn entries_of(&self, timer: &Timer) -> Option<Arc<[Entry]>> {
         effects::entries(self, &list_of(timer), timer.sequence.as_ref().map(|sequence| sequence.version))
     }
 
-    /// After a reload: has each sequence of `lists` follow its wait, and starts again those that cannot.
-    /// `in_lua` are the hooks that cannot, each with the reason.
-    pub(in crate::sim) fn carry_sequences(
-        &mut self,
-        lists: Vec<(u64, Arc<[Entry]>)>,
-        in_lua: Vec<(u64, String)>,
-    ) {
-        let (lists, in_lua) =
-            (std::collections::BTreeMap::from_iter(lists), std::collections::BTreeMap::from_iter(in_lua));
-        let steps = |entries: &[Entry]| {
-            Vec::from_iter(entries.iter().map(|entry| (entry.verb.name(), format!("{:?}", entry.verb))))
-        };
-        let all = Vec::from_iter(self.world.sequences(None).map(|(number, timer)| (number, timer.clone())));
-        let mut restarts = Vec::new();
-        for (number, timer) in all {
-            let (which, Some(sequence)) = ((number, timer.owner), timer.sequence.as_deref()) else {
-                continue;
-            };
-            let lost = match (&sequence.next, lists.get(&number)) {
-                (&Next::Lines { line, .. }, Some(old)) => {
-                    let Some((wait, new)) = (line as usize).checked_sub(1).zip(self.entries_of(&timer))
-                    else {
-                        continue;
-                    };
-                    let moved = same_after_edit(&steps(old), &steps(&new), wait);
-                    self.world.set_next_line(which, moved.map_or(0, |wait| wait as u32 + 1));
-                    old.get(wait)
-                        .filter(|_| moved.is_none())
-                        .map(|entry| (entry.origin.clone(), "the `wait` that it was in is gone".to_string()))
-                }
-                (Next::Lua(number), _) => in_lua.get(number).map(|reason| {
-                    let script = self.script_of_sequence(timer.owner, sequence);
-                    (
-                        script.map_or_else(Origin::default, |script| {
-                            self.function_origin(None, &script, &timer.function)
-                        }),
-                        reason.clone(),
-                    )
-                }),
-                _ => None,
-            };
-            if let Some((origin, reason)) = lost {
-                self.warn(
-                    origin,
-                    &format!("restart {}", timer.function),
-                    format!("`{}` starts again from the top: {reason}", timer.function),
-                );
-                restarts.push(which);
-            }
-        }
-        for which in restarts {
-            self.world.take_waiting(which).into_iter().for_each(|timer| self.resume(timer));
-        }
-    }
-
     /// In the order in which their waits began.
-    pub fn waiting(&self, owner: Owner) -> Vec<Waiting> {
+    pub fn waiting(&self, owner: Owner) -> Vec<SequenceView> {
         let describe = |(_, timer): (u64, &Timer)| {
             let sequence = timer.sequence.as_deref()?;
             let frames = match sequence.next {
@@ -297,7 +227,7 @@ impl Sim {
             };
             let (function, signal, is_paused) =
                 (timer.function.clone(), sequence.signal.clone(), sequence.paused.is_some());
-            Some(Waiting { function, signal, left: timer.left(self.world.tick()), is_paused, frames })
+            Some(SequenceView { function, signal, left: timer.left(self.world.tick()), is_paused, frames })
         };
         self.world.sequences(Some(owner)).filter_map(describe).collect()
     }

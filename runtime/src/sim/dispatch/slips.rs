@@ -78,18 +78,15 @@ impl Sim {
     #[inline]
     pub fn check_not_gone(&mut self, owner: Owner, call: &str, line: impl FnOnce() -> Option<Origin>) {
         let (acting, world) = (self.acting(), &self.world);
-        let script = match owner {
-            Owner::Thing(id)
-                if acting.thing == Some(id) && acting.source == Some(id) && !world.exists(id) =>
-            {
-                world.def(id).and_then(|def| def.script.clone())
-            }
-            Owner::Status(status) if acting.thing == Some(status.owner) && !world.status_lasts(status) => {
-                world.with_status(status, |status| status.def.as_ref()?.script.clone()).flatten()
-            }
-            _ => return,
+        let is_own = match owner {
+            Owner::Thing(id) => acting.thing == Some(id) && acting.source == Some(id),
+            Owner::Status(status) => acting.thing == Some(status.owner),
+            Owner::World => false,
         };
-        let Some((script, origin)) = script.zip(line()) else { return };
+        if !is_own || world.lasts(owner) {
+            return;
+        }
+        let Some((script, origin)) = world.script_of(owner).zip(line()) else { return };
         // The hook may be that of a status or an effect on it. A module's line may be anybody's.
         if origin.file == script.path || !world.content().scripts.contains_key(&origin.file) {
             let message = format!(

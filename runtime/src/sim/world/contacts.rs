@@ -22,16 +22,16 @@ pub(in crate::sim) struct Contacts {
     /// Those of them in which a target is in a zone that has a `while_inside`.
     holding: BTreeSet<Key>,
     /// Things whose holds are to be refreshed at the end of this contact step.
-    pub postponed: BTreeSet<ThingId>,
+    postponed: BTreeSet<ThingId>,
     beats: Calendar<Key>,
     /// Travellers that have landed on the like of what sent them.
-    pub landings: BTreeSet<Key>,
+    landings: BTreeSet<Key>,
     /// Things that have rearmed, and so fire on whoever is there.
-    pub rearmed: BTreeSet<ThingId>,
+    rearmed: BTreeSet<ThingId>,
     /// Things teleported since the contact step found its entries.
-    pub jumped: BTreeSet<ThingId>,
+    jumped: BTreeSet<ThingId>,
     /// The two whose entry is being dealt with, and where each was as they met.
-    pub meeting: Option<[(ThingId, Vec2); 2]>,
+    meeting: Option<[(ThingId, Vec2); 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +56,46 @@ impl Contacts {
 
     pub fn get(&self, key: Key) -> Option<Contact> {
         self.by_zone.get(&key).copied()
+    }
+
+    /// Forgets what only the last contact step had a use for.
+    pub fn begin_step(&mut self) {
+        self.jumped.clear();
+        self.postponed.clear();
+    }
+
+    pub fn take_postponed(&mut self) -> BTreeSet<ThingId> {
+        mem::take(&mut self.postponed)
+    }
+
+    pub fn note_rearmed(&mut self, id: ThingId) {
+        self.rearmed.insert(id);
+    }
+
+    pub fn take_rearmed(&mut self) -> BTreeSet<ThingId> {
+        mem::take(&mut self.rearmed)
+    }
+
+    /// It also forgets where the traveller landed before.
+    pub fn note_teleport(&mut self, id: ThingId) {
+        self.jumped.insert(id);
+        self.landings.retain(|&(_, traveller)| traveller != id);
+    }
+
+    pub fn has_teleported(&self, id: ThingId) -> bool {
+        self.jumped.contains(&id)
+    }
+
+    pub fn note_landing(&mut self, key: Key) {
+        self.landings.insert(key);
+    }
+
+    pub fn take_landings(&mut self) -> BTreeSet<Key> {
+        mem::take(&mut self.landings)
+    }
+
+    pub fn set_meeting(&mut self, meeting: Option<[(ThingId, Vec2); 2]>) {
+        self.meeting = meeting;
     }
 
     pub fn all(&self) -> Vec<(Key, Contact)> {

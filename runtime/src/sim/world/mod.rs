@@ -187,6 +187,7 @@ impl World {
         used.extend(self.ground.versions.values());
         let popups = self.popups().filter(|(popup, _)| !self.content().popups.contains_key(&popup.name));
         used.extend(popups.map(|(popup, _)| popup.version));
+        used.extend(self.timers.sequences_mut().filter(|it| it.effect.is_some()).map(|it| it.version));
         for (identity, statuses) in self.things.query::<(&Identity, Option<&statuses::Statuses>)>() {
             used.insert(identity.version);
             used.extend(statuses.iter().flat_map(|all| all.iter()).map(|status| status.version));

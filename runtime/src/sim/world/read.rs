@@ -66,6 +66,14 @@ impl World {
         Some((def.script.as_ref()?, identity.version))
     }
 
+    pub fn script_of(&self, owner: Owner) -> Option<Arc<Script>> {
+        match owner {
+            Owner::Thing(id) => self.get::<Def>(id)?.script.clone(),
+            Owner::Status(which) => self.with_status(which, |status| status.def.as_ref()?.script.clone())?,
+            Owner::World => None,
+        }
+    }
+
     /// The scripts of the things among `owners`, each with how many owners in a row have it: a crowd shares one.
     pub(in crate::sim) fn scripts_of(&mut self, owners: &[Owner]) -> Vec<(Option<Scripted>, usize)> {
         let (view, records) = self.things.view_by_id::<(&Def, &Identity)>();

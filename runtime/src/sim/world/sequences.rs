@@ -1,8 +1,8 @@
 //! What is under way across ticks: a hook in a `wait`, or the `effects` after a `wait` line. Each is a timer.
 
 use super::timers::{NEVER, Timer};
-use super::{Life, Owner, Version, World};
-use crate::base::{Name, ThingId, Ticks};
+use super::{Life, Owner, Swap, Version, World};
+use crate::base::{Name, Origin, ThingId, Ticks};
 use crate::content::Fate;
 use crate::save::current as stored;
 
@@ -42,7 +42,7 @@ pub(in crate::sim) enum Next {
     },
 }
 
-stored_as!(Sequence => stored::Waiting { next, effect, is_action, thing, source, version, secondary, signal, has_heard, paused, after_death, keeps_owner });
+stored_as!(Sequence => stored::Sequence { next, effect, is_action, thing, source, version, secondary, signal, has_heard, paused, after_death, keeps_owner });
 stored_as!(enum Next => stored::Next { Lua(number), Lines { line, victim, who, first, scale, params } });
 
 impl Sequence {
@@ -85,6 +85,7 @@ impl World {
             function,
             data: Default::default(),
             sequence: Some(Box::new(sequence)),
+            tile: self.tile_under(owner),
         })?;
         if let Owner::Thing(id) = owner {
             if self.life(id) == Life::Dead {
@@ -132,5 +133,27 @@ impl World {
         self.timers.take_where(Owner::Thing(id), |_, timer| {
             timer.sequence.as_ref().is_some_and(|sequence| !sequence.keeps_owner)
         });
+    }
+}
+
+impl Swap<'_> {
+    /// Points the sequences of effects and actions at the new content, and gives the heading, name and place of
+    /// each that it lacks. Those stay with the last version that had it.
+    pub fn follow_effects(&mut self) -> Vec<(&'static str, Name, Origin)> {
+        let (mut timers, mut deleted) = (std::mem::take(&mut self.0.timers), Vec::new());
+        for sequence in timers.sequences_mut() {
+            let Some(name) = &sequence.effect else { continue };
+            match self.0.find_effect(Some(sequence.version), name, sequence.is_action) {
+                Some((_, version)) if version == self.0.version() => sequence.version = version,
+                Some((def, _)) => deleted.push((
+                    if sequence.is_action { "action" } else { "effect" },
+                    name.clone(),
+                    def.origin.clone(),
+                )),
+                None => {}
+            }
+        }
+        self.0.timers = timers;
+        deleted
     }
 }

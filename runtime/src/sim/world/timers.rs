@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::renames::Rename;
 use super::{Def, Next, Sequence, StatusRef, World};
-use crate::base::{Name, ThingId, Ticks, Value, limits};
+use crate::base::{Name, ThingId, Ticks, Value, Vec2, limits};
 use crate::save::current as stored;
 use crate::vocabulary::{Hook, Section};
 
@@ -42,6 +42,8 @@ pub(in crate::sim) struct Timer {
     pub data: Value,
     /// It goes on with `function`, rather than calling it.
     pub sequence: Option<Box<Sequence>>,
+    /// For a kind of tile, which is one thing: the tile that it stood for as the timer began.
+    pub(super) tile: Option<Vec2>,
 }
 
 impl Timer {
@@ -64,15 +66,28 @@ impl Timer {
 }
 
 stored_as!(enum Owner => stored::Owner { World, Thing(id), Status(status) });
-stored_as!(Timer => stored::Timer { owner, due, function, data, sequence });
+stored_as!(Timer => stored::Timer { owner, due, function, data, sequence, tile });
 
 impl Timers {
     pub fn rename(&mut self, rename: Rename) {
-        let timers = self.by_owner.values_mut().flat_map(BTreeMap::values_mut);
-        for sequence in timers.filter_map(|timer| timer.sequence.as_mut()) {
+        for sequence in self.sequences_mut() {
             let section = if sequence.is_action { Section::Action } else { Section::Effect };
             sequence.effect.iter_mut().for_each(|name| rename(section, name));
         }
+    }
+
+    fn all_mut(&mut self) -> impl Iterator<Item = &mut Timer> {
+        self.by_owner.values_mut().flat_map(BTreeMap::values_mut)
+    }
+
+    /// For changes that no index depends on.
+    pub fn sequences_mut(&mut self) -> impl Iterator<Item = &mut Sequence> {
+        self.all_mut().filter_map(|timer| timer.sequence.as_deref_mut())
+    }
+
+    /// The whole map has moved.
+    pub fn shift(&mut self, by: Vec2) {
+        self.all_mut().flat_map(|timer| &mut timer.tile).for_each(|tile| *tile += by);
     }
 
     pub fn wait_for(&self, owner: Owner) -> bool {
@@ -138,7 +153,23 @@ impl World {
 
     /// Calls `function` of the owner's script later; never sooner than the next timer step.
     pub fn after(&mut self, owner: Owner, delay: Ticks, function: Name, data: Value) -> Result<(), String> {
-        self.start_timer(Timer { owner, due: self.now() + delay.max(1), function, data, sequence: None })
+        let due = self.now() + delay.max(1);
+        self.start_timer(Timer { owner, due, function, data, sequence: None, tile: self.tile_under(owner) })
+    }
+
+    pub(super) fn tile_under(&self, owner: Owner) -> Option<Vec2> {
+        let Owner::Thing(id) = owner else { return None };
+        self.traits(id).surface.then(|| self.position(id))?
+    }
+
+    /// Takes a timer out in order to run it.
+    fn take_to_run(&mut self, which @ (_, owner): (u64, Owner)) -> Option<Timer> {
+        let timer = self.timers.take(which)?;
+        if let (Owner::Thing(id), Some(tile)) = (owner, timer.tile) {
+            self.put(id, tile);
+        }
+        self.stop_waiting(owner);
+        Some(timer)
     }
 
     pub(super) fn start_timer(&mut self, timer: Timer) -> Result<(), String> {
@@ -199,7 +230,7 @@ impl World {
     pub(in crate::sim) fn take_timer(&mut self) -> Option<Timer> {
         let (&(_, number), &owner) =
             self.timers.queue.first_key_value().filter(|((due, _), _)| *due <= self.tick)?;
-        self.timers.take((number, owner)).inspect(|_| self.stop_waiting(owner))
+        self.take_to_run((number, owner))
     }
 
     pub fn timer_count(&self) -> usize {
@@ -226,7 +257,7 @@ impl World {
                 *left = 0;
                 None
             }
-            None => self.timers.take((number, owner)).inspect(|_| self.stop_waiting(owner)),
+            None => self.take_to_run((number, owner)),
         }
     }
 

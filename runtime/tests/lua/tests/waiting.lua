@@ -232,3 +232,61 @@ scenario("a pulse and an effect wait too", function()
   wait("30t")
   expect(said()):to_be("echo@21")
 end)
+
+local STING = '[effect.sting]\neffects = [{ wait = "5t" }, { emit = "sting" }]\n'
+
+for name, code in pairs({
+  ["after a wait"] = 'function apply_effect(_, target) wait("2t") target:effect("sting") end',
+  ["in a timer"] = [[function apply_effect(self, target) self:after("2t", "later", target) end
+    function later(_, target) target:effect("sting") end]],
+}) do
+  scenario("a spent trap stays for an effect that its firing begins " .. name, function()
+    edit("scripts/snare.lua", code)
+    define(STING .. '[trap.snare]\nscript = "snare.lua"\ntargets = "mortal"')
+    start("")
+    local snare = world.spawn("snare", 0, 0)
+    wait("1s")
+    expect(said()):to_be("sting@8")
+    expect(snare.alive):to_be(false)
+  end)
+end
+
+scenario("an effect that a death begins goes on, at once or after a wait", function()
+  define(STING)
+  start('function on_death(self) self:effect("sting") wait("2t") self:effect("sting") end'):damage(100)
+  wait("1s")
+  expect(said()):to_be("sting@5 sting@7")
+  expect(#events({ type = "removed" })):to_be(1)
+end)
+
+scenario("an effect that is deleted while it waits goes on as it last was, with a warning", function()
+  define("")
+  local probe = start("")
+  define(STING)
+  probe:effect("sting")
+  define((STING:gsub('"sting" }', '"stung" }')))
+  define("")
+  save_and_load()
+  wait("1s")
+  expect(said()):to_be("stung@5")
+  expect(events({ type = "warning" })[1].message):to_contain("[effect.sting] was deleted")
+end)
+
+scenario("a sequence starts again in the script that its thing is given", function()
+  start(BEATS)
+  wait("5t")
+  edit("scripts/other.lua", (BEATS:gsub('say%("beat"%)', 'world.emit("other")')))
+  edit("content/mortal.toml", "probe.lua", "other.lua")
+  assert(reload())
+  wait("20t")
+  expect(said()):to_be("other@15 other@25")
+  expect(the_warning()):to_contain("its script is now scripts/other.lua")
+end)
+
+scenario("a sequence whose function is deleted ends, and says so", function()
+  start(BEATS)
+  change("on_spawn", "helper")
+  wait("20t")
+  expect(said()):to_be("")
+  expect(the_warning()):to_contain("`on_spawn` ends")
+end)

@@ -223,3 +223,18 @@ scenario("a patch that cannot work is refused at its own line", function()
     expect(problems):to_contain("packs/p/content/p.toml:3")
   end
 end)
+
+for change, lost in pairs({ ["plus = 0.5"] = 15, ["times = 2"] = 20 }) do
+  scenario("a stat of the runtime's own has its default in force: " .. change, function()
+    h.define("[patch.actor.player]\nstats.damage_taken = { " .. change .. " }")
+    expect(world.spawn("player", 0, 0):damage(10)):to_be(lost)
+  end)
+end
+
+scenario("no cooldown is a cooldown of 0", function()
+  h.define('[patch.trap.thorn]\ncharges = 2\ncooldown = { times = 0.5, plus = "1s" }')
+  local thorn = world.spawn("thorn", 0, 0)
+  expect({ thorn:trigger(), thorn:trigger() }):to_equal({ true, false })
+  wait("1s")
+  expect(thorn:trigger()):to_be(true)
+end)

@@ -75,6 +75,7 @@ end)
 
 scenario("what the HUD is given is checked", function()
   expect(function() world.hud("a", { text = "x", at = "botom" }) end):to_fail("did you mean `bottom`?")
+  world.hud("a", { text = "x", at = "bottom_center" })
   expect(function() world.hud("a", { value = 0 / 0 }) end):to_fail("finite")
   expect(function() world.hud("a", { text = ("x"):rep(10001) }) end):to_fail("too long")
   expect(function() for i = 0, 1000 do world.hud("n" .. i, { value = i }) end end):to_fail("HUD is full")

@@ -294,3 +294,16 @@ scenario("one tick of turning and moving finds what fine steps find", function()
   expect(hits > 40 and misses > 40 and passes > 20):to_be(true)
   expect(h.count("exited")):to_be(h.count("entered"))
 end)
+
+scenario("a shot faces exactly the angle that it was given", function()
+  local player = world.spawn("player", 3.3, 0.7)
+  for angle = 0, 345, 15 do
+    expect(player:shoot("dart", { angle = angle }).facing):to_be(angle)
+  end
+end)
+
+scenario("where a thing or a point is wanted, a slip is named", function()
+  local player = world.spawn("player", 0, 0)
+  expect(function() player:go_to(nil) end):to_fail("a thing, or a point")
+  expect(function() player:go_to(world.find({ tag = "player" })) end):to_fail("add `[1]`")
+end)

@@ -184,3 +184,22 @@ scenario("a flood of an endless floor needs an end", function()
   expect(#world.flood({ from = { -0.1, 0.1 }, steps = 2 })):to_be(13)
   expect(select(2, pcall(world.flood, { from = { 0, 0 } }))):to_contain("fewer `steps`")
 end)
+
+for name, keys in pairs({
+  effects = 'effects = [{ wait = "0.5s" }, { set_tile = "water" }]',
+  ["a hook"] = 'script = "waits.lua"',
+  ["a timer"] = 'script = "timer.lua"',
+}) do
+  scenario("what a tile puts off happens at that tile: " .. name, function()
+    local level = '[level.bridge]\ntile_size = 1\nmap = ".c.c...."\nlegend.c.tile = "plank"\n[tile.plank]\n'
+    h.define(level .. keys, {
+      waits = 'function apply_effect(self) wait("0.5s") self:set_tile("water") end',
+      timer = [[function apply_effect(self) self:after("0.5s", "sink") end
+        function sink(self) self:set_tile("water") end]],
+    })
+    h.enter("bridge")
+    world.spawn("player", 0.5, 0.5, { speed = 6 }):walk_to(7.5, 0.5)
+    wait("2s")
+    expect(h.all("column", "tile_changed")):to_equal({ 1, 3 })
+  end)
+end

@@ -59,7 +59,8 @@ fn carry_out(sim: &mut Sim, id: ThingId, name: &Name, def: &ActionDef) {
 /// Nearest first.
 fn victims(world: &World, id: ThingId, def: &ActionDef) -> Vec<ThingId> {
     let (Some(area), Some(here)) = (&def.area, world.position(id)) else { return vec![id] };
-    let filter = Filter { targets: &def.targets, ignores: &def.ignores, area: Some(area), in_sight: def.in_sight };
+    let filter =
+        Filter { targets: &def.targets, ignores: &def.ignores, area: Some(area), in_sight: def.in_sight };
     filter.apply(world, id, world.tagged_near(area.bounds.bounds(here), &def.targets), None)
 }
 

@@ -40,7 +40,8 @@ impl Filter<'_> {
                 || (met == Some(victim) && as_they_met().is_some_and(|places| reaches(victim, places)));
             is_caught.then(|| ((at - here).length(), victim))
         };
-        let mut victims = Vec::from_iter(candidates.into_iter().filter(is_target).filter_map(distance_if_caught));
+        let mut victims =
+            Vec::from_iter(candidates.into_iter().filter(is_target).filter_map(distance_if_caught));
         victims.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         victims.into_iter().map(|(_, victim)| victim).collect()
     }

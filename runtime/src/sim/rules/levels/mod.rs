@@ -38,11 +38,13 @@ pub(in crate::sim) fn enter(sim: &mut Sim, name: &str) -> Result<(), String> {
     });
     sim.record(EventKind::LevelLoaded { name: level.name.clone() });
     let first = sim.world.last_id();
-    let taken = travellers.arrive(sim, &level);
+    let (taken, mut unplaced) = travellers.arrive(sim, &level);
     let place = |index| taken.get(&index).copied().or_else(|| put_placement(sim, index));
     let placed = (0..level.placements.len()).map(place).collect();
     let mut floors = Floors::default();
-    let scattered = (0..level.scatter.len()).map(|index| scatter(sim, &level, index, &mut floors)).collect();
+    let scattered = (0..level.scatter.len())
+        .map(|index| scatter(sim, &level, index, &mut floors, &mut unplaced))
+        .collect();
     sim.world.set_level(Level { name: level.name.clone(), version, placed, scattered });
     ground::lay_surfaces(sim);
     let last = sim.world.last_id();

@@ -2,6 +2,7 @@
 
 use crate::base::{Name, Origin, ThingId};
 use crate::content::{Content, LevelDef, Written, paths};
+use crate::sim::Loss;
 use crate::sim::world::{Provenance, World};
 
 /// The packs that only one of two versions has.
@@ -18,13 +19,12 @@ impl PackChanges {
         Self { missing: only(old, new), new: only(new, old) }
     }
 
-    /// Each with its place and its topic.
-    pub fn warnings(&self) -> impl Iterator<Item = (Origin, Name, String)> {
+    pub fn warnings(&self) -> impl Iterator<Item = Loss> {
         self.missing.iter().map(|name| {
             let message = format!(
                 "the pack `{name}` is missing, so its patches no longer hold; what it defined keeps the old definition"
             );
-            (Origin { file: format!("packs/{name}").into(), line: 1 }, name.clone(), message)
+            Loss { origin: Origin { file: format!("packs/{name}").into(), line: 1 }, topic: name.clone(), message }
         })
     }
 

@@ -10,7 +10,7 @@ use crate::content::{Content, LevelDef, Scatter, Written};
 use crate::save::current::Placement;
 use crate::sim::rules::{ground, lifecycle, projectiles, statuses, triggers};
 use crate::sim::world::{Flight, Level, Provenance, Swap};
-use crate::sim::{Arguments, EventKind, Owner, Sim, World};
+use crate::sim::{Arguments, EventKind, Loss, Owner, Sim, World};
 use crate::vocabulary::{Hook, Section};
 
 /// What an edit of the level asks for, by index of its placements and its `scatter`.
@@ -21,16 +21,13 @@ struct LevelEdit {
     scattered: Vec<usize>,
 }
 
-/// Warnings, each with its place and its topic.
-type Losses = Vec<(Origin, Name, String)>;
-
 /// `saved` is what the level's placements were, if a save says so.
 pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Placement>>) {
     let files = content.used.changed_since(&sim.world.content().used);
     let packs = PackChanges::between(sim.world.content(), &content);
-    let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Losses::from_iter(packs.warnings()));
+    let (from, ids, mut losses) = (sim.world.version(), sim.world.ids(), Vec::from_iter(packs.warnings()));
     let was_unarmed: Vec<ThingId> = ids.iter().copied().filter(|&id| !sim.world.is_armed(id)).collect();
-    let lists = sim.lists_under_way();
+    let running = sim.sequences_running();
     let edit = sim.world.swap_content(content, |swap| {
         let edit = follow_level(swap, saved, &packs, &mut losses);
         losses.extend(
@@ -42,6 +39,8 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
                 swap.redefine_statuses(id).iter().map(|old| deleted("status", &old.name, &old.origin)),
             );
         }
+        let effects = swap.follow_effects();
+        losses.extend(effects.iter().map(|(table, name, origin)| deleted(table, name, origin)));
         edit
     });
     sim.is_fresh = false;
@@ -50,7 +49,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
     let (in_lua, restarts) = sim.scripts().reload(&sim.world, Some(from));
     sim.record(EventKind::Reloaded { files });
     sim.log_top_level_prints();
-    losses.into_iter().for_each(|(origin, topic, message)| sim.warn(origin, &topic, message));
+    sim.tell(losses);
     sim.tell(in_lua);
 
     apply_level_edit(sim, edit);
@@ -61,7 +60,7 @@ pub(crate) fn reload(sim: &mut Sim, content: Arc<Content>, saved: Option<Vec<Pla
         sim.scope(|sim| statuses::retry_holds(sim, id));
     }
     was_unarmed.into_iter().for_each(|id| sim.scope(|sim| triggers::follow_readiness(sim, id, false)));
-    sim.carry_sequences(lists, restarts);
+    sim.carry_sequences(running, restarts);
     for id in ids {
         let statuses = sim.world.statuses(id).into_iter().map(Owner::Status);
         for owner in statuses.chain(sim.world.exists(id).then_some(Owner::Thing(id))) {
@@ -81,7 +80,7 @@ fn follow_level(
     swap: &mut Swap,
     saved: Option<Vec<Placement>>,
     packs: &PackChanges,
-    losses: &mut Losses,
+    losses: &mut Vec<Loss>,
 ) -> LevelEdit {
     let mut edit = LevelEdit::default();
     let Some((old, mut state)) =
@@ -131,7 +130,12 @@ fn follow_level(
 
     let same = |a: &Scatter, b: &Scatter| {
         (&a.def.name, &a.def.overrides, a.count, a.water_margin)
-            == (&renamed(&b.def.name), &b.def.overrides, b.count, b.water_margin)
+            == (
+                &renamed(&b.def.name),
+                &content.renames.follow_in_keys(&b.def.overrides),
+                b.count,
+                b.water_margin,
+            )
     };
     let mut known: Vec<_> = old.scatter.iter().zip(std::mem::take(&mut state.scattered)).collect();
     for (index, entry) in new.scatter.iter().enumerate() {
@@ -140,10 +144,16 @@ fn follow_level(
             let back =
                 std::iter::from_fn(|| strays.take(&entry.def.name, new.entry(Written::Scatter(index))));
             let back = back.take(entry.count[1] as usize).filter_map(|id| Some((id, world.position(id)?)));
-            Some(Vec::from_iter(back)).filter(|back| !back.is_empty())
+            let back = Vec::from_iter(back);
+            back.iter().for_each(|&(id, _)| world.insert(id, Provenance::Scatter(index)));
+            Some(back).filter(|back| !back.is_empty())
         });
         edit.scattered.extend(kept.is_none().then_some(index));
-        kept.iter().flatten().for_each(|&(id, _)| world.insert(id, Provenance::Scatter(index)));
+        for &(id, _) in kept.iter().flatten() {
+            if !has_travelled(world, id) {
+                world.insert(id, Provenance::Scatter(index));
+            }
+        }
         state.scattered.push(kept.unwrap_or_default());
     }
     unmatched.extend(known.into_iter().flat_map(|(_, put)| put).map(|(id, _)| id));
@@ -213,7 +223,7 @@ fn warn_of_lost_timers(sim: &mut Sim) {
         };
         let Some((name, origin, script)) = def else { continue };
         let lack = match script {
-            Some(script) if script.facts.functions.iter().any(|(own, _)| *own == function) => continue,
+            Some(script) if script.facts.function(&function).is_some() => continue,
             Some(script) => format!("{} no longer has that function", script.path),
             None => "it no longer has a script".into(),
         };
@@ -236,23 +246,24 @@ fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {
     };
     let (first, mut floors) = (sim.world.last_id(), Floors::default());
     edit.added.into_iter().for_each(|index| state.placed[index] = put_placement(sim, index));
-    edit.scattered
-        .into_iter()
-        .for_each(|index| state.scattered[index] = scatter(sim, &level, index, &mut floors));
+    edit.scattered.into_iter().for_each(|index| {
+        state.scattered[index] = scatter(sim, &level, index, &mut floors, &mut Default::default())
+    });
     sim.world.set_level(state);
     ground::lay_surfaces(sim);
     announce_since(sim, first);
 }
 
-fn follow_definition(swap: &mut Swap, id: ThingId) -> Option<(Origin, Name, String)> {
+fn follow_definition(swap: &mut Swap, id: ThingId) -> Option<Loss> {
     let (old, placed) = (swap.0.def(id)?, swap.0.get::<Provenance>(id).map(|placed| (*placed).clone()));
     let section = if old.traits.surface { Section::Tile } else { Section::Thing };
     let name = swap.0.content().renames.follow(section, &old.name).clone();
-    match swap.0.resolve((&name, &old.overrides), placed.as_ref(), swap.0.version(), Content::place) {
+    let keys = swap.0.content().renames.follow_in_keys(&old.overrides);
+    match swap.0.resolve((&name, &keys), placed.as_ref(), swap.0.version(), Content::place) {
         Some(Ok(new)) => swap.redefine(id, new),
         Some(Err(cause)) => {
             let message = format!("a live `{}` keeps its old definition: {cause}", old.name);
-            return Some((old.origin.clone(), old.name.clone(), message));
+            return Some(Loss { origin: old.origin.clone(), topic: old.name.clone(), message });
         }
         // The map warns of a kind of tile, if it is still there.
         None if old.traits.surface => {}
@@ -261,7 +272,7 @@ fn follow_definition(swap: &mut Swap, id: ThingId) -> Option<(Origin, Name, Stri
     None
 }
 
-fn deleted(table: &str, name: &Name, origin: &Origin) -> (Origin, Name, String) {
+fn deleted(table: &str, name: &Name, origin: &Origin) -> Loss {
     let message = format!("[{table}.{name}] was deleted; what is in the world keeps the old definition");
-    (origin.clone(), name.clone(), message)
+    Loss { origin: origin.clone(), topic: name.clone(), message }
 }

@@ -1,10 +1,10 @@
 //! Finding room for an actor.
 
-use crate::base::{Rect, Shape, Vec2, limits};
+use crate::base::{Rect, Vec2, limits};
+use crate::content::ACTOR_BODY;
 use crate::physics::EDGE;
 use crate::sim::Sim;
 
-const ACTOR: Shape = Shape::Circle(0.2);
 /// What trying one place counts as, in instructions.
 const SPOT_EFFORT: usize = 30;
 const RANDOM_TRIES: usize = 64;
@@ -33,8 +33,8 @@ pub(crate) fn free_spot(
             |id| sim.world.is_solid(id) || (sim.world.is_alive(id) && sim.world.traits(id).walks);
         min <= max
             && at.x.abs().max(at.y.abs()) <= limits::COORDINATE
-            && sim.world.terrain().admits(ACTOR, at)
-            && !sim.world.overlapping(ACTOR, at).any(in_the_way)
+            && sim.world.terrain().admits(ACTOR_BODY, at)
+            && !sim.world.overlapping(ACTOR_BODY, at).any(in_the_way)
     };
     for _ in 0..RANDOM_TRIES {
         let at = spot(sim.random().unit(), sim.random().unit());

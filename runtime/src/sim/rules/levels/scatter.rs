@@ -1,9 +1,10 @@
 //! A level's `scatter`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
+use super::persistence::Unplaced;
 use super::put_for_level;
 use crate::base::{ThingId, Vec2};
 use crate::content::{LevelDef, Tile, TileMap};
@@ -47,12 +48,13 @@ impl Deck {
     }
 }
 
-/// Runs one entry of the level's `scatter`, and gives what it put where.
+/// Runs one entry of the level's `scatter`, and gives what it put where. The `unplaced` of its name go first.
 pub(super) fn scatter(
     sim: &mut Sim,
     level: &LevelDef,
     index: usize,
     floors: &mut Floors,
+    unplaced: &mut Unplaced,
 ) -> Vec<(ThingId, Vec2)> {
     let Some(map) = level.map.as_deref() else { return Vec::new() };
     let entry = &level.scatter[index];
@@ -70,11 +72,11 @@ pub(super) fn scatter(
         let (tile, columns) = (i64::from(tile), map.columns as i64);
         let at = sim.world.terrain().centre([tile % columns, tile / columns]);
         if sim.world.has_room(entry.def.body, at) {
-            let Some(id) =
+            let traveller = unplaced.get_mut(&entry.def.name).and_then(VecDeque::pop_front);
+            let id = traveller.inspect(|&id| sim.world.put(id, at)).or_else(|| {
                 put_for_level(sim, entry.def.clone(), at, Provenance::Scatter(index), &entry.origin)
-            else {
-                break;
-            };
+            });
+            let Some(id) = id else { break };
             put.push((id, at));
         }
     }

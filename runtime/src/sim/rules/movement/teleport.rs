@@ -20,7 +20,7 @@ pub(in crate::sim) fn teleport(sim: &mut Sim, id: ThingId, to: &Destination) {
         _ => None,
     };
     let sender = source.and_then(|source| sim.world.name(source));
-    triggers::land(sim, id, gate, sender);
+    triggers::after_teleport(sim, id, gate, sender);
 }
 
 fn may_send_on(sim: &Sim, gate: ThingId) -> bool {

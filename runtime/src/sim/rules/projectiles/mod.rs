@@ -111,7 +111,7 @@ pub(in crate::sim) fn note_hit(sim: &mut Sim, id: ThingId, visitor: ThingId) {
 pub(in crate::sim) fn hit_at(sim: &mut Sim, id: ThingId, time: f64, hit: impl FnOnce(&mut Sim)) {
     let struck = sim.world.traits(id).flies.then(|| sim.world.retrace(id, time)).flatten();
     hit(sim);
-    let Some(struck) = struck.filter(|_| !sim.world.contacts.jumped.contains(&id)) else { return };
+    let Some(struck) = struck.filter(|_| !sim.world.contacts.has_teleported(id)) else { return };
     if !sim.world.is_alive(id) || sim.world.is_spent(id) {
         sim.world.put(id, struck);
     } else {

@@ -58,7 +58,7 @@ fn edit(sim: &mut Sim, id: ThingId, edit: impl FnOnce(&mut Trigger)) {
 
 pub(in crate::sim) fn follow_readiness(sim: &mut Sim, id: ThingId, was_armed: bool) {
     if !was_armed && sim.world.is_armed(id) && sim.world.is_occupied(id) {
-        sim.world.contacts.rearmed.insert(id);
+        sim.world.contacts.note_rearmed(id);
     }
     sim.world.keep_beat(id);
     statuses::refresh_holds_of(sim, id);

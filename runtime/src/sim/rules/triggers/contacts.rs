@@ -1,7 +1,6 @@
 //! Every entry into a zone, and its one exit.
 
 use std::collections::BTreeSet;
-use std::mem;
 
 use super::arming::rearm_if_clear;
 use super::firing::{set_off, skip};
@@ -21,8 +20,7 @@ struct Crossing {
 
 pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
     let (exits, mut entries, mut held) = find_changes(sim);
-    sim.world.contacts.jumped.clear();
-    sim.world.contacts.postponed.clear();
+    sim.world.contacts.begin_step();
     // Going from one zone straight into its like must not let go of what both hold.
     let entering: BTreeSet<ThingId> = entries.iter().map(|entry| entry.key.1).collect();
     for key in exits {
@@ -30,7 +28,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
         held.extend(goes_on.then_some(key.1));
         sim.scope(|sim| exit(sim, key, !goes_on));
     }
-    for zone in mem::take(&mut sim.world.contacts.rearmed) {
+    for zone in sim.world.contacts.take_rearmed() {
         entries.extend(sim.world.occupants(zone).into_iter().map(|id| Crossing {
             time: 0.0,
             key: (zone, id),
@@ -44,7 +42,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
             None => enter_again(sim, key),
         }
     }
-    held.extend(mem::take(&mut sim.world.contacts.postponed));
+    held.extend(sim.world.contacts.take_postponed());
     held.sort_unstable();
     held.dedup();
     held.into_iter().for_each(|id| sim.scope(|sim| statuses::refresh_holds(sim, id)));
@@ -52,7 +50,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
 
 /// The exits, the entries, and those in a zone whose holds are out of date.
 fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
-    let landings = mem::take(&mut sim.world.contacts.landings);
+    let landings = sim.world.contacts.take_landings();
     let (mut exits, mut entries, mut held) = (Vec::new(), Vec::new(), Vec::new());
     for key in sim.world.pairs_to_examine() {
         let known = sim.world.contacts.get(key);
@@ -85,7 +83,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     // An earlier entry may have killed, removed, stopped or teleported either of them.
     let Some((zone, guest)) = colliders(sim, key) else { return };
     let is_off_course = |own: &Collider, id| {
-        sim.world.contacts.jumped.contains(&id) || (own.def.traits.flies && sim.world.is_spent(id))
+        sim.world.contacts.has_teleported(id) || (own.def.traits.flies && sim.world.is_spent(id))
     };
     if is_off_course(&zone, id) || is_off_course(&guest, visitor) {
         return;
@@ -97,7 +95,9 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     }
     sim.world.focus(key);
     sim.record(EventKind::Entered { thing: id, target: visitor });
-    sim.world.contacts.meeting = Some([(id, zone.trajectory.at(time)), (visitor, guest.trajectory.at(time))]);
+    sim.world
+        .contacts
+        .set_meeting(Some([(id, zone.trajectory.at(time)), (visitor, guest.trajectory.at(time))]));
     projectiles::hit_at(sim, id, time, |sim| {
         if !zone.def.while_inside.is_empty() {
             sim.scope(|sim| statuses::note_change_of_zone(sim, visitor));
@@ -110,7 +110,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
             (false, _) => {}
         }
     });
-    sim.world.contacts.meeting = None;
+    sim.world.contacts.set_meeting(None);
 }
 
 fn enter_again(sim: &mut Sim, key @ (id, _): Key) {
@@ -164,9 +164,13 @@ pub(in crate::sim) fn end_contacts(sim: &mut Sim, id: ThingId) {
 
 /// After a teleport: it leaves what it has left at once, and enters in the next contact step.
 /// It does not set off the `gate`, or any thing of the sender's name, until it has left them.
-pub(in crate::sim) fn land(sim: &mut Sim, id: ThingId, gate: Option<ThingId>, sender: Option<Name>) {
-    sim.world.contacts.jumped.insert(id);
-    sim.world.contacts.landings.retain(|&(_, traveller)| traveller != id);
+pub(in crate::sim) fn after_teleport(
+    sim: &mut Sim,
+    id: ThingId,
+    gate: Option<ThingId>,
+    sender: Option<Name>,
+) {
+    sim.world.contacts.note_teleport(id);
     if let Some((def, at)) =
         sim.world.def(id).zip(sim.world.whereabouts(id)).filter(|_| gate.is_some() || sender.is_some())
     {
@@ -174,7 +178,7 @@ pub(in crate::sim) fn land(sim: &mut Sim, id: ThingId, gate: Option<ThingId>, se
             if (Some(zone) == gate || sim.world.name(zone) == sender) && is_in_zone(sim, zone, id) {
                 match sim.world.contacts.get((zone, id)) {
                     Some(contact) => sim.world.set_contact((zone, id), Contact { landed: true, ..contact }),
-                    None => _ = sim.world.contacts.landings.insert((zone, id)),
+                    None => sim.world.contacts.note_landing((zone, id)),
                 }
             }
         }

@@ -260,6 +260,7 @@ impl Swap<'_> {
             .flat_map(|doer| &mut doer.aim)
             .for_each(|aim| *aim += by);
         self.0.leaving.shift(by);
+        self.0.timers.shift(by);
         self.0.popups.iter_mut().for_each(|popup| popup.from += by);
         self.0.ground.shift([by.x, by.y].map(|n| (n / self.0.terrain.tile_size).round() as i64));
     }

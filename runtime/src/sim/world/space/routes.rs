@@ -2,6 +2,7 @@
 
 use super::{Body, Motion};
 use crate::base::{Name, Rect, Shape, ThingId, Ticks, Vec2, limits};
+use crate::content::ACTOR_BODY;
 use crate::physics::{Goal, Group, Obstacle, Request, Surroundings, Traveller, Way};
 use crate::save::{Convert, current as stored};
 use crate::sim::world::{Phase, World};
@@ -11,8 +12,6 @@ use crate::vocabulary::Spot;
 const HORIZON: usize = 32;
 /// What each cell that a search may have looked at counts as, in instructions.
 const CELL_EFFORT: usize = 2;
-/// The body that `world.path` goes by when it starts from a point: an actor's.
-const USUAL_BODY: Shape = Shape::Circle(0.2);
 
 /// What `go_to` was asked.
 #[derive(Clone, PartialEq)]
@@ -107,12 +106,16 @@ impl World {
         {
             return Ok(!plan.lost);
         }
-        self.check_size(self.outline(id).map_or(USUAL_BODY, |(body, _)| body))?;
+        self.check_size(self.outline(id).map_or(ACTOR_BODY, |(body, _)| body))?;
         let plan = self.plan(id, &errand);
         let (found, settled) = (!plan.lost, self.get::<Route>(id).is_some_and(|route| route.settled));
         self.things.insert(id, Route { errand, plan, settled });
         self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.steered = false);
         Ok(found)
+    }
+
+    pub(in crate::sim) fn errand(&self, id: ThingId) -> Option<Errand> {
+        self.get::<Route>(id).map(|route| route.errand.clone())
     }
 
     pub(in crate::sim) fn end_route(&mut self, id: ThingId) {
@@ -134,7 +137,7 @@ impl World {
     /// The whole way as its corners, and then its end.
     pub fn path(&mut self, from: Spot, errand: &Errand) -> Result<Option<Vec<Vec2>>, String> {
         let who = if let Spot::Thing(id) = from { Some(id) } else { None };
-        let body = who.and_then(|id| self.outline(id)).map_or(USUAL_BODY, |(body, _)| body);
+        let body = who.and_then(|id| self.outline(id)).map_or(ACTOR_BODY, |(body, _)| body);
         self.check_size(body)?;
         let (Some(mut at), mut points) = (self.locate(from), Vec::new()) else { return Ok(None) };
         loop {

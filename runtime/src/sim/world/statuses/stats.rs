@@ -6,7 +6,7 @@ use super::{Holds, Status, StatusKind, Statuses, Topic};
 use crate::base::{Name, ThingId, Vec2, limits};
 use crate::content::ThingDef;
 use crate::sim::world::{Def, Health, Identity, Life, World};
-use crate::vocabulary::Modifier;
+use crate::vocabulary::{Modifier, default_stat};
 
 /// Keeps a long product finite, so that a later 0 still wins.
 const HUGE: f64 = 1e100;
@@ -37,8 +37,7 @@ fn base(def: &ThingDef, stat: &str) -> f64 {
         "max_health" => def.health,
         _ => None,
     };
-    let neutral = if matches!(stat, "damage_taken" | "push_taken") { 1.0 } else { 0.0 };
-    built_in.or_else(|| def.stats.get(stat).copied()).unwrap_or(neutral)
+    built_in.or_else(|| def.stats.get(stat).copied()).unwrap_or_else(|| default_stat(stat))
 }
 
 /// A stat, with modifiers worked in oldest first.

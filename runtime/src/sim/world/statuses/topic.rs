@@ -5,9 +5,6 @@ use crate::base::Name;
 use crate::content::Stacking;
 use crate::vocabulary::Hook;
 
-/// The hooks by which a status has a say in what happens to its owner.
-const OWNERS_HOOKS: [Hook; 4] = [Hook::BeforeDamage, Hook::BeforeDeath, Hook::BeforeStatus, Hook::OnDamaged];
-
 /// Under each, a status has some words. A dormant one has only the first two.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::sim) enum Topic {
@@ -45,10 +42,10 @@ impl Status {
             Topic::Grants => all(&mut def.into_iter().flat_map(|def| &def.grants)),
             Topic::Blocks => all(&mut def.into_iter().flat_map(|def| &def.blocks)),
             Topic::Hooks => {
-                OWNERS_HOOKS
-                    .into_iter()
-                    .filter(|&hook| self.has_hook(hook))
-                    .for_each(|hook| visit(hook.name()));
+                let script = def.and_then(|def| def.script.as_ref());
+                let hooks =
+                    script.into_iter().flat_map(|it| Hook::ALL.iter().filter(|&&hook| it.hooks.has(hook)));
+                hooks.filter(|hook| hook.concerns_owner()).for_each(|hook| visit(hook.name()));
             }
         }
     }
