@@ -8,12 +8,10 @@ local function clear_hud()
   end
 end
 
----@param player Thing
-local function offer_another_try(player)
+local function offer_another_try()
   world.state.falls = (world.state.falls or 0) + 1
   world.screen({ title = "You fell", choices = { "Try again" } })
   wait_for("Try again")
-  player:remove() -- or the body would go along, as it is `persistent`
   world.load_level(world.level)
 end
 
@@ -28,7 +26,7 @@ local function congratulate(self, player)
     choices = { "Onward" },
   })
   wait_for("Onward")
-  player:remove()
+  player:remove() -- or he would go along as he is, being `persistent`
   world.load_level(self.params.after_victory or world.level)
 end
 
@@ -62,7 +60,7 @@ function on_spawn(self)
     wait("2s")
     congratulate(self, player)
   else
-    offer_another_try(player)
+    offer_another_try()
   end
 end
 

@@ -124,7 +124,7 @@ scenario("an exit leads to the next level, and world.state goes along", function
   world.spawn("player", 0, 0)
   world.spawn("exit", 0, 0)
   wait("2t")
-  expect(#events({ type = "level_loaded", name = "forest" })):to_be(1)
+  expect(#events({ type = "level_loaded", name = "landing" })):to_be(1)
   expect(world.state.depth):to_be(1)
 end)
 

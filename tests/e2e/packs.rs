@@ -67,6 +67,17 @@ fn inside_a_pack_a_command_works_on_its_project() {
 }
 
 #[test]
+fn inside_a_pack_add_writes_into_the_pack() {
+    let folder = studio();
+    let inside = |arguments| Ended::from(&mut command(&folder.path("game/packs/tough/content"), arguments));
+    inside("add actor ghoul --like spearman").exits(0).says("Wrote packs/tough/content/actors/ghoul.toml");
+    inside("test packs/tough/tests/actors").exits(0);
+    folder.run("-C game check --without tough").exits(0);
+    assert!(!folder.path("game/content/actors").exists());
+    folder.run("-C game add trap pit --pack sharp").exits(2);
+}
+
+#[test]
 fn a_setting_outlasts_a_reload() {
     let folder = studio();
     let running =

@@ -40,6 +40,14 @@ fn the_written_test_passes_until_the_behaviour_changes() {
 }
 
 #[test]
+fn a_test_that_is_not_of_the_run_as_it_went_says_so() {
+    let (folder, _) = recorded();
+    assert_eq!(folder.run("replay a.rec --to-test tests/same.lua").exits(0).err, "");
+    folder.write("scripts/thorns.lua", hook("target:damage(world.tick > 25 and 4 or 1)"));
+    folder.run("replay a.rec --to-test tests/other.lua").exits(0).says("differently from tick 31 on");
+}
+
+#[test]
 fn a_cut_foreign_or_missing_recording_is_refused() {
     let (folder, _) = recorded();
     folder.run("run --ticks 1 --save a.save").exits(0);

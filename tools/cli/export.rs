@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
-use trapline::{Files, Game, Project, Setup, printable};
+use trapline::{Files, Game, Project, ProjectDir, Setup, printable};
 
-use crate::console::{Console, GOOD, shell_word};
+use crate::console::{Console, GOOD, WARY, aside, shell_word};
 use crate::disk;
 use crate::exit::{Exit, Verdict, wrong_call};
 use crate::root::Root;
@@ -73,7 +73,18 @@ impl Export {
         check_replacing(&dir, old.as_ref().unwrap_or(&Manifest::default()), &new).map_err(refuse)?;
         write(&dir, old, &new, &files)?;
 
-        let program = Path::new(".").join(self.dir.join(&new.program));
+        let mut program = self.dir.join(&new.program);
+        if matches!(program.components().next(), Some(Component::Normal(_))) {
+            program = Path::new(".").join(program);
+        }
+        for pack in
+            ProjectDir::new(&dir).packs().iter().filter(|&pack| project.packs().all(|own| own != pack))
+        {
+            let pack = printable(pack);
+            aside(format_args!(
+                "{WARY}note{WARY:#}: the folder also holds `packs/{pack}`, which this export did not write"
+            ));
+        }
         Console::new(false).say(format_args!(
             "{GOOD}Exported{GOOD:#} the game. Send the whole folder; it starts with\n\n  {}",
             printable(&shell_word(&program.to_string_lossy())),
@@ -97,7 +108,7 @@ pub fn play_if_exported() -> Option<Exit> {
         root: None,
         files: Files::read(dir),
         level: None,
-        seed: 1,
+        seed: None,
         record: None,
         load: None,
         replay: None,

@@ -24,7 +24,7 @@ pub struct Play {
     start: Start,
     #[command(flatten)]
     settings: Settings,
-    /// Write a recording of the session when the window closes
+    /// Keep a recording of the session in this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Let --record replace an earlier recording
@@ -60,10 +60,17 @@ impl Play {
         }
         let Self { start, record, force, load, replay, game, test, .. } = self;
         crate::output::prepare(named, &[(crate::output::Kind::Recording, record.as_deref())], force)?;
-        let seed = start.seed();
         let name = root.as_ref().map_or("Trapline".into(), |dir| crate::export::folder_name(dir.root()));
-        let options =
-            trapline_window::Options { root, files, level: start.level, seed, record, load, replay, test };
+        let options = trapline_window::Options {
+            root,
+            files,
+            level: start.level,
+            seed: start.seed,
+            record,
+            load,
+            replay,
+            test,
+        };
         if game { trapline_window::play_game(options, &name) } else { trapline_window::play(options) }?;
         Ok(crate::exit::Verdict::Fine)
     }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use trapline::{Event, EventKind, Fidelity, Project, Recording, Timeline, printable};
+use trapline::{Difference, Event, EventKind, Fidelity, Project, Recording, Timeline, printable};
 
 use crate::console::{BAD, Console, GOOD, WARY, aside};
 use crate::disk;
@@ -128,5 +128,17 @@ fn write_test(recording: &Recording, root: &Root, path: &Path) -> anyhow::Result
         None => recording.project()?,
     };
     let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
-    disk::write_new(path, recording.to_test(&project, &name)?)
+    disk::write_new(path, recording.to_test(&project, &name)?)?;
+    if let Some(Difference { tick, .. }) = recording.diff(&project)? {
+        let recorded = recording.project()?;
+        let missing = Vec::from_iter(recorded.packs().filter(|&pack| project.packs().all(|own| own != pack)));
+        let packs =
+            (!missing.is_empty()).then(|| format!(", which lacks the packs `{}`,", missing.join("`, `")));
+        aside(format_args!(
+            "{WARY}note{WARY:#}: today's content{} plays this run differently from tick {tick} on. \
+             The test expects what happens today, and leaves out any input that no longer applies",
+            printable(&packs.unwrap_or_default())
+        ));
+    }
+    Ok(())
 }

@@ -28,24 +28,28 @@ impl Root {
 
     /// The project's folder, or `None` outside any project.
     pub fn find(&self) -> anyhow::Result<Option<PathBuf>> {
-        let is_project = |dir: &Path| dir.join("content").is_dir();
         match self.named() {
             Some(dir) if is_project(dir) => Ok(Some(dir.into())),
             Some(dir) if dir.is_dir() => {
                 Err(wrong_call(format!("`{}` is not a project: it has no content/ folder", dir.display())))
             }
             Some(dir) => Err(wrong_call(format!("there is no folder `{}`", dir.display()))),
-            None => {
-                let here = std::env::current_dir().context("cannot tell the current folder")?;
-                let is_pack = |dir: &Path| {
-                    dir.parent()
-                        .filter(|packs| packs.ends_with("packs"))
-                        .and_then(Path::parent)
-                        .is_some_and(is_project)
-                };
-                Ok(here.ancestors().find(|dir| is_project(dir) && !is_pack(dir)).map(PathBuf::from))
-            }
+            None => Ok(here()?.ancestors().find(|dir| is_project(dir) && !is_pack(dir)).map(PathBuf::from)),
         }
+    }
+
+    /// The name of the project's pack that the current folder lies in.
+    pub fn enclosing_pack(&self) -> anyhow::Result<Option<String>> {
+        if self.named.is_some() {
+            return Ok(None);
+        }
+        let here = here()?;
+        let pack = here.ancestors().find(|dir| is_project(dir) || is_pack(dir)).filter(|dir| is_pack(dir));
+        Ok(pack.and_then(Path::file_name).map(|name| name.to_string_lossy().into()))
+    }
+
+    pub fn adds_packs(&self) -> bool {
+        !self.packs.is_empty()
     }
 
     /// The arguments that choose the same project and packs again.
@@ -66,7 +70,7 @@ impl Root {
             }
             if !["content", "scripts", "tests", "pack.toml"].iter().any(|part| pack.join(part).exists()) {
                 return Err(wrong_call(format!(
-                    "--pack: `{shown}` is not a pack: it has no content/ or scripts/ folder"
+                    "--pack: `{shown}` is not a pack; name the folder that holds its content/ or scripts/"
                 )));
             }
             dir = dir.pack(pack);
@@ -97,4 +101,16 @@ impl Root {
             )
         })
     }
+}
+
+fn here() -> anyhow::Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the current folder")
+}
+
+fn is_project(dir: &Path) -> bool {
+    dir.join("content").is_dir()
+}
+
+fn is_pack(dir: &Path) -> bool {
+    dir.parent().filter(|packs| packs.ends_with("packs")).and_then(Path::parent).is_some_and(is_project)
 }

@@ -19,7 +19,7 @@ Examples:
   trapline test poison --watch         Those about poison, again after each save
   trapline test poison --verbose       With what they print, and their warnings
   trapline test --verify               Also prove that saving and loading changes nothing
-  trapline test corridor --seed 17 --set trap.blades.cooldown=2s
+  trapline test corridor --seed 17 --set trap.spikes.cooldown=2s
 
 Finding no scenario is a failure.";
 

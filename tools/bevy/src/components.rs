@@ -116,7 +116,7 @@ pub struct Statuses(Vec<(trapline::Name, u32)>);
 
 impl Statuses {
     pub(crate) fn of(thing: trapline::Thing) -> Self {
-        Self(thing.statuses().into_iter().map(|status| (status.name, status.stacks)).collect())
+        Self(thing.status_stacks())
     }
 
     /// Whether it has this one.

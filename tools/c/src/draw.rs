@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use trapline::{Align, Draw, Image, Rect, Shape, Vec2};
+use trapline::{Draw, Image, Rect, Shape, Vec2};
 
 use crate::error::{TraplineCode, out};
 use crate::handles::{TraplineGame, with_game};
@@ -119,11 +119,7 @@ fn list(draws: Vec<Draw>) -> Lent<TraplineDraw, Arc<Image>> {
                 }))
             }
             Draw::Text { text, at, height, color, align, .. } => {
-                let align = match align {
-                    Align::Left => 0.0,
-                    Align::Right => 1.0,
-                    _ => 0.5,
-                };
+                let align = align.share();
                 let (text, rect) = (list.text(&text), Rect::centred(at, [0.0, height]));
                 list.items.push(TraplineDraw { text, align, ..TraplineDraw::new(Kind::Text, rect, color) });
             }

@@ -25,8 +25,9 @@ Examples:
   trapline add pack hard                    packs/hard/, with a patch
   trapline add actor orc --like spearman    With the spearman's art, sounds, script, thrust and scenarios
 
-It never overwrites. A game that is being played takes it up at once.";
+Run in a pack's folder, it adds to that pack. It never overwrites. A game that is being played takes it up at once.";
 
+const STAND_IN: &str = "# Stands in for the player in the scenario.";
 const LONGEST_STEM: usize = 50;
 
 /// Add a definition or a pack, with its script and a passing scenario
@@ -52,8 +53,18 @@ fn parse_name(name: &str) -> anyhow::Result<String> {
 
 impl Add {
     pub fn run(self, root: &Root) -> Exit {
+        if root.adds_packs() {
+            return Err(wrong_call(
+                "--pack does not say where to add; run this in a folder under the project's packs/",
+            ));
+        }
+        let pack = root.enclosing_pack()?.filter(|_| !matches!(self.kind, What::Pack));
         let root = root.require()?;
-        let target = Target::new(&root, Files::read_with_tests(&root));
+        let target = Target::new(
+            &root,
+            Files::read_with_tests(&root),
+            pack.map_or(String::new(), |pack| format!("packs/{pack}/")),
+        );
         let added = match (self.kind, &self.like) {
             (What::Pack, Some(_)) => {
                 return Err(wrong_call("--like copies a definition, and a pack is none"));
@@ -80,7 +91,7 @@ impl Add {
         }
         let test = match self.kind {
             What::Definition(kind) => {
-                let tests = format!("tests/{}/", kind.folder());
+                let tests = format!("{}tests/{}/", target.prefix, kind.folder());
                 added.iter().map(|(path, _)| path.to_owned()).find(|path| path.starts_with(&tests))
             }
             What::Pack => Some(format!("packs/{}/", self.name)),
@@ -90,6 +101,14 @@ impl Add {
                 console.say(format_args!("Run its scenario with: trapline test {}", shell_word(test)))?
             }
             None => console.say(format_args!("The original has no scenario of its own."))?,
+        }
+        let stands_in = |(_, bytes): &(&str, &[u8])| String::from_utf8_lossy(bytes).contains(STAND_IN);
+        if let Some((file, _)) = added.iter().find(stands_in).filter(|_| target.has_player()) {
+            console::aside(format_args!(
+                "{WARY}note{WARY:#}: the scenario fails with your `player`, so it uses a stand-in; \
+                 {} shows what that has and yours may lack",
+                printable(file)
+            ));
         }
         if !target.loads {
             console::aside(format_args!(
@@ -103,6 +122,8 @@ impl Add {
 /// The project that is added to.
 struct Target<'a> {
     root: &'a Path,
+    /// `packs/NAME/` if the new files go into a pack.
+    prefix: String,
     files: Files,
     documents: Documents,
     loads: bool,
@@ -129,13 +150,19 @@ impl Player {
         let Self::StandIn(name) = self else { return String::new() };
         let key = toml_edit::Key::new(name);
         let keys = "tags = [\"player\"]\nstats = { attack = 10 }\nwhen_dead = \"stay\"";
-        format!("\n# Stands in for the player in the scenario.\n[actor.{key}]\n{keys}\n")
+        format!("\n{STAND_IN}\n[actor.{key}]\n{keys}\n")
     }
 }
 
 impl<'a> Target<'a> {
-    fn new(root: &'a Path, files: Files) -> Self {
-        Self { root, documents: Documents::parse(&files), loads: Project::load(files.clone()).is_ok(), files }
+    fn new(root: &'a Path, files: Files, prefix: String) -> Self {
+        Self {
+            root,
+            prefix,
+            documents: Documents::parse(&files),
+            loads: Project::load(files.clone()).is_ok(),
+            files,
+        }
     }
 
     /// Where a definition stands that a new one of this kind and name would clash with.
@@ -146,15 +173,22 @@ impl<'a> Target<'a> {
         })
     }
 
+    /// In a pack, a new file must not hide one of the project's either.
     fn has_file(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok()
-            || self.files.iter().any(|(known, _)| known.eq_ignore_ascii_case(path))
+        [path, &format!("{}{path}", self.prefix)].iter().any(|path| {
+            self.root.join(path).symlink_metadata().is_ok()
+                || self.files.iter().any(|(known, _)| known.eq_ignore_ascii_case(path))
+        })
+    }
+
+    fn has_player(&self) -> bool {
+        self.documents.definition("actor", "player").is_some()
     }
 
     /// A scenario reads best with the project's own player. But there may be none, or one whose rules fail it.
     fn players(&self, name: &str) -> Vec<Player> {
         let stand_in = first_free(&format!("{name}_tester"), |name| self.clash(Kind::Actor, name).is_none());
-        let own = self.documents.definition("actor", "player").map(|_| Player::Own);
+        let own = self.has_player().then_some(Player::Own);
         own.into_iter().chain([Player::StandIn(stand_in)]).collect()
     }
 
@@ -169,7 +203,9 @@ impl<'a> Target<'a> {
             anyhow::bail!("there is already {clash}; choose another name");
         }
         let mut failure = anyhow::anyhow!("there is no way to");
-        for added in ways {
+        for way in ways {
+            let mut added = Files::new();
+            way.iter().for_each(|(path, bytes)| added.insert(&format!("{}{path}", self.prefix), bytes));
             match if self.loads { self.trial(&added) } else { Ok(()) } {
                 Ok(()) => return Ok(added),
                 Err(error) => failure = error,

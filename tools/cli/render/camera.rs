@@ -75,10 +75,8 @@ impl Survey {
         self.looks.checked_sub(1)
     }
 
-    fn take_in(&mut self, Rect { min, max }: Rect) {
-        let all = self.subject.get_or_insert(Rect { min, max });
-        all.min = Vec2::new(all.min.x.min(min.x), all.min.y.min(min.y));
-        all.max = Vec2::new(all.max.x.max(max.x), all.max.y.max(max.y));
+    fn take_in(&mut self, rect: Rect) {
+        self.subject = Some(self.subject.map_or(rect, |all| all.union(rect)));
     }
 }
 

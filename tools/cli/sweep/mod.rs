@@ -23,7 +23,7 @@ use tally::Tally;
 const EXAMPLES: &str = "\
 Examples:
   trapline sweep corridor --seeds 1000 --plot health.png
-  trapline sweep corridor --seeds 200 --set trap.blades.params.damage=5,10,15 --csv blades.csv
+  trapline sweep corridor --seeds 200 --set trap.spikes.params.damage=5,10,15 --csv spikes.csv
   trapline sweep corridor --seeds 9000 --shard 1/2 > 1.json
   trapline sweep corridor --seeds 9000 --shard 2/2 > 2.json
   trapline sweep --merge 1.json 2.json

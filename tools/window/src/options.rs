@@ -11,8 +11,8 @@ pub struct Options {
     pub files: Files,
     /// Without one, `main` or the only level.
     pub level: Option<String>,
-    /// The seed of every random stream.
-    pub seed: u64,
+    /// The seed of every random stream. Without one it is 1, or a scenario's own.
+    pub seed: Option<u64>,
     /// Where the recording is written when the window closes.
     pub record: Option<PathBuf>,
     /// A saved world to go on from.

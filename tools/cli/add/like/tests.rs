@@ -10,7 +10,7 @@ use crate::built_in;
 #[test]
 fn every_stock_definition_can_be_copied_into_a_new_project() {
     let (stock, nowhere) = (Stock::new(), Path::new("no such folder"));
-    let target = Target::new(nowhere, built_in::template("new"));
+    let target = Target::new(nowhere, built_in::template("new"), String::new());
     let parts: Vec<&Part> = stock.definitions.keys().collect();
     assert!(target.loads && parts.len() > 200);
     let fault = |part: &&Part| {

@@ -122,6 +122,8 @@ fn firing(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
             "unarmed" => "this was not armed",
             "spent" => "no charge was left",
             "declined" => "`can_trigger` returned false",
+            "landed" => "it was teleported here",
+            "pierced" => "this has hit it already",
             other => other,
         };
         let whom = skip.target.map(|target| format!(" for {}", journal.name(target))).unwrap_or_default();

@@ -43,7 +43,11 @@ pub fn captions(ui: &mut Ui, screen: Rect, session: &Session, desk: &Desk) {
         });
     } else if !desk.camera.following {
         lines.push("F follows the player again".into());
-    } else if is_new && session.clock.running() && session.stage.run().is_some() {
+    } else if is_new
+        && session.trouble.reports().next().is_none()
+        && session.clock.running()
+        && session.stage.run().is_some()
+    {
         let actions = desk.controls.actions.iter().filter(|action| !action.keys.is_empty());
         lines.push(
             match actions.map(|it| format!("{}: {}. ", keys_of(it), it.name)).take(3).collect::<String>() {

@@ -4,7 +4,7 @@ use trapline::{Action, Files, Game, Project, Rect, Setup, ThingId, Value, Vec2};
 
 use super::edits::Change;
 use super::folder::Folder;
-use super::level_file::{rewrite, same};
+use super::level_file::{Ground, rewrite, same};
 use super::run::Run;
 
 impl Run {
@@ -124,7 +124,8 @@ impl Run {
         game.level().is_some_and(|level| {
             let file = project.level_origin(level).and_then(|origin| project.files().get(&origin.file));
             let text = String::from_utf8_lossy(file.unwrap_or_default());
-            rewrite(&text, level, game.tile_size(), std::slice::from_ref(change)).is_ok()
+            rewrite(&text, level, &Ground::of(project, game.tile_size()), std::slice::from_ref(change))
+                .is_ok()
         })
     }
 
@@ -181,10 +182,11 @@ impl Run {
                 .map_err(|error| refused(error.to_string()))?
                 .tile_size(),
         };
+        let ground = Ground::of(&project, tile_size);
         let keys = project.explain(&format!("level.{level}")).unwrap_or_default();
         let patch = keys.iter().filter_map(|key| key.origin.as_ref()).find(|origin| origin.file != file);
         let hint = patch.map(|origin| format!("; what a patch places is changed there, as at {origin}"));
-        let rewritten = rewrite(&text, level, tile_size, changes)
+        let rewritten = rewrite(&text, level, &ground, changes)
             .map_err(|why| refused(why + &hint.unwrap_or_default()))?;
         let holding = |text: &str| {
             let mut files = files.clone();
@@ -207,7 +209,7 @@ impl Run {
         {
             for spot in [change.from, change.to].into_iter().flatten() {
                 let deletion = [Change { from: Some(spot), to: None, ..change.clone() }];
-                while let Ok(less) = rewrite(&emptied, level, tile_size, &deletion) {
+                while let Ok(less) = rewrite(&emptied, level, &ground, &deletion) {
                     emptied = less;
                 }
             }

@@ -1,7 +1,7 @@
 //! Writes changes into a level's TOML, and leaves the rest of the file as it was typed.
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
-use trapline::Vec2;
+use trapline::{Project, Vec2};
 
 use super::edits::Change;
 use super::text_map::TextMap;
@@ -9,8 +9,24 @@ use super::{paint_list, place_list};
 
 const PLAIN: [(char, &str); 4] = [('.', "floor"), (' ', "floor"), ('#', "wall"), ('~', "water")];
 
+/// What a level's text does not say of its tiles.
+pub struct Ground {
+    pub tile_size: f64,
+    /// The names that stand for a kind of tile in `legend`, as no thing has them.
+    pub kinds: Vec<String>,
+}
+
+impl Ground {
+    pub fn of(project: &Project, tile_size: f64) -> Self {
+        let mut kinds =
+            Vec::from_iter(PLAIN.map(|(_, kind)| kind).into_iter().chain(project.tiles()).map(String::from));
+        project.things().for_each(|thing| kinds.retain(|kind| thing.name != kind.as_str()));
+        Self { tile_size, kinds }
+    }
+}
+
 /// `text` with `changes` made to `[level.NAME]`.
-pub fn rewrite(text: &str, name: &str, tile_size: f64, changes: &[Change]) -> Result<String, String> {
+pub fn rewrite(text: &str, name: &str, ground: &Ground, changes: &[Change]) -> Result<String, String> {
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
     let mut document: DocumentMut = body
         .replace("\r\n", "\n")
@@ -25,7 +41,7 @@ pub fn rewrite(text: &str, name: &str, tile_size: f64, changes: &[Change]) -> Re
         place_list::listify(place);
     }
     let map = table.get("map").and_then(Item::as_str).map(TextMap::new);
-    let mut level = Level { table, map, tile_size };
+    let mut level = Level { table, map, ground };
     let orphans = level.apply(changes)?;
     if !orphans.is_empty() {
         document.set_trailing(format!("{}{orphans}", document.trailing().as_str().unwrap_or_default()));
@@ -38,7 +54,7 @@ pub fn rewrite(text: &str, name: &str, tile_size: f64, changes: &[Change]) -> Re
 struct Level<'a> {
     table: &'a mut dyn TableLike,
     map: Option<TextMap>,
-    tile_size: f64,
+    ground: &'a Ground,
 }
 
 /// What a character of the map stands for.
@@ -187,8 +203,8 @@ impl Level<'_> {
 
     /// The column and row of the tile whose centre is `at`.
     fn tile(&self, at: Vec2) -> Option<[usize; 2]> {
-        let [column, row] = [at.x, at.y].map(|part| (part / self.tile_size).floor());
-        let centre = Vec2::new(column + 0.5, row + 0.5) * self.tile_size;
+        let [column, row] = [at.x, at.y].map(|part| (part / self.ground.tile_size).floor());
+        let centre = Vec2::new(column + 0.5, row + 0.5) * self.ground.tile_size;
         (column >= 0.0 && row >= 0.0 && same(centre, at)).then_some([column as usize, row as usize])
     }
 
@@ -206,6 +222,9 @@ impl Level<'_> {
         legend.into_iter().flat_map(TableLike::iter).filter_map(|(letter, entry)| {
             let mut keys = match entry.clone().into_value().ok()? {
                 Value::InlineTable(keys) => keys,
+                Value::String(kind) if self.ground.kinds.contains(kind.value()) => {
+                    InlineTable::from_iter([("tile", Value::String(kind))])
+                }
                 thing => InlineTable::from_iter([("thing", thing)]),
             };
             let ground = keys.remove("tile").as_ref().and_then(Value::as_str).unwrap_or("floor").to_owned();

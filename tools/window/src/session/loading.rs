@@ -142,7 +142,7 @@ impl Session {
             let project = Project::load(files)?;
             let game = match load {
                 Some(path) => Game::load_from(&project, path)?,
-                None => Game::new(&project, setup(level.as_deref(), *seed))?,
+                None => Game::new(&project, setup(level.as_deref(), seed.unwrap_or(1)))?,
             };
             Stage::Play(Run::new(game).into())
         };

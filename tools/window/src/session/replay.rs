@@ -78,7 +78,7 @@ impl Session {
                 "error: today's rules play this recording differently from tick {tick} on\n\
                  to see the run as it was, use the release that recorded it"
             );
-            self.trouble.running.push(Report { is_error: true, text });
+            self.trouble.running.push(Report { is_in_pack: false, is_error: true, text });
             self.trouble.alarms += 1;
         }
         Ok(())

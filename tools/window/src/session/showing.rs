@@ -12,7 +12,7 @@ const EMPTY_FRAME: usize = 20;
 /// A scenario that has been run, kept tick by tick to be played and scrubbed.
 pub struct Showing {
     suite: Suite,
-    seed: u64,
+    seed: Option<u64>,
     /// Those that match the filter; at least one.
     pub scenarios: Vec<Scenario>,
     pub chosen: usize,
@@ -26,7 +26,12 @@ pub struct Showing {
 
 impl Showing {
     /// Runs the scenario that is `like` an earlier one, or else the first that matches.
-    pub fn new(files: Files, filter: &str, seed: u64, like: Option<&Scenario>) -> Result<Self, Refusal> {
+    pub fn new(
+        files: Files,
+        filter: &str,
+        seed: Option<u64>,
+        like: Option<&Scenario>,
+    ) -> Result<Self, Refusal> {
         let suite = Suite::load(files)?;
         let scenarios: Vec<Scenario> =
             suite.scenarios().iter().filter(|each| each.matches(filter)).cloned().collect();
@@ -80,12 +85,13 @@ impl Showing {
 fn film(
     suite: &Suite,
     scenario: &Scenario,
-    seed: u64,
+    seed: Option<u64>,
     blank: &Game,
 ) -> (Outcome, Vec<Event>, Vec<(u64, Snapshot)>) {
     let (mut events, mut frames) = (Vec::new(), Vec::new());
     let (mut stride, mut weight) = (1, 0);
-    let outcome = suite.observe(scenario, RunOptions::new().seed(seed), |game: &Game, new: &[Event]| {
+    let options = seed.map_or(RunOptions::new(), |seed| RunOptions::new().seed(seed));
+    let outcome = suite.observe(scenario, options, |game: &Game, new: &[Event]| {
         events.extend_from_slice(new);
         if game.tick().is_multiple_of(stride) {
             frames.push((game.tick(), game.snapshot()));

@@ -4,6 +4,7 @@ use trapline::{Diagnostic, Event, EventKind, Problems, Severity};
 
 /// The most that are kept of what goes wrong in play.
 const KEPT: usize = 100;
+const PACKS: &str = "packs/";
 
 /// Why a game could not be started or reloaded.
 #[derive(Debug)]
@@ -37,6 +38,7 @@ impl fmt::Display for Refusal {
 pub struct Report {
     pub is_error: bool,
     pub text: String,
+    pub is_in_pack: bool,
 }
 
 /// All that is wrong since the last good reload.
@@ -56,7 +58,7 @@ impl Trouble {
             Refusal::Content(problems) => {
                 problems.iter().map(report).filter(|report| report.is_error).collect()
             }
-            Refusal::Other(cause) => vec![Report { is_error: true, text: cause.clone() }],
+            Refusal::Other(cause) => vec![Report { is_error: true, text: cause.clone(), is_in_pack: false }],
         };
         self.alarms += 1;
     }
@@ -74,11 +76,16 @@ impl Trouble {
         };
         let severity = if is_error { "error" } else { "warning" };
         let text = trapline::printable(&format!("{severity}: {message}\n --> {origin}")).into_owned();
-        let report = Report { is_error, text };
+        let report = Report { is_error, text, is_in_pack: origin.file.starts_with(PACKS) };
         if self.running.len() < KEPT && !self.running.contains(&report) {
             self.alarms += u64::from(is_error);
             self.running.push(report);
         }
+    }
+
+    /// A player has no use for the game's own problems. But a designer's save may be refused, and a modder has no other tool.
+    pub fn concerns_a_player(&self) -> bool {
+        !self.refused.is_empty() || self.running.iter().any(|report| report.is_in_pack)
     }
 
     /// Errors first.
@@ -92,5 +99,6 @@ fn report(diagnostic: &Diagnostic) -> Report {
     Report {
         is_error: diagnostic.severity == Severity::Error,
         text: diagnostic.render(false).trim_end().into(),
+        is_in_pack: diagnostic.file.starts_with(PACKS),
     }
 }

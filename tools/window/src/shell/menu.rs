@@ -159,6 +159,10 @@ impl Shell {
         if matches!(self.page, Page::Title | Page::Paused) {
             ui.label(dim(self.keys().join("   ")).size(12.5));
         }
+        let packs = Vec::from_iter(self.session.project().into_iter().flat_map(|project| project.packs()));
+        if self.page == Page::Title && !packs.is_empty() {
+            ui.label(dim(clipped(&format!("Packs: {}", packs.join(", ")), 200)).small());
+        }
         if matches!(self.page, Page::Paused | Page::Died) {
             let folder = self.keeper.home.path("recordings").display().to_string();
             let line = Label::new(dim(format!("Recordings go to {folder}")).small()).sense(Sense::CLICK);

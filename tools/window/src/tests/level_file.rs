@@ -1,7 +1,7 @@
 use trapline::{ThingId, Vec2};
 
 use crate::session::edits::Change;
-use crate::session::level_file::rewrite;
+use crate::session::level_file::{Ground, rewrite};
 
 type Spot = Option<[f64; 2]>;
 
@@ -13,7 +13,25 @@ fn rewritten(text: &str, changes: &[(&str, Spot, Spot)]) -> String {
         to: to.map(Vec2::from),
         paints: false,
     };
-    rewrite(text, "a", 1.0, &changes.iter().map(change).collect::<Vec<_>>()).unwrap()
+    rewrite(text, "a", &ground(), &changes.iter().map(change).collect::<Vec<_>>()).unwrap()
+}
+
+fn ground() -> Ground {
+    Ground { tile_size: 1.0, kinds: vec!["lava".into()] }
+}
+
+#[test]
+fn a_bare_name_in_the_legend_may_be_a_kind_of_tile() {
+    let paint = |name: &str, x| Change {
+        thing: ThingId::new(0),
+        name: name.into(),
+        from: None,
+        to: Some(Vec2::new(x, 0.5)),
+        paints: true,
+    };
+    let level = |map| format!("[level.a]\nmap = \"{map}\"\nlegend = {{ L = \"lava\" }}\n");
+    let after = rewrite(&level("L."), "a", &ground(), &[paint("wall", 0.5), paint("lava", 1.5)]);
+    assert_eq!(after.unwrap(), level("#L"));
 }
 
 #[test]

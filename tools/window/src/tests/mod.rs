@@ -121,7 +121,7 @@ impl Sandbox {
     fn options(&self) -> Options {
         let (root, files) =
             (Some(trapline::ProjectDir::new(self.0.path())), Files::read_with_tests(self.0.path()));
-        Options { root, files, level: None, seed: 1, record: None, load: None, replay: None, test: None }
+        Options { root, files, level: None, seed: None, record: None, load: None, replay: None, test: None }
     }
 
     fn open(&self) -> Session {

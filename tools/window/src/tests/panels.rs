@@ -347,6 +347,18 @@ fn the_help_lists_every_key_and_fits_the_window() {
 }
 
 #[test]
+fn a_scenario_keeps_its_own_seed_unless_one_is_given() {
+    for (seed, shown) in [(None, "seed 7"), (Some(3), "seed 3")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("tests/dice.lua", "scenario('dice', { seed = 7 }, function() end)");
+        let mut window =
+            Window::with(Options { test: Some("dice".into()), seed, ..sandbox.options() }, sandbox);
+        window.harness.run_steps(3);
+        window.shows(&[shown]);
+    }
+}
+
+#[test]
 fn a_scenario_plays_to_its_outcome() {
     let sandbox = Sandbox::new();
     let mut window = Window::with(Options { test: Some("fire".into()), ..sandbox.options() }, sandbox);

@@ -83,6 +83,18 @@ fn the_title_holds_the_game_and_no_key_opens_the_workbench() {
 }
 
 #[test]
+fn a_modder_sees_the_packs_and_their_problems_and_a_player_sees_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scripts/spare.lua", "");
+    assert!(Player::open(&sandbox).harness.query_all_by_label_contains("warning").next().is_none());
+    sandbox.write("packs/hard/hard.toml", "");
+    let mut player = Player::open(&sandbox);
+    player.harness.run_steps(2);
+    player.harness.get_by_label("Packs: hard");
+    player.harness.get_by_label_contains("definitions belong under `content/`");
+}
+
+#[test]
 fn closing_keeps_the_game_and_the_volume_and_a_new_game_spoils_no_save() {
     let sandbox = Sandbox::new();
     assert!(!Player::open(&sandbox).close().exists());

@@ -25,7 +25,7 @@ impl Pictures {
                 Brush::Thing(name) => project.preview(name).draws,
                 Brush::Tile(name) => project.preview_tile(name).draws,
             };
-            Picture { bounds: draws.iter().filter_map(bounds).reduce(union), draws }
+            Picture { bounds: draws.iter().filter_map(bounds).reduce(Rect::union), draws }
         })
     }
 }
@@ -45,16 +45,9 @@ fn bounds(draw: &Draw) -> Option<Rect> {
                     max: corner(filled.next_back().unwrap_or(first) + 1, y + 1),
                 })
             });
-            rows.reduce(union).or(Some(*rect))
+            rows.reduce(Rect::union).or(Some(*rect))
         }
         Draw::Shape { shape, at, .. } => Some(shape.bounds(*at)),
         _ => None,
-    }
-}
-
-fn union(a: Rect, b: Rect) -> Rect {
-    Rect {
-        min: Vec2::new(a.min.x.min(b.min.x), a.min.y.min(b.min.y)),
-        max: Vec2::new(a.max.x.max(b.max.x), a.max.y.max(b.max.y)),
     }
 }
