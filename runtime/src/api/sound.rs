@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::content::SoundDef;
-use crate::sim::Stream;
+use crate::sim::Rng;
 use crate::{Audio, Event, EventKind, Game, Name, Project};
 
 /// What to play. The runtime has no mixer: a host decodes it, and places it by the event's position.
@@ -20,7 +20,7 @@ pub struct Sound {
 
 impl Sound {
     /// `dice` is none of the game's streams, so that sounds can be edited without changing a run.
-    fn pick(def: &SoundDef, mut dice: Stream) -> Option<Self> {
+    fn pick(def: &SoundDef, mut dice: Rng) -> Option<Self> {
         let audio = def.files[dice.between(0, def.files.len().checked_sub(1)? as u64) as usize].clone();
         let [least, most] = def.pitch;
         Some(Self {
@@ -40,7 +40,7 @@ impl Project {
         let EventKind::Sound { name, at } = &event.kind else { return None };
         Sound::pick(
             self.0.sounds.get(name)?,
-            Stream::new(event.tick, at.x.to_bits() ^ at.y.to_bits().rotate_left(32)),
+            Rng::new(event.tick, at.x.to_bits() ^ at.y.to_bits().rotate_left(32)),
         )
     }
 }
@@ -48,6 +48,6 @@ impl Project {
 impl Game {
     /// What should be looping now: the level's `music`. Of several files, the seed picks one.
     pub fn music(&self) -> Option<Sound> {
-        Sound::pick(self.0.world.level()?.0.music.as_ref()?, Stream::new(self.seed(), 0))
+        Sound::pick(self.0.world.level()?.0.music.as_ref()?, Rng::new(self.seed(), 0))
     }
 }

@@ -116,7 +116,7 @@ pub struct Placed {
 
 impl<'a> Thing<'a> {
     pub(super) fn new(sim: &'a Sim, id: ThingId) -> Option<Self> {
-        Some(Self { sim, id, position: sim.world.whereabouts(id)? })
+        Some(Self { sim, id, position: sim.world.live_position(id)? })
     }
 
     fn def(&self) -> Arc<ThingDef> {

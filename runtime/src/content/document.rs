@@ -72,7 +72,7 @@ impl Document {
             let mut heading =
                 text.split_inclusive('\n').next().filter(|line| is_heading(line)).unwrap_or_default();
             let (alone, parsed) = (Parsed::new(heading), Parsed::new(text));
-            let mut sound = parsed.errors.is_empty();
+            let mut is_valid = parsed.errors.is_empty();
             self.explain(&parsed, part.start);
             let keys: Vec<_> =
                 std::iter::successors(alone.root.fields().first(), |key| key.node.fields().first()).collect();
@@ -85,13 +85,13 @@ impl Document {
                 if first.span != here.span {
                     let kind = Some(keys[0].key.as_str()).filter(|&kind| keys.len() == 2 && kind != PATCH);
                     self.add(|| syntax::defined_twice(kind, &name.key, first, &here, ""));
-                    (sound, heading) = (false, "");
+                    (is_valid, heading) = (false, "");
                 }
             }
-            let kept = if sound { text } else { heading };
+            let kept = if is_valid { text } else { heading };
             mended += kept;
             mended.extend(text[kept.len()..].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-            self.damaged.extend((!sound).then_some(part));
+            self.damaged.extend((!is_valid).then_some(part));
         }
         mended
     }

@@ -16,7 +16,7 @@ pub(super) struct Draft<'a, T> {
     /// The names that it extends, then its own.
     pub lineage: SmallVec<[Name; 1]>,
     /// Whether it and its ancestors were read without a mistake, so that its keys can be judged together.
-    pub sound: bool,
+    pub is_valid: bool,
     /// Whether another extends it, and may supply what it lacks.
     pub extended: bool,
 }
@@ -40,7 +40,7 @@ pub(super) fn read_section<'a, T: Clone, D: Fn(&Definition) -> T>(
         // Up to an ancestor that has been read, then down again.
         chain.push(first);
         let mut base = None;
-        let mut sound = reader.is_sound(|reader| {
+        let mut is_valid = reader.has_no_errors(|reader| {
             while let Some(parent) = parent(reader, definitions, section, &list[chain[chain.len() - 1]]) {
                 if drafts[parent].is_some() {
                     base = Some(parent);
@@ -60,7 +60,7 @@ pub(super) fn read_section<'a, T: Clone, D: Fn(&Definition) -> T>(
             let (mut target, mut lineage) = match base.and_then(|parent| drafts[parent].as_mut()) {
                 Some(parent) => {
                     parent.extended = true;
-                    sound &= parent.sound;
+                    is_valid &= parent.is_valid;
                     (parent.keys.clone(), parent.lineage.clone())
                 }
                 None => (defaults(written), SmallVec::new()),
@@ -68,15 +68,16 @@ pub(super) fn read_section<'a, T: Clone, D: Fn(&Definition) -> T>(
             if lineage.len() == limits::EXTENDS_DEPTH {
                 let message =
                     format!("`extends` goes too deep: the limit is {} definitions", limits::EXTENDS_DEPTH);
-                if sound {
+                if is_valid {
                     reader.report.error(&written.site(), message);
                 }
-                (sound, lineage) = (false, SmallVec::new());
+                (is_valid, lineage) = (false, SmallVec::new());
             }
             lineage.push(written.name.clone());
-            sound &= !written.damaged
-                && reader.is_sound(|reader| reader.apply(keys, &mut target, written.table(), &["extends"]));
-            drafts[place] = Some(Draft { keys: target, written, lineage, sound, extended: false });
+            is_valid &= !written.damaged
+                && reader
+                    .has_no_errors(|reader| reader.apply(keys, &mut target, written.table(), &["extends"]));
+            drafts[place] = Some(Draft { keys: target, written, lineage, is_valid, extended: false });
             base = Some(place);
         }
     }

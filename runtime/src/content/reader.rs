@@ -50,7 +50,7 @@ pub(super) struct Reader<'a> {
     pub labels: Notes,
     pub pending: Vec<Pending>,
     /// The things whose definitions have a mistake.
-    pub unsound: BTreeSet<Name>,
+    pub invalid: BTreeSet<Name>,
     /// The sprites that have no image, and serve only to be extended.
     pub patterns: BTreeSet<Name>,
     /// The kinds of tile, once they have been read.
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         caller: Option<&'a Origin>,
     ) -> Self {
         let source = Source::new(Name::default(), String::new());
-        let (report, labels, pending, unsound, patterns, tiles, sounds) = Default::default();
+        let (report, labels, pending, invalid, patterns, tiles, sounds) = Default::default();
         Self {
             known,
             host_verbs,
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             report,
             labels,
             pending,
-            unsound,
+            invalid,
             patterns,
             tiles,
             sounds,
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether `read` met no mistake.
-    pub fn is_sound(&mut self, read: impl FnOnce(&mut Self)) -> bool {
+    pub fn has_no_errors(&mut self, read: impl FnOnce(&mut Self)) -> bool {
         let before = self.report.failures;
         read(self);
         self.report.failures == before

@@ -1,3 +1,5 @@
+//! The way out for a body that is inside a wall or a solid.
+
 use super::{Barrier, Blocker, Pair, SLOP, Terrain};
 use crate::base::{Rect, Shape, Vec2};
 use crate::content::Tile;

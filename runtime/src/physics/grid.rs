@@ -1,3 +1,5 @@
+//! A hashed grid of boxes, with larger cells for larger boxes.
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

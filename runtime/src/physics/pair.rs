@@ -1,3 +1,5 @@
+//! Two unturned shapes, summed into one rounded box that a point is tested or cast against.
+
 use rapier2d::parry::math::Vector;
 use rapier2d::parry::query::{PointQuery, Ray, RayCast};
 use rapier2d::parry::shape::{Ball, Cuboid};

@@ -1,3 +1,5 @@
+//! The index of space: a grid for each group of things, so that a search skips those that it has no use for.
+
 use rustc_hash::FxHashMap;
 
 use super::Terrain;

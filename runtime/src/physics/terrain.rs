@@ -1,3 +1,5 @@
+//! What the tiles of the map stop: bodies, shots and sight.
+
 use std::sync::Arc;
 
 use super::{Blocker, Pair, SLOP, Trajectory};

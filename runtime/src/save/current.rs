@@ -45,7 +45,7 @@ forms! {
         #[serde(default, skip_serializing_if = "Option::is_none")] look: Option<Box<Look>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] skip: Option<Box<Skip>>,
         #[serde(default, skip_serializing_if = "Option::is_none")] credit: Option<Box<Credit>>,
-        #[serde(default, skip_serializing_if = "Option::is_none")] doer: Option<Box<Doer>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] actions: Option<Box<ActionState>>,
     }
     struct Identity {
         id: ThingId, version: u32, life: Life, born: Ticks, source: Option<ThingId>, generation: u32, random: u64,
@@ -54,7 +54,7 @@ forms! {
     struct Body { at: Vec2, facing: Option<f64>, solid: Option<bool> }
     struct Credit { earner: Option<ThingId>, killer: Option<ThingId> }
     struct Health { now: i64, max: i64 }
-    struct Doer { aim: Option<Vec2>, ready: BTreeMap<Name, Ticks> }
+    struct ActionState { aim: Option<Vec2>, ready: BTreeMap<Name, Ticks> }
     struct Look {
         hidden: Option<bool>, sprite: SpriteChoice, fired: Option<Ticks>, died: Option<Ticks>,
         playing: Option<(Name, Ticks)>, tint: Option<Name>, scale: Option<f64>,
@@ -79,8 +79,8 @@ forms! {
         against: Vec<Option<ThingId>>,
     }
     enum Intent { Still, Along(Vec2), To(Vec2), Carried }
-    struct Route { errand: Errand, plan: Plan, settled: bool }
-    struct Errand { to: Spot, within: f64, follow: bool, avoid: Vec<Name> }
+    struct Route { request: PathRequest, plan: Plan, settled: bool }
+    struct PathRequest { to: Spot, within: f64, follow: bool, avoid: Vec<Name> }
     enum Spot { Point(Vec2), Thing(ThingId) }
     struct Plan {
         points: Vec<Vec2>, beyond: f64, aimed: Vec2, made: Ticks, revision: u64, touches: bool, lost: bool, astray: bool,
@@ -89,10 +89,10 @@ forms! {
     struct Flight {
         mark: Option<ThingId>, shooter: Option<ThingId>, passes: Vec<ThingId>, in_wall: bool, range: f64,
         hit: BTreeSet<ThingId>,
-        landed: Option<Ending>,
+        landed: Option<FlightEnd>,
         bounced: u32,
     }
-    enum Ending { Arrived, Blocked }
+    enum FlightEnd { Arrived, Blocked }
 
     struct Status {
         id: u64, kind: StatusKind, version: u32, source: Option<ThingId>, origin: Option<Origin>,

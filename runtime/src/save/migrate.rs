@@ -69,7 +69,7 @@ fn world(v1::World { run, things, states }: v1::World) -> now::World {
         look: old.look.convert(),
         skip: old.skip.convert(),
         credit: None,
-        doer: None,
+        actions: None,
     };
     now::World {
         tick: run.tick,

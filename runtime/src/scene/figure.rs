@@ -130,7 +130,7 @@ pub(super) fn draw_health(world: &World, id: ThingId, draws: &mut Vec<Draw>) {
     let is_shown = || !world.is_hidden(id) && world.def(id).is_some_and(|def| def.health_bar);
     let share = world.health(id).zip(world.max_health(id)).map(|(now, max)| now / max);
     let Some((share, (body, at))) =
-        share.filter(|&share| 0.0 < share && share < 1.0 && is_shown()).zip(world.outline(id))
+        share.filter(|&share| 0.0 < share && share < 1.0 && is_shown()).zip(world.body_at(id))
     else {
         return;
     };

@@ -4,7 +4,7 @@ use super::repaint::{self, Look};
 use super::{Draw, WHITE, figure};
 use crate::base::Ticks;
 use crate::content::{Content, Cut, Drawing, LevelDef, Stamp, Tile, TileDef};
-use crate::sim::{Frame, Stream, Version, World};
+use crate::sim::{Frame, Rng, Version, World};
 use crate::{Color, Rect, Shape, Vec2};
 
 const FLOOR: [Color; 2] = [[44, 42, 56, 255], [48, 46, 61, 255]];
@@ -152,8 +152,7 @@ fn draw_tile(world: &World, level: &LevelDef, version: Version, tile @ [column, 
     else {
         return Draw::Shape { shape, at, color };
     };
-    let pick =
-        Stream::new(column as u64, row as u64).between(0, sprite.variants.len().saturating_sub(1) as u64);
+    let pick = Rng::new(column as u64, row as u64).between(0, sprite.variants.len().saturating_sub(1) as u64);
     let index = sprite.variants.get(pick as usize).copied().unwrap_or(animated);
     tile_image(Frame { sprite, image, index }, shape.bounds(at))
 }

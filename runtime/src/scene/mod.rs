@@ -111,7 +111,7 @@ impl Scene {
 
         let around = view.grown(OVERHANG);
         let place = |id| {
-            Some((figure::layer(world, id)?, world.outline(id).map(|(body, at)| body.bounds(at).max.y)?, id))
+            Some((figure::layer(world, id)?, world.body_at(id).map(|(body, at)| body.bounds(at).max.y)?, id))
         };
         let mut things: Vec<(Layer, f64, ThingId)> =
             world.ids_near(around).into_iter().filter_map(place).collect();

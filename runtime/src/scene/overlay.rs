@@ -144,7 +144,7 @@ impl Overlay {
 
 /// A bar shows its value by its length, and a label after its text.
 fn words(item: &HudItem) -> String {
-    let value = item.value.filter(|_| item.max.is_none()).map(scalar::figure);
+    let value = item.value.filter(|_| item.max.is_none()).map(scalar::format_number);
     Vec::from_iter(item.text.as_deref().into_iter().chain(value.as_deref())).join(" ")
 }
 

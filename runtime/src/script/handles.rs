@@ -15,6 +15,9 @@ use crate::vocabulary::Class;
 /// What a handle carries.
 pub(super) const STATE: u8 = 1;
 pub(super) const PARAMS: u8 = 2;
+/// What `patch.h` reads of a thing's position, numbered after those.
+pub(super) const X: u8 = 3;
+pub(super) const Y: u8 = 4;
 
 pub(super) struct Handles {
     /// By `number`: the handles that are kept, and those that last only while Lua refers to them.

@@ -16,7 +16,7 @@ use super::library::{KeyIndexes, Library};
 use super::sequence::Sequences;
 use super::state::{self, Accounts, Catalogues};
 use crate::base::{Origin, Value as Data};
-use crate::sim::{Failure, Sim, Stream};
+use crate::sim::{Failure, Rng, Sim};
 
 /// What a call from Lua into Rust counts as, in instructions, if it goes through mlua.
 const CALL_COST: usize = 100;
@@ -36,7 +36,7 @@ pub(super) struct Sandbox {
     pub indexes: KeyIndexes,
     pub sequences: Sequences,
     /// The random stream of the top level that is running.
-    pub fixed_stream: Cell<Stream>,
+    pub fixed_stream: Cell<Rng>,
     /// What top levels have printed, if anyone wants to know.
     pub prints: RefCell<Option<Vec<String>>>,
     /// What a callback raised, while the binding that called it fails in turn.
@@ -179,9 +179,9 @@ impl Sandbox {
     #[inline]
     pub fn working<R>(&self, body: impl FnOnce(&mut Sim) -> Result<R, String>) -> Result<R> {
         self.with_sim(|sim| {
-            let outer = sim.world.effort.take();
+            let outer = sim.world.replace_fuel_owed(0);
             let result = body(sim);
-            self.guard.charge(sim.world.effort.replace(outer))?;
+            self.guard.charge(sim.world.replace_fuel_owed(outer))?;
             Ok(result?)
         })
     }

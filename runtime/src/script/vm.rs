@@ -14,7 +14,7 @@ use super::sequence::{ARGUMENTS, Restarts, Sequence};
 use crate::base::{Name, Origin, Profile, ThingId, Value as Data, limits};
 use crate::save::current::States;
 use crate::sim::{
-    Arguments, Call, Ending, Failure, Function, Loss, Owner, Scripts, Sim, This, Version, World,
+    Arguments, Call, CallEnd, Failure, Function, Loss, Owner, Scripts, Sim, This, Version, World,
 };
 use crate::vocabulary::Hook;
 
@@ -63,7 +63,7 @@ impl Vm {
         Ok(None)
     }
 
-    fn run(&self, sim: &mut Sim, call: &mut Call) -> Result<Ending> {
+    fn run(&self, sim: &mut Sim, call: &mut Call) -> Result<CallEnd> {
         let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
         if let Function::Resume(name, number) = call.function {
             return self.resume(sim, call, name, number);
@@ -71,7 +71,7 @@ impl Vm {
         let function =
             self.program(&sim.world, call.version)?.push_function(sandbox, call.script, call.function)?;
         if stack.is_nil(function) {
-            return Ok(Ending::Returned(true));
+            return Ok(CallEnd::Returned(true));
         }
         if let (This::Thing(id), Function::Hook(Hook::OnTick)) = (call.this, call.function) {
             sandbox.handles.prefetch_after(stack, id);
@@ -81,7 +81,7 @@ impl Vm {
         let result = self.enter(sim, call, called, function);
         let Some((frozen, until)) = sandbox.sequences.take_suspended() else {
             given.into_iter().for_each(|given| read_back(&mut call.arguments, &given));
-            return Ok(Ending::Returned(result?));
+            return Ok(CallEnd::Returned(result?));
         };
         // As they were given, in case it has to start again.
         let arguments = stack.push_table(ARGUMENTS as usize, 0);
@@ -93,13 +93,13 @@ impl Vm {
         let (number, arguments) =
             (sim.world.new_sequence_number(), sandbox.lua.create_registry_value(sandbox.value(arguments))?);
         sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
-        Ok(Ending::Waits(number, until))
+        Ok(CallEnd::Waits(number, until))
     }
 
-    fn resume(&self, sim: &mut Sim, call: &Call, name: &Name, number: u64) -> Result<Ending> {
+    fn resume(&self, sim: &mut Sim, call: &Call, name: &Name, number: u64) -> Result<CallEnd> {
         let (sandbox, stack) = (&*self.sandbox, self.sandbox.stack());
         let Some(Sequence { frozen, arguments }) = sandbox.sequences.take(number) else {
-            return Ok(Ending::Returned(true));
+            return Ok(CallEnd::Returned(true));
         };
         let result = if let Some(frozen) = frozen {
             let result = frozen.thaw(stack, |called| {
@@ -122,10 +122,10 @@ impl Vm {
             if stack.is_nil(function) { Ok(true) } else { self.enter(sim, call, called, function) }
         };
         let Some((frozen, until)) = sandbox.sequences.take_suspended() else {
-            return result.map(Ending::Returned);
+            return result.map(CallEnd::Returned);
         };
         sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });
-        Ok(Ending::Waits(number, until))
+        Ok(CallEnd::Waits(number, until))
     }
 
     /// Calls what is at `called` as a hook, and says whether it returned anything but `false`.
@@ -163,7 +163,7 @@ fn read_back(arguments: &mut Arguments, given: &Given) {
 }
 
 impl Scripts for Vm {
-    fn call(&self, sim: &mut Sim, mut call: Call<'_>) -> Result<Ending, Box<Failure>> {
+    fn call(&self, sim: &mut Sim, mut call: Call<'_>) -> Result<CallEnd, Box<Failure>> {
         let (script, name) = (call.script, call.function.name());
         self.profiler
             .time(&script.path, name, || self.sandbox.stack().scoped(|| self.run(sim, &mut call)))

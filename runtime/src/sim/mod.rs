@@ -14,7 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use dispatch::{
-    Arguments, Call, Command, Effect, Ending, Failure, Function, Hit, Incoming, Loss, Reply, Scripts,
+    Arguments, Call, CallEnd, Command, Effect, Failure, Function, Hit, Incoming, Loss, Reply, Scripts,
     SequenceView, This, Until,
 };
 pub use event::{Event, EventKind};
@@ -22,7 +22,7 @@ use rules::{levels, lifecycle, movement, projectiles, statuses, triggers};
 pub(crate) use snapshot::Snapshot;
 use world::Phase;
 pub(crate) use world::{
-    Contents, Errand, Frame, HudItem, Owner, Search, Status, StatusRef, Stream, Version, World,
+    Contents, Frame, HudItem, Owner, PathRequest, Rng, Search, Status, StatusRef, Version, World,
 };
 pub use world::{Screen, Skip};
 

@@ -279,13 +279,13 @@ pub(crate) fn shown(value: &Value) -> Result<Name, String> {
         }
         Value::Text(text) => Ok(text.clone()),
         Value::Int(whole) => Ok(whole.to_string().into()),
-        Value::Float(_) => signed(value, f64::MAX).map(|number| figure(number).into()),
+        Value::Float(_) => signed(value, f64::MAX).map(|number| format_number(number).into()),
         _ => Err(expected("text or a number", value)),
     }
 }
 
 /// To fourteen digits, so that 0.1 + 0.2 reads 0.3.
-pub(crate) fn figure(number: f64) -> String {
+pub(crate) fn format_number(number: f64) -> String {
     Value::number(format!("{number:.13e}").parse().unwrap_or(number)).to_string()
 }
 

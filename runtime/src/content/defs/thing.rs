@@ -53,7 +53,7 @@ pub(crate) struct Traits {
     /// It stands for every tile of one kind: those are its zone, and it has no body.
     pub surface: bool,
     /// It blocks sight while it is solid, unless `blocks_sight` says otherwise.
-    pub screens: bool,
+    pub occludes: bool,
 }
 
 impl Traits {
@@ -61,7 +61,7 @@ impl Traits {
         match kind {
             Kind::Actor => Self { walks: true, collides: true, creature: true, ..Self::default() },
             Kind::Projectile => Self { flies: true, collides: true, ..Self::default() },
-            Kind::Trap | Kind::Obstacle | Kind::Pickup => Self { screens: true, ..Self::default() },
+            Kind::Trap | Kind::Obstacle | Kind::Pickup => Self { occludes: true, ..Self::default() },
         }
     }
 }

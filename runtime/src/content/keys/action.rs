@@ -51,7 +51,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
     for draft in read_section(reader, index, Section::Action, KEYS, defaults) {
         let (mut action, written) = (draft.keys, draft.written);
         (reader.source, action.effect.origin) = (written.source.clone(), written.site().origin());
-        if draft.sound && !draft.extended {
+        if draft.is_valid && !draft.extended {
             let (has_no_area, advice) =
                 (action.area.is_none(), "without an `area`, as it acts on the doer; add one");
             let idle = ["targets", "ignores", "in_sight"].map(|key| (key, has_no_area, advice));

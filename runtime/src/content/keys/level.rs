@@ -106,7 +106,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
     reader.source = written.source.clone();
     let node = written.table();
     let mut keys = Level { tile_size: DEFAULT_TILE_SIZE, tiles: TileSprites::default(), music: None };
-    let sound = reader.is_sound(|reader| reader.apply(KEYS, &mut keys, node, &[]));
+    let is_valid = reader.has_no_errors(|reader| reader.apply(KEYS, &mut keys, node, &[]));
     let mut level = LevelDef {
         name: written.name.clone(),
         origin: written.site().origin(),
@@ -129,7 +129,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
         .map(|field| (field.key.clone(), symbol(reader, things, field, tiled.is_none())))
         .collect();
     // A legend that could not be read may well explain every character.
-    let has_legend = sound || !symbols.is_empty();
+    let has_legend = is_valid || !symbols.is_empty();
     let mut later = None;
     if let (Some(_), Some(tiled)) = (map, tiled) {
         reader.error(&tiled.key_span, "a level has a `map` or is `tiled`, not both");
@@ -161,7 +161,7 @@ fn read(reader: &mut Reader, written: &Definition, things: &Named<ThingDef>) -> 
             .scatter
             .extend(reader.attempt("scatter", entry, |reader, entry| scatter(reader, things, entry)));
     }
-    if sound {
+    if is_valid {
         check(reader, written, &level);
     }
     level
@@ -233,7 +233,7 @@ fn warn_of_tile_numbers(reader: &mut Reader, level: &LevelDef, at: Vec2, entry: 
         |at: Vec2| (0.0..=map.columns as f64).contains(&at.x) && (0.0..=map.rows as f64).contains(&at.y);
     if is_on_map(at) && !is_on_map(at / level.tile_size) {
         let centre = Vec2::new(at.x.floor() + 0.5, at.y.floor() + 0.5) * level.tile_size;
-        let [x, y] = [centre.x, centre.y].map(scalar::figure);
+        let [x, y] = [centre.x, centre.y].map(scalar::format_number);
         let message = format!(
             "this is off the map, as `at` is in units; for that column and row, write `at = [{x}, {y}]`"
         );

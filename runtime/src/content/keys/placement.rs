@@ -39,14 +39,14 @@ pub(in crate::content) fn place(
         reader.note_overrides(Section::Thing, &base.name, &params.node);
     }
     let mut thing = ThingDef::clone(base);
-    if !reader.is_sound(|reader| reader.apply(thing::KEYS, &mut thing, node, others)) {
+    if !reader.has_no_errors(|reader| reader.apply(thing::KEYS, &mut thing, node, others)) {
         return Err(Fault::Told);
     }
     thing::add_tags(&mut thing.tags, &base.tags);
     thing.overrides =
         joined(&base.overrides, Value::table(own().map(|field| (field.key.clone(), field.node.value()))));
     // A definition with a mistake may lack keys that it was meant to have.
-    if !reader.unsound.contains(&base.name) {
+    if !reader.invalid.contains(&base.name) {
         thing::check(reader, &thing, node);
         thing::warn_of_idle_keys(reader, &thing, node);
     }

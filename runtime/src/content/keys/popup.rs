@@ -28,7 +28,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
     let mut popups = Named::new();
     for draft in read_section(reader, index, Section::Popup, KEYS, |_| blank.clone()) {
         let (popup, site) = (draft.keys, draft.written.site());
-        if draft.sound && !draft.extended && popup.sprite.is_none() && popup.text.is_none() {
+        if draft.is_valid && !draft.extended && popup.sprite.is_none() && popup.text.is_none() {
             reader.report.warn(&site, "this popup shows nothing; add `text` or `sprite`".into());
         }
         popups.insert(draft.written.name.clone(), Arc::new(popup));

@@ -48,7 +48,7 @@ pub(in crate::content) fn read(reader: &mut Reader, node: &Node, inherited: Opti
         return Ok(Region::upright(scalar::shape(&node.value())?));
     }
     let mut parts = Parts::default();
-    if !reader.is_sound(|reader| reader.apply(KEYS, &mut parts, node, &[])) {
+    if !reader.has_no_errors(|reader| reader.apply(KEYS, &mut parts, node, &[])) {
         return Err(Fault::Told);
     }
     let is_part_of_cone = |key: &str| key == "radius" && parts.cone.is_some();

@@ -25,7 +25,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
     let mut sounds = Named::new();
     let blank = |written: &Definition| SoundDef::silent(written.name.clone());
     for draft in read_section(reader, index, Section::Sound, KEYS, blank) {
-        if draft.sound && !draft.extended && draft.keys.files.is_empty() {
+        if draft.is_valid && !draft.extended && draft.keys.files.is_empty() {
             let message = "this sound has no file; add `file = \"FILE.wav\"`";
             reader.report.error(&draft.written.site(), message.into());
         }

@@ -95,9 +95,9 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
     for draft in read_section(reader, index, Section::Sprite, KEYS, |_| Sprite::default()) {
         // One that others extend may leave the image to them; but then nothing can show it.
         let is_pattern = draft.extended && draft.keys.first_image().is_none();
-        if is_pattern && draft.sound {
+        if is_pattern && draft.is_valid {
             reader.patterns.insert(draft.written.name.clone());
-        } else if draft.sound {
+        } else if draft.is_valid {
             let sprite = draft.keys.settle(draft.written.site(), &mut reader.report);
             sprites.extend(sprite.map(|sprite| (draft.written.name.clone(), Arc::new(sprite))));
         }

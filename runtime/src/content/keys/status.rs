@@ -78,7 +78,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         (status.name, status.origin) = (written.name.clone(), site.origin());
         reader.note(Use::HasStatusLabel, written.name, &site.span);
         add_tags(&mut status.tags, &draft.lineage);
-        if draft.sound && !draft.extended {
+        if draft.is_valid && !draft.extended {
             warn_of_idle_keys(reader, &status, written.table());
         }
         statuses.push((written.name.clone(), Arc::new(status)));

@@ -137,13 +137,13 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         let own_tags = [kinds[thing.kind as usize].clone(), written.name.clone()];
         own_tags.iter().for_each(|tag| reader.note(Use::HasTag, tag, &site.span));
         add_tags(&mut thing.tags, own_tags.iter().chain(&draft.lineage));
-        if draft.sound {
+        if draft.is_valid {
             check(reader, &thing, written.table());
             if !draft.extended {
                 warn_of_idle_keys(reader, &thing, written.table());
             }
         } else {
-            reader.unsound.insert(written.name.clone());
+            reader.invalid.insert(written.name.clone());
         }
         things.push((written.name.clone(), Arc::new(thing)));
     }

@@ -77,7 +77,7 @@ pub(in crate::content) fn read_all(reader: &mut Reader, index: &Index) -> Named<
         (surface.name, surface.origin) = (name.clone(), site.origin());
         reader.note(Use::HasTileTag, name, &site.span);
         thing::add_tags(&mut surface.tags, &draft.lineage);
-        if draft.sound {
+        if draft.is_valid {
             thing::check(reader, &surface, written.table());
             let (on, last) = (surface.triggers(), !draft.extended);
             let idle = [

@@ -9,7 +9,7 @@ use super::{Answer, Held, methods};
 use crate::base::{ThingId, Value as Data, Vec2, limits};
 use crate::script::fault::Result;
 use crate::script::ffi::{Kind, Slot, Stack, UNWIND, native};
-use crate::script::handles::{PARAMS, STATE};
+use crate::script::handles::{PARAMS, STATE, X, Y};
 use crate::script::sandbox::Sandbox;
 use crate::sim::{Command, Owner};
 use crate::vocabulary::{Call, Class, Fields, METHODS, Method, Signature, VERBS, Verb};
@@ -216,8 +216,8 @@ fn fill_metatable<T: Object + Held>(sandbox: &Sandbox, members: Slot) -> Slot {
         let carried = match (class, about.name) {
             (Class::Thing | Class::Status, "state") => STATE,
             (Class::Thing | Class::Status | Class::Effect, "params") => PARAMS,
-            (Class::Thing, "x") => 3,
-            (Class::Thing, "y") => 4,
+            (Class::Thing, "x") => X,
+            (Class::Thing, "y") => Y,
             _ => 0,
         };
         stack.scoped(|| {

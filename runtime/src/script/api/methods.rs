@@ -3,8 +3,8 @@
 use super::fields::Object;
 use super::{Answer, unknown_timer};
 use crate::base::{Origin, Value};
-use crate::sim::rules::{ground, levels, movement};
-use crate::sim::{Command, Errand, Owner, Search, Sim, Until, World};
+use crate::sim::rules::{levels, movement, queries};
+use crate::sim::{Command, Owner, PathRequest, Search, Sim, Until, World};
 use crate::vocabulary::Method;
 
 /// `line` says where the call stands.
@@ -44,7 +44,7 @@ pub(super) fn answer(
             Answer::NIL
         }
         (Method::Raycast { from, to, angle, range, tag }, _) => {
-            Answer::of(ground::raycast(world, from, (to, angle, range), tag.as_ref())?)
+            Answer::of(queries::raycast(world, from, (to, angle, range), tag.as_ref())?)
         }
         (Method::EndStatus {}, Owner::Status(status)) => {
             sim.perform(Command::EndStatus(status), line(), None)?.into()
@@ -83,12 +83,16 @@ pub(super) fn answer(
         (Method::TileHasTag { column, row, tag }, _) => {
             Answer::of(world.terrain().kind([column, row]).has_tag(&tag))
         }
-        (Method::Flood { from, steps }, _) => Answer::of(ground::flood(world, from, steps)?),
+        (Method::Flood { from, steps }, _) => Answer::of(queries::flood(world, from, steps)?),
         (Method::Object { id }, _) => Answer::of(id.and_then(|id| world.object(id))),
         (Method::Path { from, to, within, avoid, .. }, _) => {
-            let errand =
-                Errand { to, within: within.unwrap_or(0.0), follow: false, avoid: avoid.unwrap_or_default() };
-            world.path(from, &errand)?.map_or(Answer::NIL, Answer::Points)
+            let request = PathRequest {
+                to,
+                within: within.unwrap_or(0.0),
+                follow: false,
+                avoid: avoid.unwrap_or_default(),
+            };
+            world.path(from, &request)?.map_or(Answer::NIL, Answer::Points)
         }
         (Method::Definition { name }, _) => {
             Answer::ReadOnly(world.content().keys_in_force(&name).cloned().unwrap_or_default())

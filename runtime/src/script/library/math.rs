@@ -7,7 +7,7 @@ use mlua::ffi::lua_CFunction;
 use crate::script::fault::Result;
 use crate::script::ffi::{Kind, Slot, Stack, native};
 use crate::script::sandbox::Sandbox;
-use crate::sim::Stream;
+use crate::sim::Rng;
 
 /// What a call counts as, in instructions.
 const COST: usize = 6;
@@ -67,7 +67,7 @@ fn random(sandbox: &Sandbox, stack: Stack) -> Result<usize> {
     if range.is_some_and(|(least, most)| least > most) {
         return Err("bad argument to 'random' (interval is empty)".into());
     }
-    let draw = |stream: &mut Stream| match range {
+    let draw = |stream: &mut Rng| match range {
         Some((least, most)) => {
             stack.push_integer(least.wrapping_add_unsigned(stream.between(0, most.abs_diff(least))))
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Name, ThingId, Ticks, unknown};
 use crate::content::{Content, Named};
-use crate::sim::{Sim, Stream, Version};
+use crate::sim::{Rng, Sim, Version};
 use crate::vocabulary::{Amount, Span};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +59,7 @@ impl Sim {
     }
 
     /// The stream of the thing that is acting, or else the world's.
-    pub fn random(&mut self) -> &mut Stream {
+    pub fn random(&mut self) -> &mut Rng {
         self.world.random(self.dispatch.acting.thing)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::chain::Cut;
 use super::sequences::Start;
-use super::{Acting, Arguments, Call, Ending, Failure, Function, Step, This};
+use super::{Acting, Arguments, Call, CallEnd, ChainStep, Failure, Function, This};
 use crate::base::Origin;
 use crate::content::Script;
 use crate::sim::{Owner, Sim, Version};
@@ -47,7 +47,7 @@ impl Sim {
                 continue;
             }
             let Some((script, this, acting)) = self.hooks_of(timer.owner, |_| true) else { continue };
-            if let Some(until) = self.rest(&script, &timer.function) {
+            if let Some(until) = self.rested_until(&script, &timer.function) {
                 self.world.put_off(timer, until);
             } else {
                 self.run_script(
@@ -124,10 +124,10 @@ impl Sim {
         let (name, target) =
             (function.name(), if let Arguments::Thing(target) = arguments { target } else { None });
         let step = match function {
-            Function::Hook(hook) => Step::Hook(acting.thing, hook, script.index),
-            _ => Step::Timer(acting.thing),
+            Function::Hook(hook) => ChainStep::Hook(acting.thing, hook, script.index),
+            _ => ChainStep::Timer(acting.thing),
         };
-        if self.rest(script, name).is_some() {
+        if self.rested_until(script, name).is_some() {
             return Outcome::Failed;
         }
         let version = acting.version.unwrap_or_else(|| self.world.version());
@@ -144,9 +144,9 @@ impl Sim {
             let is_flood = sim.dispatch.chain.cut == Some(Cut::Flood);
             let ran_away = match result {
                 Ok(_) if is_flood => true,
-                Ok(Ending::Returned(true)) => return Outcome::Done,
-                Ok(Ending::Returned(false)) => return Outcome::ReturnedFalse,
-                Ok(Ending::Waits(number, until)) => {
+                Ok(CallEnd::Returned(true)) => return Outcome::Done,
+                Ok(CallEnd::Returned(false)) => return Outcome::ReturnedFalse,
+                Ok(CallEnd::Waits(number, until)) => {
                     let Err(message) = sim.begin_wait((this, target), function, start, (number, until))
                     else {
                         return Outcome::Done;

@@ -25,7 +25,7 @@ pub(in crate::sim) enum Job {
 
 /// What a chain can come round to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::sim) enum Step {
+pub(in crate::sim) enum ChainStep {
     /// The last is the script's index.
     Hook(Option<ThingId>, Hook, usize),
     Timer(Option<ThingId>),
@@ -34,7 +34,7 @@ pub(in crate::sim) enum Step {
 }
 
 struct Link {
-    step: Step,
+    step: ChainStep,
     cause: Option<usize>,
     depth: u32,
     /// A thing that stays, though dead or spent, for the waits that begin in this step.
@@ -54,10 +54,10 @@ pub(super) struct Chain {
     work: u64,
     links: Vec<Link>,
     /// No fewer than the times that a step has come round.
-    rounds: FxHashMap<Step, u32>,
+    rounds: FxHashMap<ChainStep, u32>,
     /// Whether a signal is being delivered, and the hooks that signals have reached.
     signals: u32,
-    heard: FxHashSet<Step>,
+    heard: FxHashSet<ChainStep>,
     /// Each `cancel` so far, with the step in which it was called.
     cancels: Vec<(Owner, Name, Option<usize>)>,
 }
@@ -76,7 +76,7 @@ impl Chain {
     /// Each hook that a signal reaches runs at no cost to the sender, but only once, or a loop that sends
     /// signals would never be stopped.
     #[inline]
-    pub fn is_first_to_hear(&mut self, step: Step) -> bool {
+    pub fn is_first_to_hear(&mut self, step: ChainStep) -> bool {
         self.signals > 0 && self.heard.insert(step)
     }
 
@@ -85,19 +85,19 @@ impl Chain {
         std::iter::successors(link, |&at| self.links[at].cause).map(|at| &self.links[at])
     }
 
-    fn ancestry(&self, link: Option<usize>) -> impl Iterator<Item = Step> {
+    fn ancestry(&self, link: Option<usize>) -> impl Iterator<Item = ChainStep> {
         self.links_from(link).map(|link| link.step)
     }
 
     /// Adds a step, and says whether it has come round too often. Only its own causes count: a
     /// thousand plates may each signal one door.
     #[inline]
-    fn comes_round(&mut self, step: Step, cause: Option<usize>) -> bool {
+    fn comes_round(&mut self, step: ChainStep, cause: Option<usize>) -> bool {
         let depth = cause.map_or(0, |at| self.links[at].depth + 1);
-        let keeps = if let Step::Firing(id) = step { Some(id) } else { None };
+        let keeps = if let ChainStep::Firing(id) = step { Some(id) } else { None };
         self.links.push(Link { step, cause, depth, keeps });
         // One effect may serve a long line of things, each of which acts once.
-        if depth < UNCOUNTED_DEPTH || step == Step::Effect {
+        if depth < UNCOUNTED_DEPTH || step == ChainStep::Effect {
             return false;
         }
         let at_most = self.rounds.entry(step).or_insert(UNCOUNTED_DEPTH);
@@ -162,7 +162,7 @@ impl Sim {
     /// Runs one step of the chain, or gives `None` if the chain is cut.
     pub(in crate::sim) fn link<T>(
         &mut self,
-        step: Step,
+        step: ChainStep,
         acting: Acting,
         origin: impl Fn(&Self) -> Origin,
         run: impl FnOnce(&mut Self) -> T,
@@ -231,24 +231,24 @@ impl Sim {
     }
 
     /// The steps that led from `step` back to it, or else the last few.
-    fn describe_loop(&self, step: Step) -> String {
-        let mut steps: Vec<Step> = self.dispatch.chain.ancestry(self.acting().link).take(12).collect();
+    fn describe_loop(&self, step: ChainStep) -> String {
+        let mut steps: Vec<ChainStep> = self.dispatch.chain.ancestry(self.acting().link).take(12).collect();
         steps.truncate(steps.iter().position(|&earlier| earlier == step).map_or(3, |at| at + 1));
         steps.into_iter().rev().chain([step]).map(|step| self.describe(step)).collect::<Vec<_>>().join(" -> ")
     }
 
-    fn describe(&self, step: Step) -> String {
+    fn describe(&self, step: ChainStep) -> String {
         let who = |id: Option<ThingId>| {
             id.and_then(|id| Some(format!("{} {id}", self.world.name(id)?))).unwrap_or_default()
         };
         match step {
-            Step::Hook(thing, hook, script) => {
+            ChainStep::Hook(thing, hook, script) => {
                 let script = self.world.content().scripts.values().find(|known| known.index == script);
                 format!("`{}` of {} ({})", hook.name(), who(thing), script.map_or("", |script| &script.path))
             }
-            Step::Timer(thing) => format!("a timer of {}", who(thing)),
-            Step::Firing(thing) => format!("the firing of {}", who(Some(thing))),
-            Step::Effect => "an effect".into(),
+            ChainStep::Timer(thing) => format!("a timer of {}", who(thing)),
+            ChainStep::Firing(thing) => format!("the firing of {}", who(Some(thing))),
+            ChainStep::Effect => "an effect".into(),
         }
     }
 

@@ -56,7 +56,7 @@ impl Sim {
 
     /// The tick on which a function that is being rested is called again.
     #[inline]
-    pub(super) fn rest(&self, script: &Script, function: &str) -> Option<Ticks> {
+    pub(super) fn rested_until(&self, script: &Script, function: &str) -> Option<Ticks> {
         let until = self.dispatch.faults.runaways.get(&script.path)?.get(function)?.rests_until;
         (until > self.world.tick()).then_some(until)
     }

@@ -9,7 +9,7 @@ use crate::vocabulary::Hook;
 /// Runs hooks and keeps the `state` tables.
 pub(crate) trait Scripts {
     /// Runs one function, which may change `sim` in any way.
-    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<Ending, Box<Failure>>;
+    fn call(&self, sim: &mut Sim, call: Call<'_>) -> Result<CallEnd, Box<Failure>>;
 
     /// Runs a TOML verb that the host game added.
     fn host_verb(
@@ -82,7 +82,7 @@ impl<'a> Function<'a> {
     }
 }
 
-pub(crate) enum Ending {
+pub(crate) enum CallEnd {
     /// `false` if it returned just that.
     Returned(bool),
     /// It is now the sequence of this number.

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 pub(super) use acting::Acting;
 pub(super) use calls::Outcome;
-pub(super) use chain::{Job, Step};
+pub(super) use chain::{ChainStep, Job};
 pub(crate) use command::{Command, Reply};
 pub(crate) use hooks::*;
 pub(crate) use sequences::SequenceView;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Acting, Arguments, Function, Step, This, Until};
+use super::{Acting, Arguments, ChainStep, Function, This, Until};
 use crate::base::{Name, Origin, ThingId, Ticks, Value};
 use crate::content::{Entry, Script};
 use crate::sim::rules::effects::{self, List, Pass};
@@ -180,11 +180,11 @@ impl Sim {
                     }
                     effects::run_list(sim, &list, line as usize, pass)
                 };
-                self.scope(|sim| sim.link(Step::Effect, acting, |_| Origin::default(), go_on));
+                self.scope(|sim| sim.link(ChainStep::Effect, acting, |_| Origin::default(), go_on));
             }
             Next::Lua(number) => {
                 let Some(script) = self.script_of_sequence(owner, sequence) else { return };
-                if let Some(until) = self.rest(&script, &timer.function) {
+                if let Some(until) = self.rested_until(&script, &timer.function) {
                     return self.world.put_off(timer, until);
                 }
                 let heard = (sequence.has_heard || sequence.signal.is_some()).then_some(sequence.has_heard);

@@ -2,12 +2,14 @@
 
 pub(crate) mod actions;
 pub(super) mod effects;
-pub(crate) mod ground;
+pub(super) mod ground;
 pub(super) mod health;
 pub(crate) mod levels;
 pub(super) mod lifecycle;
 pub(crate) mod movement;
 pub(super) mod projectiles;
+pub(crate) mod queries;
+pub(super) mod resources;
 pub(crate) mod screens;
 pub(crate) mod statuses;
 pub(crate) mod triggers;

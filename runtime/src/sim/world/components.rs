@@ -52,18 +52,18 @@ pub(in crate::sim) struct Flight {
     /// What it struck in this tick and can bounce off: the way that faces, and how far it had yet to go.
     pub struck: Option<(Vec2, f64)>,
     /// It ends so after this tick's contacts, unless a hook sends it on.
-    pub ending: Option<Ending>,
+    pub ending: Option<FlightEnd>,
     /// It has ended so, and the thing only stays for what it has begun.
-    pub landed: Option<Ending>,
+    pub landed: Option<FlightEnd>,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::sim) enum Ending {
+pub(in crate::sim) enum FlightEnd {
     Arrived,
     Blocked,
 }
 
-impl Ending {
+impl FlightEnd {
     /// What `on_remove` is told.
     pub fn reason(self) -> &'static str {
         match self {
@@ -85,7 +85,7 @@ impl Flight {
     /// Takes note of a movement, and says whether the flight is at its end.
     pub fn advance(&mut self, distance: f64, arrived: bool, blocked: bool) -> bool {
         self.range = (self.range - distance).max(0.0);
-        self.ending = if blocked { Some(Ending::Blocked) } else { arrived.then_some(Ending::Arrived) };
+        self.ending = if blocked { Some(FlightEnd::Blocked) } else { arrived.then_some(FlightEnd::Arrived) };
         self.ending.is_some()
     }
 }
@@ -97,7 +97,7 @@ impl Plain for Credit {}
 
 stored_as!(Health => stored::Health { now, max });
 stored_as!(Flight => stored::Flight { mark, shooter, passes, in_wall, range, hit, landed, bounced; ending, struck });
-stored_as!(enum Ending => stored::Ending { Arrived, Blocked });
+stored_as!(enum FlightEnd => stored::FlightEnd { Arrived, Blocked });
 stored_as!(Credit => stored::Credit { earner, killer });
 
 impl World {
@@ -120,7 +120,7 @@ impl World {
     }
 
     /// How its flight ended, if it is only staying for what that began.
-    pub(in crate::sim) fn landed(&self, id: ThingId) -> Option<Ending> {
+    pub(in crate::sim) fn landed(&self, id: ThingId) -> Option<FlightEnd> {
         self.get::<Flight>(id)?.landed
     }
 

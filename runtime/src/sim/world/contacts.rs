@@ -9,23 +9,23 @@ use crate::base::{ThingId, Ticks, Vec2};
 use crate::save::current as stored;
 
 /// A zone's thing, then its visitor.
-pub(in crate::sim) type Key = (ThingId, ThingId);
+pub(in crate::sim) type ContactKey = (ThingId, ThingId);
 
 const FIRST: ThingId = ThingId(0);
 const LAST: ThingId = ThingId(u64::MAX);
 
 #[derive(Default)]
 pub(in crate::sim) struct Contacts {
-    by_zone: BTreeMap<Key, Contact>,
+    by_zone: BTreeMap<ContactKey, Contact>,
     /// The same keys, the other way round.
-    by_visitor: BTreeSet<Key>,
+    by_visitor: BTreeSet<ContactKey>,
     /// Those of them in which a target is in a zone that has a `while_inside`.
-    holding: BTreeSet<Key>,
+    holding: BTreeSet<ContactKey>,
     /// Things whose holds are to be refreshed at the end of this contact step.
     postponed: BTreeSet<ThingId>,
-    beats: Calendar<Key>,
+    beats: Calendar<ContactKey>,
     /// Travellers that have landed on the like of what sent them.
-    landings: BTreeSet<Key>,
+    landings: BTreeSet<ContactKey>,
     /// Things that have rearmed, and so fire on whoever is there.
     rearmed: BTreeSet<ThingId>,
     /// Things teleported since the contact step found its entries.
@@ -54,7 +54,7 @@ impl Contacts {
         self.by_zone.len()
     }
 
-    pub fn get(&self, key: Key) -> Option<Contact> {
+    pub fn get(&self, key: ContactKey) -> Option<Contact> {
         self.by_zone.get(&key).copied()
     }
 
@@ -86,11 +86,11 @@ impl Contacts {
         self.jumped.contains(&id)
     }
 
-    pub fn note_landing(&mut self, key: Key) {
+    pub fn note_landing(&mut self, key: ContactKey) {
         self.landings.insert(key);
     }
 
-    pub fn take_landings(&mut self) -> BTreeSet<Key> {
+    pub fn take_landings(&mut self) -> BTreeSet<ContactKey> {
         mem::take(&mut self.landings)
     }
 
@@ -98,7 +98,7 @@ impl Contacts {
         self.meeting = meeting;
     }
 
-    pub fn all(&self) -> Vec<(Key, Contact)> {
+    pub fn all(&self) -> Vec<(ContactKey, Contact)> {
         self.by_zone.iter().map(|(&key, &contact)| (key, contact)).collect()
     }
 
@@ -115,28 +115,28 @@ impl Contacts {
         self.holding.range((visitor, FIRST)..=(visitor, LAST)).map(|&(_, zone)| zone)
     }
 
-    pub fn involving(&self, id: ThingId) -> Vec<Key> {
+    pub fn involving(&self, id: ThingId) -> Vec<ContactKey> {
         self.zones(id)
             .map(|zone| (zone, id))
             .chain(self.of_zone(id).map(|(visitor, _)| (id, visitor)))
             .collect()
     }
 
-    pub fn remove(&mut self, key: Key) -> Option<Contact> {
+    pub fn remove(&mut self, key: ContactKey) -> Option<Contact> {
         self.by_visitor.remove(&(key.1, key.0));
         self.holding.remove(&(key.1, key.0));
         self.by_zone.remove(&key)
     }
 
     /// The contacts whose `stay` clock may be due.
-    pub fn take_beats(&mut self, tick: Ticks) -> Vec<Key> {
+    pub fn take_beats(&mut self, tick: Ticks) -> Vec<ContactKey> {
         self.beats.take(tick)
     }
 }
 
 impl World {
     /// Adds a contact, or replaces it.
-    pub(in crate::sim) fn set_contact(&mut self, key: Key, contact: Contact) {
+    pub(in crate::sim) fn set_contact(&mut self, key: ContactKey, contact: Contact) {
         let old = self.contacts.by_zone.insert(key, contact);
         if old.is_none() {
             self.contacts.by_visitor.insert((key.1, key.0));
@@ -153,7 +153,7 @@ impl World {
     }
 
     /// Starts the visitor's own `stay` clock, if the zone has one.
-    pub(in crate::sim) fn start_stay(&mut self, key: Key) -> Option<Contact> {
+    pub(in crate::sim) fn start_stay(&mut self, key: ContactKey) -> Option<Contact> {
         let (def, mut contact) = (self.def(key.0)?, self.contacts.get(key)?);
         contact.beat =
             def.every.filter(|_| def.triggers().stay && contact.target).map(|every| self.tick + every);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::renames::{Rename, rename_keys};
-use super::{Key, Phase, Provenance, Swap, Version, World};
+use super::{ContactKey, Phase, Provenance, Swap, Version, World};
 use crate::base::{Name, ThingId};
 use crate::content::{Tile, TileDef, TileKind};
 use crate::physics::Terrain;
@@ -112,7 +112,7 @@ impl World {
     }
 
     /// Adds the surfaces that a mover has crossed in this tick.
-    pub(super) fn surfaces_crossed(&self, id: ThingId, pairs: &mut Vec<Key>) {
+    pub(super) fn surfaces_crossed(&self, id: ThingId, pairs: &mut Vec<ContactKey>) {
         let Some(trajectory) = (!self.ground.surfaces.is_empty()).then(|| self.trajectory(id)).flatten()
         else {
             return;
@@ -122,7 +122,7 @@ impl World {
     }
 
     /// If `zone` is a surface, puts it on the tile where `visitor` is, or else last crossed it.
-    pub(in crate::sim) fn focus(&mut self, (zone, visitor): Key) {
+    pub(in crate::sim) fn move_surface_to(&mut self, (zone, visitor): ContactKey) {
         let Some((kind, at)) =
             self.traits(zone).surface.then(|| self.name(zone).zip(self.position(visitor))).flatten()
         else {

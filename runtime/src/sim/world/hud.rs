@@ -38,7 +38,7 @@ impl World {
 
     /// None takes it away.
     pub(in crate::sim) fn set_hud(&mut self, name: &Name, item: Option<HudItem>) -> Result<(), String> {
-        self.exert(self.hud.len());
+        self.charge_fuel(self.hud.len());
         match (self.hud.iter().position(|(own, _)| own == name), item) {
             (Some(at), Some(item)) => self.hud[at].1 = item,
             (Some(at), None) => _ = self.hud.remove(at),

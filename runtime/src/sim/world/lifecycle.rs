@@ -1,60 +1,26 @@
-//! How a thing comes into the world and its indexes, how it leaves them, and what is left of it.
+//! How a thing comes into the world, and how it leaves.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use super::renames::Rename;
-use super::space::{Body, Route, Spaced, Spin, Turner};
+use super::remains::Remains;
+use super::space::{Body, Route};
 use super::{
-    Alarm, Credit, Def, Doer, Ending, Flight, Health, Identity, Life, Look, Motion, Owner, Provenance,
-    Stream, Swap,
+    ActionState, Alarm, Credit, Def, Flight, FlightEnd, Health, Identity, Life, Look, Motion, Owner,
+    Provenance, Rng, Swap,
 };
 use super::{Intent, Trigger, Version, World};
-use crate::base::{Name, Origin, ThingId, Vec2, limits};
-use crate::content::{Faces, Fate, Kind};
-use crate::save::{Convert, current as stored};
-use crate::vocabulary::{Hook, Section};
-
-/// Remains are sorted through when there are this many more than were last kept.
-const REMAINS_BETWEEN_SWEEPS: usize = 4096;
+use crate::base::{Origin, ThingId, Vec2, limits};
+use crate::content::Fate;
 
 /// A line of spawns is broken this often, or `source` would keep all of it for ever.
 const ANCESTORS_KEPT: u32 = 256;
 
-/// The last values of a removed thing, kept while anything refers to it.
-pub(super) struct Remains {
-    pub name: Name,
-    pub kind: Kind,
-    pub at: Vec2,
-    pub health: Option<f64>,
-    pub source: Option<ThingId>,
-    pub tags: Vec<Name>,
-}
-
-stored_as!(Remains => stored::Remains { name, kind, at, health, source, tags });
-
 #[derive(Default)]
 pub(super) struct Leaving {
     /// Dead or spent, and perhaps ready to go.
-    candidates: Vec<ThingId>,
+    pub candidates: Vec<ThingId>,
     /// Their components last until the end of the tick, or of a call between ticks.
     removed: Vec<ThingId>,
-    remains: BTreeMap<ThingId, Remains>,
-    remains_kept: usize,
-}
-
-impl Leaving {
-    pub fn rename(&mut self, rename: Rename) {
-        self.remains.values_mut().for_each(|remains| rename(Section::Thing, &mut remains.name));
-    }
-
-    pub fn of(remains: &BTreeMap<ThingId, stored::Remains>) -> Self {
-        Self { remains: remains.convert(), ..Self::default() }
-    }
-
-    pub fn shift(&mut self, by: Vec2) {
-        self.remains.values_mut().for_each(|remains| remains.at += by);
-    }
 }
 
 impl World {
@@ -80,7 +46,7 @@ impl World {
         self.things.last_id += 1;
         let (id, born) = (ThingId(self.things.last_id), self.now());
         let mut parts = hecs::EntityBuilder::new();
-        let random = Stream::new(self.seed, id.0);
+        let random = Rng::new(self.seed, id.0);
         parts.add(Identity { id, version, life: Life::Alive, born, source, generation, random });
         parts.add(Body::new(at)).add(Trigger::new(&def, born));
         def.health.into_iter().for_each(|max| _ = parts.add(Health::full(max)));
@@ -100,7 +66,7 @@ impl World {
         }
     }
 
-    pub(in crate::sim) fn set_landed(&mut self, id: ThingId, ending: Ending) {
+    pub(in crate::sim) fn set_landed(&mut self, id: ThingId, ending: FlightEnd) {
         self.things.get_mut::<Flight>(id).into_iter().for_each(|flight| flight.landed = Some(ending));
         self.consider_leaving(id);
     }
@@ -113,42 +79,6 @@ impl World {
             && self.animation_ends(id) <= self.tick
     }
 
-    /// Works out every index afresh. Loading, rewinding and reloading all end here.
-    pub(super) fn reindex(&mut self) {
-        let revision = self.ground.revision;
-        self.clear_indexes();
-        self.index_terrain();
-        for id in self.things.ids() {
-            self.index_thing(id);
-            self.consider_leaving(id);
-        }
-        self.index_contacts();
-        self.ground.revision = revision;
-    }
-
-    fn clear_indexes(&mut self) {
-        (self.things.tagged, self.things.listeners, self.schedule, self.leaving.candidates) =
-            Default::default();
-        self.clear_space();
-        self.unindex_statuses();
-    }
-
-    /// Enters a thing in every index, from its components alone.
-    fn index_thing(&mut self, id: ThingId) {
-        let Some(def) = self.def(id) else { return };
-        self.things.tagged.add(def.tags.iter().filter(|_| !def.traits.surface), id);
-        self.things.listeners.add(&def.listens, id);
-        self.schedule.tickers.extend(def.has_hook(Hook::OnTick).then_some(Owner::Thing(id)));
-        if def.separation.is_some() != self.things.has::<Spaced>(id) {
-            self.things.take::<Spaced>(id).is_none().then(|| self.things.insert(id, Spaced));
-        }
-        (def.faces != Faces::None).then(|| self.things.get_or_default::<Turner>(id));
-        (def.spin != 0.0).then(|| self.things.get_or_default::<Spin>(id));
-        self.index_body(id);
-        self.index_statuses(id);
-        self.index_trigger(id);
-    }
-
     /// Makes it dead, or alive again.
     pub(in crate::sim) fn set_life(&mut self, id: ThingId, life: Life) {
         let died = (life == Life::Dead).then_some(self.now());
@@ -158,7 +88,7 @@ impl World {
             .into_iter()
             .for_each(|look| (look.died, look.playing) = (died, None));
         self.relist(id);
-        self.keep_beat(id);
+        self.sync_timer_trigger(id);
         self.follow_life(id);
         self.consider_leaving(id);
     }
@@ -172,9 +102,7 @@ impl World {
         let source =
             self.source(id).filter(|_| generation == 0 || !generation.is_multiple_of(ANCESTORS_KEPT));
         let (health, tags) = (self.health(id), self.tags(id));
-        self.leaving
-            .remains
-            .insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
+        self.removed.insert(id, Remains { name: def.name.clone(), kind: def.kind, at, health, source, tags });
         self.things.set_life(id, Life::Removed);
         self.halt(id);
         self.relist(id);
@@ -223,7 +151,7 @@ impl World {
             again.into_iter().flatten().for_each(|def| self.things.insert(id, def));
             self.things.insert(id, placed);
             self.things
-                .get_mut::<Doer>(id)
+                .get_mut::<ActionState>(id)
                 .into_iter()
                 .flat_map(|doer| &mut doer.aim)
                 .for_each(|aim| *aim += at - from);
@@ -256,7 +184,7 @@ impl World {
             _ if trigger.fuse.is_some() => None,
             Life::Dead => (def.when_dead == Fate::Remove).then_some("died"),
             Life::Alive if def.traits.flies => {
-                self.landed(id).map(Ending::reason).or(spent.then_some("spent"))
+                self.landed(id).map(FlightEnd::reason).or(spent.then_some("spent"))
             }
             Life::Alive => spent.then_some("spent"),
             Life::Removed => None,
@@ -295,53 +223,6 @@ impl World {
             self.things.despawn(id);
             forget(Owner::Thing(id));
         }
-    }
-
-    pub(super) fn remains(&self, id: ThingId) -> Option<&Remains> {
-        self.leaving.remains.get(&id)
-    }
-
-    /// Once they are many, drops the remains that neither the world nor `held` refers to.
-    pub(in crate::sim) fn sweep_remains(&mut self, held: impl FnOnce(&Self) -> Vec<ThingId>) {
-        if self.leaving.remains.len()
-            > 2 * self.leaving.remains_kept + self.things.len() + REMAINS_BETWEEN_SWEEPS
-        {
-            let used = self.remains_in_use(held(self));
-            self.leaving.remains.retain(|id, _| used.contains(id));
-            self.leaving.remains_kept = used.len();
-        }
-    }
-
-    /// All remains, or with `held` those in use.
-    pub(super) fn stored_remains(&self, held: Option<Vec<ThingId>>) -> BTreeMap<ThingId, stored::Remains> {
-        let Some(held) = held else { return self.leaving.remains.convert() };
-        self.remains_in_use(held).into_iter().map(|id| (id, self.leaving.remains[&id].convert())).collect()
-    }
-
-    fn remains_in_use(&self, mut held: Vec<ThingId>) -> BTreeSet<ThingId> {
-        for id in self.things.ids() {
-            held.extend(
-                [self.source(id), self.mark(id), self.last_skip(id).and_then(|skip| skip.target)]
-                    .iter()
-                    .flatten(),
-            );
-            held.extend(self.get::<Trigger>(id).and_then(|trigger| trigger.fuse.as_ref()?.who));
-            held.extend(
-                self.statuses(id)
-                    .into_iter()
-                    .filter_map(|which| self.with_status(which, |status| status.source)?),
-            );
-            self.def(id).into_iter().for_each(|def| def.overrides.visit_things(&mut |id| held.push(id)));
-        }
-        for timer in self.timers.all() {
-            timer.data.visit_things(&mut |id| held.push(id));
-            timer.sequence.iter().for_each(|sequence| sequence.visit_things(&mut |id| held.push(id)));
-        }
-        let mut used = BTreeSet::new();
-        while let Some(id) = held.pop() {
-            held.extend(self.remains(id).filter(|_| used.insert(id)).and_then(|remains| remains.source));
-        }
-        used
     }
 }
 

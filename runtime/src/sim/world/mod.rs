@@ -3,9 +3,9 @@
 //! A rule may read any component. It changes those that are [`Plain`] directly, and all others through a
 //! method of the part that indexes them.
 
+mod actions;
 mod components;
 mod contacts;
-mod doers;
 mod ground;
 mod hud;
 mod level;
@@ -15,6 +15,8 @@ mod popups;
 mod random;
 mod read;
 mod regions;
+mod reindex;
+mod remains;
 mod renames;
 mod schedule;
 mod search;
@@ -31,19 +33,19 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub(super) use actions::ActionState;
 pub(super) use components::*;
-pub(super) use contacts::{Contact, Key};
-pub(super) use doers::Doer;
+pub(super) use contacts::{Contact, ContactKey};
 pub(crate) use hud::HudItem;
 pub use hud::Screen;
 pub(super) use level::{Level, Provenance};
 pub(crate) use look::Frame;
 pub(super) use look::Look;
-pub(crate) use random::Stream;
+pub(crate) use random::Rng;
 pub(super) use schedule::Alarm;
 pub(crate) use search::Search;
 pub(super) use sequences::{Next, Sequence};
-pub(crate) use space::Errand;
+pub(crate) use space::PathRequest;
 pub(super) use space::{Collider, Intent, Knock, Motion, Step, Stop, extent};
 pub(super) use statuses::{ActiveHold, Holds, StatusKind, Topic};
 pub(crate) use statuses::{Status, StatusRef};
@@ -67,11 +69,12 @@ pub(crate) struct World {
     pub(super) phase: Phase,
     seed: u64,
     /// For draws that no thing makes.
-    random: Stream,
+    random: Rng,
     /// The newest is in force; older ones stay while something of theirs lives.
     contents: Contents,
     things: things::Things,
     leaving: lifecycle::Leaving,
+    removed: remains::Removed,
     space: space::Space,
     terrain: Terrain,
     ground: ground::Ground,
@@ -81,12 +84,12 @@ pub(crate) struct World {
     last_sequence: u64,
     statuses: statuses::History,
     level: Option<Level>,
-    pub(super) next_level: Option<Name>,
+    next_level: Option<Name>,
     popups: popups::Popups,
     hud: Vec<(Name, HudItem)>,
     screens: Vec<Screen>,
     /// Work that the running script has yet to pay for, in Lua instructions.
-    pub effort: Cell<usize>,
+    fuel_owed: Cell<usize>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -100,7 +103,7 @@ pub(super) enum Phase {
 impl World {
     /// An empty floor at tick 0.
     pub(super) fn new(content: Arc<Content>, seed: u64) -> Self {
-        Self { seed, random: Stream::new(seed, 0), contents: [(0, content)].into(), ..Self::default() }
+        Self { seed, random: Rng::new(seed, 0), contents: [(0, content)].into(), ..Self::default() }
     }
 
     pub(super) fn begin_tick(&mut self) {
@@ -117,8 +120,22 @@ impl World {
     }
 
     /// Counts work whose size a script chooses, so that an endless loop of it is stopped in good time.
-    pub fn exert(&self, instructions: usize) {
-        self.effort.set(self.effort.get().saturating_add(instructions));
+    pub fn charge_fuel(&self, instructions: usize) {
+        self.fuel_owed.set(self.fuel_owed.get().saturating_add(instructions));
+    }
+
+    /// Sets what is owed, and gives what was.
+    pub fn replace_fuel_owed(&self, instructions: usize) -> usize {
+        self.fuel_owed.replace(instructions)
+    }
+
+    /// It is entered at the end of the tick.
+    pub(super) fn request_level(&mut self, name: Name) {
+        self.next_level = Some(name);
+    }
+
+    pub(super) fn take_next_level(&mut self) -> Option<Name> {
+        self.next_level.take()
     }
 
     pub fn seed(&self) -> u64 {

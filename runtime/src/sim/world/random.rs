@@ -4,9 +4,9 @@ use crate::save::Convert;
 
 /// SplitMix64. It is written out because recordings depend on its numbers never changing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stream(u64);
+pub(crate) struct Rng(u64);
 
-impl Stream {
+impl Rng {
     /// The stream called `name` in the run with `seed`.
     pub fn new(seed: u64, name: u64) -> Self {
         Self(Self(Self(seed).bits() ^ name).bits())
@@ -33,21 +33,21 @@ impl Stream {
     }
 }
 
-impl Convert<u64> for Stream {
+impl Convert<u64> for Rng {
     fn convert(&self) -> u64 {
         self.0
     }
 }
 
-impl Convert<Stream> for u64 {
-    fn convert(&self) -> Stream {
-        Stream(*self)
+impl Convert<Rng> for u64 {
+    fn convert(&self) -> Rng {
+        Rng(*self)
     }
 }
 
 impl World {
     /// A thing's own stream, or else the world's.
-    pub fn random(&mut self, of: Option<ThingId>) -> &mut Stream {
+    pub fn random(&mut self, of: Option<ThingId>) -> &mut Rng {
         let own = of.and_then(|id| self.things.get_mut::<Identity>(id));
         own.map_or(&mut self.random, |identity| &mut identity.random)
     }

@@ -35,7 +35,7 @@ impl World {
         region: &Region,
         (id, to): (ThingId, Vec2),
     ) -> bool {
-        let Some((body, _)) = self.outline(id) else { return false };
+        let Some((body, _)) = self.body_at(id) else { return false };
         let Some(figure) = &region.figure else { return Pair::new(region.bounds, body).overlaps(to - from) };
         let posed = Posed { body, offset: to - from, facing: self.facing(owner) }.shrunk();
         posed.gap(figure, self.reach_from((owner, figure), (from, posed.facing), Some(id))) <= 0.0

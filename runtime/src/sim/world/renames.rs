@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Doer, Holds, Look, Swap};
+use super::{ActionState, Holds, Look, Swap};
 use crate::base::Name;
 use crate::vocabulary::{Hold, Section};
 
@@ -28,10 +28,10 @@ impl Swap<'_> {
         world.next_level.iter_mut().for_each(|name| rename(Section::Level, name));
         world.popups.iter_mut().for_each(|popup| rename(Section::Popup, &mut popup.name));
         world.ground.rename(&rename);
-        world.leaving.rename(&rename);
+        world.removed.rename(&rename);
         world.timers.rename(&rename);
         world.things.query::<&mut Look>().into_iter().for_each(|look| look.rename(&rename));
-        for doer in world.things.query::<&mut Doer>() {
+        for doer in world.things.query::<&mut ActionState>() {
             rename_keys(&mut doer.ready, Section::Action, &rename);
         }
         for active in world.things.query::<&mut Holds>().into_iter().flat_map(|holds| &mut holds.0) {

@@ -25,8 +25,8 @@ pub(crate) struct Search<'a> {
 }
 
 /// What a search, and a line of sight before its length, count as.
-const SEARCH_EFFORT: usize = 50;
-const SIGHT_EFFORT: usize = 30;
+const SEARCH_FUEL: usize = 50;
+const SIGHT_FUEL: usize = 30;
 
 impl World {
     /// Living things by distance between centres, then id, without the `near` thing.
@@ -37,7 +37,7 @@ impl World {
         let area = within.iter().flatten().next().map(|shape| shape.bounds(from).grown(EDGE));
         let within = within.map(|shape| Some(Pair::of(shape?).grown(EDGE)));
 
-        self.exert(SEARCH_EFFORT);
+        self.charge_fuel(SEARCH_FUEL);
         let is_within = |id| {
             self.things.record(id).is_some_and(|Record { life, at, .. }| {
                 within.iter().flatten().all(|shape| shape.meets(at - from)) && life == Life::Alive
@@ -48,7 +48,7 @@ impl World {
         for id in ids.drain(..).filter(|&id| search.near != Some(Spot::Thing(id))) {
             let distance = self.position(id).map_or(0.0, |at| (at - from).length());
             if !search.in_sight || {
-                self.exert(SIGHT_EFFORT + (distance / self.terrain().tile_size) as usize * 2);
+                self.charge_fuel(SIGHT_FUEL + (distance / self.terrain().tile_size) as usize * 2);
                 self.in_sight(search.near.unwrap_or(Spot::Point(from)), Spot::Thing(id))
             } {
                 found.push((centre.map_or(0.0, |_| distance), id));
@@ -118,7 +118,7 @@ impl World {
         let overlaps = move |(body, centre): (Shape, Vec2)| Pair::new(shape, body).overlaps(at - centre);
         self.ids_near(shape.bounds(at))
             .into_iter()
-            .filter(move |&id| self.outline(id).is_some_and(overlaps) && !self.is_lingering(id))
+            .filter(move |&id| self.body_at(id).is_some_and(overlaps) && !self.is_lingering(id))
     }
 
     /// Whether a body there would overlap no thing, wall or water.

@@ -32,7 +32,7 @@ impl World {
         });
         let tagged =
             near.into_iter().flatten().filter(|&id| !is_own(id) && self.is_alive(id)).filter_map(|id| {
-                let (body, at) = self.outline(id)?;
+                let (body, at) = self.body_at(id)?;
                 let pair = Pair::of(body);
                 let share =
                     if pair.meets(start - at) { Some(0.0) } else { pair.impact(start - at, to - start) };
@@ -52,17 +52,18 @@ impl World {
             self.terrain.first_wall(from, to).map(|(share, normal)| Sighting { thing: None, share, normal });
         let open = wall.as_ref().map_or(1.0, |wall| wall.share);
         let holds_start = |id| {
-            self.is_solid(id) && self.outline(id).is_some_and(|(body, at)| Pair::of(body).meets(from - at))
+            self.is_solid(id) && self.body_at(id).is_some_and(|(body, at)| Pair::of(body).meets(from - at))
         };
-        let screen = self.first_screen(from, from + (to - from) * open, |id| passes(id) || holds_start(id));
-        screen
+        let occluder =
+            self.first_occluder(from, from + (to - from) * open, |id| passes(id) || holds_start(id));
+        occluder
             .and_then(|(share, id)| self.sighting(id, from, to, share * open))
             .filter(|hit| hit.share <= open)
             .or(wall)
     }
 
     fn sighting(&self, id: ThingId, from: Vec2, to: Vec2, share: f64) -> Option<Sighting> {
-        let (body, at) = self.outline(id)?;
+        let (body, at) = self.body_at(id)?;
         let (share, normal) = Pair::of(body).surface(from - at, to - from, share);
         Some(Sighting { thing: Some(id), share, normal })
     }
@@ -78,14 +79,14 @@ impl World {
         // As with a wall, the solid that an end is set in does not count. Smoke hides those within it.
         let holds_an_end = |id| {
             let holds = |(body, at)| [from, to].iter().any(|&end| Pair::of(body).meets(end - at));
-            self.is_solid(id) && self.outline(id).is_some_and(holds)
+            self.is_solid(id) && self.body_at(id).is_some_and(holds)
         };
         self.terrain.in_sight(from, to)
-            && self.first_screen(from, to, |id| passes(id) || holds_an_end(id)).is_none()
+            && self.first_occluder(from, to, |id| passes(id) || holds_an_end(id)).is_none()
     }
 
     /// The first thing on a line that blocks sight, with the share of the line that comes before it.
-    pub(in crate::sim) fn first_screen(
+    pub(in crate::sim) fn first_occluder(
         &self,
         from: Vec2,
         to: Vec2,
@@ -97,7 +98,7 @@ impl World {
             let (start, step) = (from + line * (f64::from(piece) / pieces), line / pieces);
             let mut first: Option<(f64, ThingId)> = None;
             let meet = |id| {
-                let Some((body, at)) = self.outline(id) else { return };
+                let Some((body, at)) = self.body_at(id) else { return };
                 let pair = Pair::new(RAY, body);
                 let share = if pair.meets(start - at) { Some(0.0) } else { pair.impact(start - at, step) };
                 if let Some(share) = share.filter(|&share| first.is_none_or(|first| (share, id) < first)) {

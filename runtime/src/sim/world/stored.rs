@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
-use super::lifecycle::Leaving;
+use super::remains::Removed;
 use super::space::{Body, Route, Spin};
 use super::statuses::Statuses;
 use super::{
-    Contents, Credit, Def, Doer, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance, Resources,
-    Skip,
+    ActionState, Contents, Credit, Def, Flight, Health, Holds, Identity, Level, Look, Motion, Provenance,
+    Resources, Skip,
 };
 use super::{Status, Trigger, World};
 use crate::base::ThingId;
@@ -59,7 +59,7 @@ impl World {
             last_sequence: stored.last_sequence,
             random: stored.random.convert(),
             contents,
-            leaving: Leaving::of(&stored.remains),
+            removed: Removed::of(&stored.remains),
             contacts: stored.contacts.convert(),
             level,
             ground,
@@ -116,7 +116,7 @@ impl World {
         thing.look.as_deref().map(|look| parts.add::<Look>(look.convert()));
         thing.skip.as_deref().map(|skip| parts.add::<Skip>(skip.convert()));
         thing.credit.as_deref().map(|credit| parts.add::<Credit>(credit.convert()));
-        thing.doer.as_deref().map(|doer| parts.add::<Doer>(doer.convert()));
+        thing.actions.as_deref().map(|doer| parts.add::<ActionState>(doer.convert()));
         statuses.map(|list| parts.add(Statuses::of(list)));
         placed.map(|placed| parts.add(placed));
         self.things.spawn(thing.identity.id, parts.build());
@@ -147,7 +147,7 @@ fn store_thing(entity: hecs::EntityRef) -> Option<(stored::Thing, Def)> {
         look: entity.get::<&Look>().map(|look| Box::new(look.convert())),
         skip: entity.get::<&Skip>().map(|skip| Box::new(skip.convert())),
         credit: entity.get::<&Credit>().map(|credit| Box::new(credit.convert())),
-        doer: entity.get::<&Doer>().map(|doer| Box::new(doer.convert())),
+        actions: entity.get::<&ActionState>().map(|doer| Box::new(doer.convert())),
     };
     Some((thing, def))
 }

@@ -6,7 +6,7 @@ use hecs::{Component, DynamicBundle, Entity, EntityRef, Query, QueryMut, Ref, Vi
 use rustc_hash::FxHashMap;
 
 use super::space::Body;
-use super::{Stream, Version, World};
+use super::{Rng, Version, World};
 use crate::base::{IdMap, IdSet, Name, ThingId, Ticks, Vec2};
 use crate::content::ThingDef;
 use crate::save::current as stored;
@@ -27,7 +27,7 @@ pub(in crate::sim) struct Identity {
     pub source: Option<ThingId>,
     /// 0 unless a thing spawned it, and then one more than that thing's.
     pub generation: u32,
-    pub random: Stream,
+    pub random: Rng,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +56,8 @@ pub(super) struct Things {
     records: IdMap<Record>,
     pub last_id: u64,
     /// By their own tags, and by those that statuses grant them.
-    pub tagged: Labels,
-    pub listeners: Labels,
+    pub tagged: NameIndex,
+    pub listeners: NameIndex,
 }
 
 impl Things {
@@ -184,12 +184,12 @@ impl World {
 
 /// Things by tag, or by the signal that they listen for.
 #[derive(Default)]
-pub(super) struct Labels {
+pub(super) struct NameIndex {
     things: FxHashMap<Name, IdSet>,
     nothing: IdSet,
 }
 
-impl Labels {
+impl NameIndex {
     pub fn add<'a>(&mut self, labels: impl IntoIterator<Item = &'a Name>, id: ThingId) {
         labels.into_iter().for_each(|label| _ = self.things.entry(label.clone()).or_default().insert(id));
     }

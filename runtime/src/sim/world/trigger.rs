@@ -195,7 +195,7 @@ impl World {
     }
 
     /// Starts or stops its `timer`. A cooldown or a fuse leaves the rhythm as it is.
-    pub(in crate::sim) fn keep_beat(&mut self, id: ThingId) {
+    pub(in crate::sim) fn sync_timer_trigger(&mut self, id: ThingId) {
         let (now, alive) = (self.now(), self.is_alive(id));
         let Some((trigger, def)) = self.things.parts::<(&mut Trigger, &Def)>(id) else { return };
         let runs =
@@ -220,6 +220,6 @@ impl World {
         for (alarm, due) in trigger.deadlines() {
             due.inspect(|&due| self.schedule.alarms.add(due, (alarm, id)));
         }
-        self.keep_beat(id);
+        self.sync_timer_trigger(id);
     }
 }

@@ -1,3 +1,5 @@
+//! The changes that a designer has made to a level in the window, until they are saved.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use trapline::{Thing, ThingId, Vec2, Written};

@@ -1,3 +1,5 @@
+//! A game in play, with its timeline and its redo.
+
 use trapline::{
     Action, Error, EventKind, Files, Game, Name, Problems, Redo, Sample, ThingId, Timeline, Vec2,
 };

@@ -2,10 +2,10 @@
 
 use crate::base::{Name, ThingId, Value, Vec2};
 use crate::content::{ActionDef, Faces};
-use crate::sim::dispatch::{Acting, Step};
+use crate::sim::dispatch::{Acting, ChainStep};
 use crate::sim::rules::effects::{self, Filter, List};
-use crate::sim::rules::{health, movement};
-use crate::sim::world::{Doer, thousandths};
+use crate::sim::rules::{movement, resources};
+use crate::sim::world::{ActionState, thousandths};
 use crate::sim::{EventKind, Reply, Sim, World};
 
 pub(in crate::sim) fn act(sim: &mut Sim, id: ThingId, name: &Name) -> Result<Reply, String> {
@@ -17,8 +17,12 @@ pub(in crate::sim) fn act(sim: &mut Sim, id: ThingId, name: &Name) -> Result<Rep
         return Ok(Reply::Refused(reason));
     }
     let acting = Acting { thing: Some(id), source: Some(id), version: Some(version), ..own };
-    let done =
-        sim.link(Step::Effect, acting, |_| def.effect.origin.clone(), |sim| carry_out(sim, id, name, &def));
+    let done = sim.link(
+        ChainStep::Effect,
+        acting,
+        |_| def.effect.origin.clone(),
+        |sim| carry_out(sim, id, name, &def),
+    );
     Ok(done.map_or(Reply::Refused("blocked"), |()| Reply::of(true)))
 }
 
@@ -41,12 +45,12 @@ pub(crate) fn refusal(sim: &Sim, id: ThingId, name: &str, def: &ActionDef) -> Op
 
 fn carry_out(sim: &mut Sim, id: ThingId, name: &Name, def: &ActionDef) {
     let now = sim.world.now();
-    if let Some(doer) = sim.world.get_or_default::<Doer>(id) {
+    if let Some(doer) = sim.world.get_or_default::<ActionState>(id) {
         doer.ready.retain(|_, ready| *ready > now);
         doer.ready.extend((def.cooldown > 0).then(|| (name.clone(), now + def.cooldown)));
     }
     sim.record(EventKind::Acted { thing: id, name: name.clone() });
-    def.cost.iter().for_each(|(resource, &amount)| _ = health::take(sim, id, resource, amount));
+    def.cost.iter().for_each(|(resource, &amount)| _ = resources::take(sim, id, resource, amount));
     // Things of many looks share an action, and not all have its clip.
     def.clip.iter().for_each(|clip| _ = sim.world.play(id, clip));
     // It may have been teleported since the last movement.
@@ -65,6 +69,6 @@ fn victims(world: &World, id: ThingId, def: &ActionDef) -> Vec<ThingId> {
 }
 
 pub(crate) fn set_aim(sim: &mut Sim, id: ThingId, aim: Option<Vec2>) {
-    sim.world.get_or_default::<Doer>(id).into_iter().for_each(|doer| doer.aim = aim);
+    sim.world.get_or_default::<ActionState>(id).into_iter().for_each(|doer| doer.aim = aim);
     movement::keep_facing(sim, id, Faces::Aim);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::verbs::{run_verb, shoot};
 use crate::base::{Name, Origin, ThingId, Value, Vec2};
 use crate::content::Entry;
-use crate::sim::dispatch::{Acting, Outcome, Step};
+use crate::sim::dispatch::{Acting, ChainStep, Outcome};
 use crate::sim::rules::ground;
 use crate::sim::rules::projectiles::Aim;
 use crate::sim::world::Def;
@@ -68,7 +68,7 @@ pub(in crate::sim) fn run_on_each(
             continue;
         }
         if let &List::Own(Owner::Thing(id)) = list {
-            sim.world.focus((id, victim));
+            sim.world.move_surface_to((id, victim));
         }
         let pass = Pass { victim: Some(victim), who, first: std::mem::take(&mut first), scale: 1.0 };
         if !run_list(sim, list, 0, pass) {
@@ -215,6 +215,6 @@ pub(super) fn run_effect(
     let acting = Acting { thing: outer.thing.or(Some(victim)), version: Some(version), ..outer };
     let list = List::Effect { name: name.clone(), params: params.clone(), is_action: false };
     let run = |sim: &mut Sim| run_list(sim, &list, 0, Pass::only(victim, scale));
-    let went_well = sim.link(Step::Effect, acting, |_| def.origin.clone(), run);
+    let went_well = sim.link(ChainStep::Effect, acting, |_| def.origin.clone(), run);
     Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Refused(EFFECT_FAILED) })
 }

@@ -3,9 +3,11 @@
 use super::lines::run_effect;
 use crate::base::{Name, Origin, ThingId, Value};
 use crate::sim::rules::projectiles::{self, Aim, Shots};
-use crate::sim::rules::{actions, ground, health, levels, lifecycle, movement, screens, statuses, triggers};
+use crate::sim::rules::{
+    actions, ground, health, levels, lifecycle, movement, resources, screens, statuses, triggers,
+};
 use crate::sim::world::Intent;
-use crate::sim::{Errand, EventKind, HudItem, Reply, Sim};
+use crate::sim::{EventKind, HudItem, PathRequest, Reply, Sim};
 use crate::vocabulary::{Amount, Corner, DEFAULT_DAMAGE_TYPE, Span, Verb};
 
 const ONE: Amount = Amount::Exact(1.0);
@@ -44,11 +46,11 @@ pub(in crate::sim) fn run_verb(
         Verb::Teleport { to } => movement::teleport(sim, it()?, to),
         Verb::Give { resource, amount } => {
             let amount = sim.roll(amount.unwrap_or(ONE), it()?);
-            health::give(sim, it()?, resource, amount);
+            resources::give(sim, it()?, resource, amount);
         }
         Verb::Take { resource, amount } => {
             let amount = sim.roll(amount.unwrap_or(ONE), it()?);
-            return Ok(Reply::of(health::take(sim, it()?, resource, amount)));
+            return Ok(Reply::of(resources::take(sim, it()?, resource, amount)));
         }
         Verb::Popup { name, text } => {
             let (target, (def, version)) = (it()?, sim.definition("popup", name, |content| &content.popups)?);
@@ -109,8 +111,9 @@ pub(in crate::sim) fn run_verb(
         Verb::WalkTo { to } => movement::steer(sim, it()?, Intent::To(*to), origin),
         Verb::GoTo { target, within, follow, avoid } => {
             let (within, follow) = (within.unwrap_or(0.0), *follow == Some(true));
-            let errand = Errand { to: *target, within, follow, avoid: avoid.clone().unwrap_or_default() };
-            return movement::go_to(sim, it()?, errand, origin).map(Reply::of);
+            let request =
+                PathRequest { to: *target, within, follow, avoid: avoid.clone().unwrap_or_default() };
+            return movement::go_to(sim, it()?, request, origin).map(Reply::of);
         }
         Verb::MoveTo { to } => movement::leap(sim, it()?, *to),
         Verb::Carry { to } => movement::carry(sim, it()?, *to),
@@ -119,16 +122,16 @@ pub(in crate::sim) fn run_verb(
         Verb::Trigger { who } => return Ok(Reply::of(triggers::set_off(sim, it()?, *who))),
         Verb::Arm {} => triggers::arm(sim, it()?),
         Verb::Disarm {} => triggers::disarm(sim, it()?),
-        Verb::Interact { who } => health::interact(sim, it()?, *who),
-        Verb::Use {} => health::use_nearest(sim, it()?),
-        Verb::Harvest { by } => return Ok(Reply::Value(health::harvest(sim, it()?, *by))),
+        Verb::Interact { who } => resources::interact(sim, it()?, *who),
+        Verb::Use {} => resources::use_nearest(sim, it()?),
+        Verb::Harvest { by } => return Ok(Reply::Value(resources::harvest(sim, it()?, *by))),
         Verb::HarvestTile { column, row, by } => {
-            return Ok(Reply::Value(health::harvest_tile(sim, *column, *row, *by)));
+            return Ok(Reply::Value(resources::harvest_tile(sim, *column, *row, *by)));
         }
         Verb::Remove {} => lifecycle::remove(sim, it()?, "removed"),
         Verb::LoadLevel { name } => {
             sim.definition("level", name, |content| &content.levels)?;
-            sim.world.next_level = Some(name.clone());
+            sim.world.request_level(name.clone());
         }
         Verb::RearmAll {} => levels::rearm_all(sim),
         Verb::Host { name, arguments } => {
@@ -174,7 +177,13 @@ fn change_health(
 ) -> Result<Reply, String> {
     let (over, amount) = (sim.roll_span(over.unwrap_or_default()), sim.roll(amount, victim) * scale);
     if over == 0 {
-        return Ok(Reply::Value(Value::number(health::pay(sim, victim, amount, damage_type, origin))));
+        return Ok(Reply::Value(Value::number(health::damage_or_heal(
+            sim,
+            victim,
+            amount,
+            damage_type,
+            origin,
+        ))));
     }
     statuses::start_over_time(sim, victim, amount, damage_type.cloned(), over, key.clone(), origin)?;
     Ok(Reply::of(0))

@@ -1,10 +1,4 @@
-//! Changing the map in play, the kinds of tile that act, and what scripts ask about what lies around them.
-
-mod flood;
-mod raycast;
-
-pub(crate) use flood::flood;
-pub(crate) use raycast::raycast;
+//! Changing the map in play, and the kinds of tile that act.
 
 use crate::base::{Name, Origin, Rect, ThingId, Vec2, unknown};
 use crate::content::{Tile, TileDef, TileKind};

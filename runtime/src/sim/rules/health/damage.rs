@@ -8,7 +8,7 @@ use crate::sim::{Arguments, EventKind, Hit, Owner, Sim};
 use crate::vocabulary::{DEFAULT_DAMAGE_TYPE, Hook};
 
 /// Deals damage of a type, or else heals. Gives the health lost or gained.
-pub(in crate::sim) fn pay(
+pub(in crate::sim) fn damage_or_heal(
     sim: &mut Sim,
     target: ThingId,
     amount: f64,
@@ -29,7 +29,7 @@ fn damage(sim: &mut Sim, target: ThingId, amount: f64, damage_type: &Name, origi
 
     let told = if has_hooks { listeners_of(sim, target, Hook::OnDamaged) } else { Vec::new() };
     if has_hooks
-        && !ask(sim, target, Hook::BeforeDamage, |sim, owner, hook| {
+        && !run_before_hooks(sim, target, Hook::BeforeDamage, |sim, owner, hook| {
             sim.call(owner, hook, Arguments::Hit(&mut hit))
         })
     {
@@ -40,7 +40,7 @@ fn damage(sim: &mut Sim, target: ThingId, amount: f64, damage_type: &Name, origi
     health.now = (before - thousandths(hit.amount)).max(0);
     let mut after = health.now;
     if after == 0
-        && !ask(sim, target, Hook::BeforeDeath, |sim, owner, hook| {
+        && !run_before_hooks(sim, target, Hook::BeforeDeath, |sim, owner, hook| {
             sim.call(owner, hook, Arguments::Hit(&mut hit))
         })
     {
@@ -77,7 +77,7 @@ fn listeners_of(sim: &Sim, id: ThingId, hook: Hook) -> Vec<Owner> {
 }
 
 /// Runs the `before_*` hooks of a thing until one cancels, and says whether none did.
-pub(in crate::sim) fn ask(
+pub(in crate::sim) fn run_before_hooks(
     sim: &mut Sim,
     id: ThingId,
     hook: Hook,

@@ -1,8 +1,8 @@
 use super::credit::earner;
-use super::resources::{credit, roll_yields};
 use crate::base::ThingId;
 use crate::content::Fate;
 use crate::sim::dispatch::Job;
+use crate::sim::rules::resources::{credit, roll_yields};
 use crate::sim::rules::{statuses, triggers};
 use crate::sim::world::{Credit, Health, Life};
 use crate::sim::{Arguments, EventKind, Hit, Owner, Sim};

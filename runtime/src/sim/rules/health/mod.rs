@@ -1,13 +1,9 @@
-//! Damage, healing and death, and what the dead and the harvested yield.
+//! Damage, healing and death, and who earns a kill.
 
 mod credit;
 mod damage;
 mod death;
-mod resources;
-mod use_key;
 
 pub(in crate::sim) use credit::*;
 pub(in crate::sim) use damage::*;
 pub(in crate::sim) use death::{revive, tell_of_death};
-pub(in crate::sim) use resources::*;
-pub(in crate::sim) use use_key::*;

@@ -20,7 +20,7 @@ use crate::sim::world::{Def, Level, Provenance};
 use crate::sim::{EventKind, Sim};
 
 pub(in crate::sim) fn enter_next(sim: &mut Sim) {
-    let Some(name) = sim.world.next_level.take() else { return };
+    let Some(name) = sim.world.take_next_level() else { return };
     if let Err(message) = enter(sim, &name) {
         sim.report(sim.world.level().map(|(level, _)| level.origin.clone()).unwrap_or_default(), message);
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::base::{Name, Origin, ThingId};
 use crate::content::LevelDef;
 use crate::sim::rules::{movement, projectiles, statuses};
-use crate::sim::world::{Def, Errand, Key};
+use crate::sim::world::{ContactKey, Def, PathRequest};
 use crate::sim::{Arguments, Owner, Sim};
 use crate::vocabulary::{Hook, Spot};
 
@@ -16,9 +16,9 @@ pub(super) struct Travellers {
     /// Oldest first.
     pub ids: Vec<ThingId>,
     /// The targets that were in their zones.
-    visits: Vec<Key>,
+    visits: Vec<ContactKey>,
     /// What `go_to` had asked of each that was on its way.
-    routes: Vec<(ThingId, Errand)>,
+    routes: Vec<(ThingId, PathRequest)>,
     /// The level that they leave.
     origin: Origin,
 }
@@ -30,7 +30,7 @@ impl Travellers {
         ids.retain(|&id| world.is_alive(id) && world.get::<Def>(id).is_some_and(|def| def.persistent));
         let visits =
             ids.iter().flat_map(|&id| world.occupants(id).into_iter().map(move |who| (id, who))).collect();
-        let routes = ids.iter().filter_map(|&id| Some((id, world.errand(id)?))).collect();
+        let routes = ids.iter().filter_map(|&id| Some((id, world.request(id)?))).collect();
         Self {
             ids,
             visits,
@@ -53,7 +53,7 @@ impl Travellers {
         let start =
             level.placements.iter().find(|placement| placement.def.is_player()).map(|player| player.at);
         let others = waiting.values().flatten().filter_map(|&id| {
-            let (body, at) = sim.world.outline(id)?;
+            let (body, at) = sim.world.body_at(id)?;
             Some((id, start.filter(|_| !sim.world.terrain().admits(body, at)).unwrap_or(at)))
         });
         let placed = taken.iter().map(|(&index, &id)| (id, level.placements[index].at));
@@ -68,10 +68,10 @@ impl Travellers {
             sim.scope(|sim| statuses::refresh_holds(sim, id));
             sim.world.traits(id).flies.then(|| projectiles::launch(sim, id));
         }
-        for (id, errand) in self.routes {
+        for (id, request) in self.routes {
             // A point of the old level means nothing here.
-            let goes_on = matches!(errand.to, Spot::Thing(target) if sim.world.exists(target));
-            if !goes_on || movement::go_to(sim, id, errand, None).is_err() {
+            let goes_on = matches!(request.to, Spot::Thing(target) if sim.world.exists(target));
+            if !goes_on || movement::go_to(sim, id, request, None).is_err() {
                 sim.call(Owner::Thing(id), Hook::OnNoPath, Arguments::None);
             }
         }

@@ -6,7 +6,7 @@ use crate::physics::EDGE;
 use crate::sim::Sim;
 
 /// What trying one place counts as, in instructions.
-const SPOT_EFFORT: usize = 30;
+const SPOT_FUEL: usize = 30;
 const RANDOM_TRIES: usize = 64;
 const SPOTS_ACROSS: u32 = 64;
 const DEFAULT_REACH: f64 = 3.0;
@@ -28,7 +28,7 @@ pub(crate) fn free_spot(
         centre + Vec2::from_degrees(360.0 * round) * (min * min + out * (max * max - min * min)).sqrt()
     };
     let fits = |sim: &Sim, at: Vec2| {
-        sim.world.exert(SPOT_EFFORT);
+        sim.world.charge_fuel(SPOT_FUEL);
         let in_the_way =
             |id| sim.world.is_solid(id) || (sim.world.is_alive(id) && sim.world.traits(id).walks);
         min <= max
@@ -43,7 +43,7 @@ pub(crate) fn free_spot(
         }
     }
     // Little is free, so look everywhere. A tile's centre finds the niche that a body only just fits.
-    sim.world.exert(SPOT_EFFORT * (SPOTS_ACROSS * SPOTS_ACROSS) as usize / 3);
+    sim.world.charge_fuel(SPOT_FUEL * (SPOTS_ACROSS * SPOTS_ACROSS) as usize / 3);
     let share = |n: u32| f64::from(n) / f64::from(SPOTS_ACROSS);
     let terrain = sim.world.terrain();
     // A ring far larger than the map would spend its spots on the wall beyond.

@@ -9,7 +9,7 @@ use super::put_for_level;
 use crate::base::{ThingId, Vec2};
 use crate::content::{LevelDef, Tile, TileMap};
 use crate::sim::world::Provenance;
-use crate::sim::{Sim, Stream};
+use crate::sim::{Rng, Sim};
 
 /// Each list of tiles can take 16 MB.
 const MARGINS_KEPT: usize = 8;
@@ -19,7 +19,7 @@ const MARGINS_KEPT: usize = 8;
 pub(super) struct Floors {
     dry: BTreeMap<u32, Vec<u32>>,
     /// How far entries that are alike have got. They draw the same tiles, and none of those has room for another.
-    decks: BTreeMap<(String, u32, [u32; 2]), (Deck, Stream)>,
+    decks: BTreeMap<(String, u32, [u32; 2]), (Deck, Rng)>,
 }
 
 impl Floors {
@@ -39,7 +39,7 @@ struct Deck {
 }
 
 impl Deck {
-    fn draw(&mut self, tiles: &[u32], random: &mut Stream) -> Option<u32> {
+    fn draw(&mut self, tiles: &[u32], random: &mut Rng) -> Option<u32> {
         let (&last, rest) = tiles[..tiles.len() - self.drawn].split_last()?;
         let pick = random.between(0, rest.len() as u64) as usize;
         let last = self.moved.get(&rest.len()).copied().unwrap_or(last);
@@ -60,7 +60,7 @@ pub(super) fn scatter(
     let entry = &level.scatter[index];
     // A stream of its own, so that an edit elsewhere does not reshuffle it.
     let name = format!("{} {} {}", level.name, entry.def.name, entry.def.overrides);
-    let mut random = Stream::new(sim.world.seed(), u64::from(crc32fast::hash(name.as_bytes())) << 32);
+    let mut random = Rng::new(sim.world.seed(), u64::from(crc32fast::hash(name.as_bytes())) << 32);
     let wanted = random.between(entry.count[0].into(), entry.count[1].into()) as usize;
     let likeness = (name, entry.water_margin, entry.count);
     let (mut deck, mut random) = floors.decks.remove(&likeness).unwrap_or((Deck::default(), random));
@@ -123,7 +123,7 @@ mod tests {
         for count in 0..40 {
             let tiles: Vec<u32> = (100..100 + count).collect();
             let (mut deck, mut copy) = (Deck::default(), tiles.clone());
-            let mut random = Stream::new(count.into(), 0);
+            let mut random = Rng::new(count.into(), 0);
             while !copy.is_empty() {
                 let pick = { random }.between(0, copy.len() as u64 - 1) as usize;
                 assert_eq!(deck.draw(&tiles, &mut random), Some(copy.swap_remove(pick)));

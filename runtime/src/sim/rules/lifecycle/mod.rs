@@ -10,7 +10,7 @@ use crate::sim::{Arguments, EventKind, Owner, Phase, Sim, Version};
 use crate::vocabulary::Hook;
 
 /// What a spawn counts as, in instructions.
-const SPAWN_EFFORT: usize = 1200;
+const SPAWN_FUEL: usize = 1200;
 
 /// Spawns without `on_spawn`, so that the caller can finish setting it up first.
 pub(in crate::sim) fn spawn_named(
@@ -23,7 +23,7 @@ pub(in crate::sim) fn spawn_named(
     let (plain, version) = sim.definition("thing", name, |content| &content.things)?;
     let origin = origin.unwrap_or(&plain.origin);
     // A scenario may set up a world of any size.
-    sim.world.exert(sim.acting().thing.map_or(0, |_| SPAWN_EFFORT));
+    sim.world.charge_fuel(sim.acting().thing.map_or(0, |_| SPAWN_FUEL));
     let def = sim.world.contents()[&version].place(&plain, keys.unwrap_or(&Value::Nil), origin)?;
     sim.check_placement(&def, origin);
     // Each of these meets all the others, so a few thousand in one place would stop the game.

@@ -20,7 +20,7 @@ pub(super) fn push(world: &mut World) {
         }
     }
     for (id, (sum, longest)) in pushes {
-        let Some(((shape, from), along)) = world.outline(id).zip(sum.unit()) else { continue };
+        let Some(((shape, from), along)) = world.body_at(id).zip(sum.unit()) else { continue };
         let by = along * longest.min(sum.length());
         let step = Step { id, traits: world.traits(id), shape, from, by, solid: true, is_near_solids: true };
         let mut in_the_way = solids_around(world, &step);
@@ -47,7 +47,7 @@ fn pushes_of(world: &World, walker: &Step) -> Vec<(ThingId, Vec2)> {
     let trip = physics::travel(walker.shape, walker.from, walker.by, &solids, walls(world), true);
     let push = |id: ThingId| {
         let (shape, at) =
-            world.outline(id).filter(|_| world.get::<Def>(id).is_some_and(|def| def.pushable))?;
+            world.body_at(id).filter(|_| world.get::<Def>(id).is_some_and(|def| def.pushable))?;
         let pair = Pair::new(walker.shape, shape);
         let stops = trip.trajectory.bends.iter().map(|&(_, place)| place);
         let met = stops.max_by(|&a, &b| pair.depth(a - at).total_cmp(&pair.depth(b - at)))?;

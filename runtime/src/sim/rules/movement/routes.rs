@@ -3,13 +3,13 @@
 use super::steer;
 use crate::base::{Origin, ThingId, Vec2};
 use crate::sim::Sim;
-use crate::sim::world::{Def, Errand, Intent};
+use crate::sim::world::{Def, Intent, PathRequest};
 
 /// Says whether there is a way.
 pub(in crate::sim) fn go_to(
     sim: &mut Sim,
     id: ThingId,
-    errand: Errand,
+    request: PathRequest,
     origin: Option<&Origin>,
 ) -> Result<bool, String> {
     if sim.world.traits(id).flies {
@@ -21,5 +21,5 @@ pub(in crate::sim) fn go_to(
         return Ok(false);
     }
     sim.world.edit_motion(id, |motion| motion.leap = None);
-    sim.world.start_route(id, errand)
+    sim.world.start_route(id, request)
 }

@@ -47,7 +47,7 @@ pub(crate) fn angle_to(world: &World, id: ThingId, point: Spot) -> f64 {
 
 pub(in crate::sim) fn leap(sim: &mut Sim, id: ThingId, to: Vec2) {
     if sim.world.is_alive(id) {
-        sim.world.unfix(id);
+        sim.world.make_movable(id);
         sim.world.reroute(id);
         sim.world.edit_motion(id, |motion| motion.leap = Some(to));
     }

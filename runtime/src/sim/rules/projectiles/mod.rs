@@ -10,7 +10,7 @@ use crate::base::{Rect, ThingId, Vec2, limits};
 use crate::content::Fate;
 use crate::physics::Pair;
 use crate::sim::rules::{lifecycle, movement, triggers};
-use crate::sim::world::{Def, Ending, Flight, Intent, Key, Motion, Rest, Stop};
+use crate::sim::world::{ContactKey, Def, Flight, FlightEnd, Intent, Motion, Rest, Stop};
 use crate::sim::{Owner, Sim, World};
 use crate::vocabulary::DEFAULT_RANGE;
 
@@ -65,7 +65,7 @@ pub(in crate::sim) fn end_flights(sim: &mut Sim, stops: &[Stop]) {
     }
 }
 
-fn land(sim: &mut Sim, id: ThingId, ending: Ending) {
+fn land(sim: &mut Sim, id: ThingId, ending: FlightEnd) {
     let Some(def) = sim.world.def(id) else { return };
     let earlier = sim.world.timers_started();
     sim.world.halt(id);
@@ -88,7 +88,7 @@ fn land(sim: &mut Sim, id: ThingId, ending: Ending) {
 }
 
 /// Whether it has set this projectile off already, and so cannot by entering. `stay` knows no such limit.
-pub(in crate::sim) fn has_hit(sim: &Sim, (id, visitor): Key) -> bool {
+pub(in crate::sim) fn has_hit(sim: &Sim, (id, visitor): ContactKey) -> bool {
     sim.world.get::<Flight>(id).is_some_and(|flight| flight.hit.contains(&visitor))
         && sim.world.get::<Def>(id).is_some_and(|def| !def.triggers().stay)
 }

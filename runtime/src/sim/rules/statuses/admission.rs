@@ -99,7 +99,7 @@ fn objection(
     } else if sim.world.is_blocked(owner, def, None) {
         Some("blocked")
     } else {
-        let agreed = health::ask(sim, owner, Hook::BeforeStatus, |sim, who, hook| {
+        let agreed = health::run_before_hooks(sim, owner, Hook::BeforeStatus, |sim, who, hook| {
             sim.call(who, hook, Arguments::Incoming(incoming))
         });
         (!agreed).then_some("cancelled")

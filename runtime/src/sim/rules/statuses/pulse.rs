@@ -44,7 +44,7 @@ fn pulse_next(sim: &mut Sim, last: &mut StatusRef) -> Option<()> {
         let (damage_type, origin) = (damage_type.clone(), status.origin.clone());
         if part > 0 {
             sim.acting_as(acting, |sim| {
-                health::pay(sim, owner, points(part), damage_type.as_ref(), origin.as_ref())
+                health::damage_or_heal(sim, owner, points(part), damage_type.as_ref(), origin.as_ref())
             });
         }
         return Some(());

@@ -60,7 +60,7 @@ pub(in crate::sim) fn follow_readiness(sim: &mut Sim, id: ThingId, was_armed: bo
     if !was_armed && sim.world.is_armed(id) && sim.world.is_occupied(id) {
         sim.world.contacts.note_rearmed(id);
     }
-    sim.world.keep_beat(id);
+    sim.world.sync_timer_trigger(id);
     statuses::refresh_holds_of(sim, id);
 }
 
@@ -88,7 +88,7 @@ pub(in crate::sim) fn ring_alarms(sim: &mut Sim) {
             Alarm::Rest => edit(sim, id, |trigger| trigger.rest = Rest::None),
             Alarm::Beat => {
                 sim.world.edit_trigger(id, |trigger| trigger.beat.set(None));
-                sim.world.keep_beat(id);
+                sim.world.sync_timer_trigger(id);
                 set_off(sim, id, None);
             }
             Alarm::Lifetime => sim.scope(|sim| lifecycle::remove(sim, id, "expired")),

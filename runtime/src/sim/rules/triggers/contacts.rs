@@ -7,13 +7,13 @@ use super::firing::{set_off, skip};
 use super::sensing::{colliders, first_meeting, is_in_zone, is_inside};
 use crate::base::{Name, ThingId};
 use crate::sim::rules::{projectiles, statuses};
-use crate::sim::world::{Collider, Contact, Def, Key, extent};
+use crate::sim::world::{Collider, Contact, ContactKey, Def, extent};
 use crate::sim::{Arguments, EventKind, Owner, Sim};
 use crate::vocabulary::Hook;
 
 struct Crossing {
     time: f64,
-    key: Key,
+    key: ContactKey,
     /// None for one that is there already, under a thing that has rearmed.
     arrival: Option<Contact>,
 }
@@ -49,7 +49,7 @@ pub(in crate::sim) fn update_contacts(sim: &mut Sim) {
 }
 
 /// The exits, the entries, and those in a zone whose holds are out of date.
-fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
+fn find_changes(sim: &mut Sim) -> (Vec<ContactKey>, Vec<Crossing>, Vec<ThingId>) {
     let landings = sim.world.contacts.take_landings();
     let (mut exits, mut entries, mut held) = (Vec::new(), Vec::new(), Vec::new());
     for key in sim.world.pairs_to_examine() {
@@ -79,7 +79,7 @@ fn find_changes(sim: &mut Sim) -> (Vec<Key>, Vec<Crossing>, Vec<ThingId>) {
     (exits, entries, held)
 }
 
-fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
+fn enter(sim: &mut Sim, key @ (id, visitor): ContactKey, time: f64, contact: Contact) {
     // An earlier entry may have killed, removed, stopped or teleported either of them.
     let Some((zone, guest)) = colliders(sim, key) else { return };
     let is_off_course = |own: &Collider, id| {
@@ -93,7 +93,7 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     if let Some(reason) = refusal {
         return skip(sim, id, Some(visitor), reason);
     }
-    sim.world.focus(key);
+    sim.world.move_surface_to(key);
     sim.record(EventKind::Entered { thing: id, target: visitor });
     sim.world
         .contacts
@@ -113,21 +113,21 @@ fn enter(sim: &mut Sim, key @ (id, visitor): Key, time: f64, contact: Contact) {
     sim.world.contacts.set_meeting(None);
 }
 
-fn enter_again(sim: &mut Sim, key @ (id, _): Key) {
+fn enter_again(sim: &mut Sim, key @ (id, _): ContactKey) {
     let landed = sim.world.contacts.get(key).is_none_or(|contact| contact.landed);
     if !landed && sim.world.is_armed(id) && start_stay(sim, key) && !projectiles::has_hit(sim, key) {
         fire_on_entry(sim, key);
     }
 }
 
-fn fire_on_entry(sim: &mut Sim, (id, visitor): Key) {
+fn fire_on_entry(sim: &mut Sim, (id, visitor): ContactKey) {
     if set_off(sim, id, Some(visitor)) {
         projectiles::note_hit(sim, id, visitor);
     }
 }
 
 /// Starts the visitor's own clock, and says whether it is still there and an entry fires.
-fn start_stay(sim: &mut Sim, key: Key) -> bool {
+fn start_stay(sim: &mut Sim, key: ContactKey) -> bool {
     let triggers = sim.world.start_stay(key).and_then(|_| Some(sim.world.def(key.0)?.triggers()));
     triggers.is_some_and(|on| on.enter || on.stay)
 }
@@ -144,7 +144,7 @@ pub(in crate::sim) fn fire_on_those_who_stay(sim: &mut Sim) {
     }
 }
 
-fn exit(sim: &mut Sim, key @ (id, visitor): Key, let_go: bool) {
+fn exit(sim: &mut Sim, key @ (id, visitor): ContactKey, let_go: bool) {
     let Some(contact) = sim.world.contacts.remove(key) else { return };
     if contact.target {
         sim.record(EventKind::Exited { thing: id, target: visitor });
@@ -152,7 +152,7 @@ fn exit(sim: &mut Sim, key @ (id, visitor): Key, let_go: bool) {
             statuses::note_change_of_zone(sim, visitor);
         }
         rearm_if_clear(sim, id);
-        sim.world.focus(key);
+        sim.world.move_surface_to(key);
         sim.call(Owner::Thing(id), Hook::OnExit, Arguments::Thing(Some(visitor)));
     }
 }
@@ -172,7 +172,7 @@ pub(in crate::sim) fn after_teleport(
 ) {
     sim.world.contacts.note_teleport(id);
     if let Some((def, at)) =
-        sim.world.def(id).zip(sim.world.whereabouts(id)).filter(|_| gate.is_some() || sender.is_some())
+        sim.world.def(id).zip(sim.world.live_position(id)).filter(|_| gate.is_some() || sender.is_some())
     {
         for zone in sim.world.ids_near(extent(&def).bounds(at)) {
             if (Some(zone) == gate || sim.world.name(zone) == sender) && is_in_zone(sim, zone, id) {

@@ -6,7 +6,7 @@ use super::signals::signal;
 use super::victims::victims;
 use crate::base::{ThingId, Value};
 use crate::content::ThingDef;
-use crate::sim::dispatch::{Acting, Outcome, Step};
+use crate::sim::dispatch::{Acting, ChainStep, Outcome};
 use crate::sim::rules::effects::{self, List};
 use crate::sim::rules::lifecycle;
 use crate::sim::world::{Fuse, Look, Rest, Trigger};
@@ -21,7 +21,7 @@ pub(in crate::sim) fn set_off(sim: &mut Sim, id: ThingId, who: Option<ThingId>) 
         skip(sim, id, who, reason);
         return false;
     }
-    who.into_iter().for_each(|who| sim.world.focus((id, who)));
+    who.into_iter().for_each(|who| sim.world.move_surface_to((id, who)));
     as_firing(sim, id, &def, |sim| {
         if !agrees(sim, id, who) || !sim.world.is_armed(id) {
             return false;
@@ -69,7 +69,7 @@ pub(in crate::sim) fn skip(sim: &mut Sim, id: ThingId, who: Option<ThingId>, rea
 fn as_firing(sim: &mut Sim, id: ThingId, def: &ThingDef, run: impl FnOnce(&mut Sim) -> bool) -> bool {
     let version = sim.world.version_of(id);
     let acting = Acting { thing: Some(id), source: Some(id), version, ..Acting::default() };
-    sim.scope(|sim| sim.link(Step::Firing(id), acting, |_| def.origin.clone(), run)).unwrap_or(false)
+    sim.scope(|sim| sim.link(ChainStep::Firing(id), acting, |_| def.origin.clone(), run)).unwrap_or(false)
 }
 
 fn agrees(sim: &mut Sim, id: ThingId, who: Option<ThingId>) -> bool {

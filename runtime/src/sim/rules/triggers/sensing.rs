@@ -3,7 +3,7 @@
 use crate::base::{Shape, ThingId, Vec2};
 use crate::content::{Geometry, PLAYER};
 use crate::physics::{EDGE, Pair, Posed, TOUCH, first_closing};
-use crate::sim::world::{Collider, Key, extent};
+use crate::sim::world::{Collider, ContactKey, extent};
 use crate::sim::{Sim, World};
 
 /// While a guest is in a zone but out of its sight, a sweep looks again after this many units.
@@ -90,7 +90,7 @@ fn can_sense(zone: &Collider, id: ThingId, guest: &Collider, visitor: ThingId) -
 }
 
 /// The two, if the first can sense the second at all.
-pub(super) fn colliders(sim: &mut Sim, (id, visitor): Key) -> Option<(Collider, Collider)> {
+pub(super) fn colliders(sim: &mut Sim, (id, visitor): ContactKey) -> Option<(Collider, Collider)> {
     let (zone, guest) = (sim.world.collider(id)?, sim.world.collider(visitor)?);
     // A contact with one who is no target is only there to say why nothing fired. A crowd of movers would
     // have one for each pair.

@@ -94,8 +94,8 @@ impl World {
                     Intent::Still | Intent::Carried => Vec2::ZERO,
                 },
                 follows: route
-                    .filter(|route| route.errand.follow && !route.plan.lost)
-                    .map(|route| Following { goal: route.errand.to, left: 0.0, settled: route.settled }),
+                    .filter(|route| route.request.follow && !route.plan.lost)
+                    .map(|route| Following { goal: route.request.to, left: 0.0, settled: route.settled }),
             };
         let mut crowd = Vec::from_iter(self.members().map(member));
         let mut last = None;

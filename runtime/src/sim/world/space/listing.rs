@@ -101,7 +101,7 @@ impl World {
             Some(_) => Group::Moving,
         };
         let solid = alive && body.solid.unwrap_or(def.solid);
-        let opaque = alive && def.blocks_sight.unwrap_or(solid && def.traits.screens);
+        let opaque = alive && def.blocks_sight.unwrap_or(solid && def.traits.occludes);
         let sensor = alive && def.senses();
         let roles = Roles {
             solid,
@@ -134,14 +134,14 @@ impl World {
             self.space.index.remove(id, Slot { bounds, layer: old.layer });
             old.roles.bars_ways.then(|| self.space.paths.disturb(bounds));
             if old.roles.opaque {
-                self.space.screens.remove(&id);
+                self.space.occluders.remove(&id);
                 self.space.notice_view(bounds);
             }
         }
         let Some((Listing { layer, roles, group }, bounds)) = entry else { return };
         roles.bars_ways.then(|| self.space.paths.disturb(bounds));
         if roles.opaque {
-            self.space.screens.extend((group != Group::Fixed).then_some(id));
+            self.space.occluders.extend((group != Group::Fixed).then_some(id));
             self.space.notice_view(bounds);
         }
         let slot = Slot { bounds, layer };

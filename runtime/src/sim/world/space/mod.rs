@@ -17,13 +17,13 @@ use smallvec::SmallVec;
 pub(super) use crowd::Spaced;
 use listing::{Listing, Sought};
 pub(in crate::sim) use motion::{Intent, Knock, Motion};
-pub(crate) use routes::Errand;
+pub(crate) use routes::PathRequest;
 pub(super) use routes::Route;
 pub(in crate::sim) use sensing::Collider;
 pub(in crate::sim) use stepping::{Step, Stop};
 pub(super) use turning::{Spin, Turner};
 
-use super::{Def, Doer, Swap, World};
+use super::{ActionState, Def, Swap, World};
 use crate::base::{Rect, Shape, ThingId, Ticks, Vec2};
 use crate::content::ThingDef;
 use crate::physics::{self, Blocker, Group, Paths, Profile, Relation, TOUCH, Trajectory};
@@ -40,7 +40,7 @@ pub(super) struct Space {
     awake: Vec<(ThingId, Entity)>,
     awake_solids: BTreeSet<ThingId>,
     /// The movers that block sight.
-    screens: BTreeSet<ThingId>,
+    occluders: BTreeSet<ThingId>,
     /// Things whose contacts may have changed.
     disturbed: Vec<ThingId>,
     /// Those of which that is so only because they have moved.
@@ -225,12 +225,12 @@ impl World {
     }
 
     /// Where it is, unless it has been removed.
-    pub fn whereabouts(&self, id: ThingId) -> Option<Vec2> {
+    pub fn live_position(&self, id: ThingId) -> Option<Vec2> {
         self.get::<Body>(id).and_then(|body| body.listing.map(|_| body.at))
     }
 
     /// Its body and where it is.
-    pub fn outline(&self, id: ThingId) -> Option<(Shape, Vec2)> {
+    pub fn body_at(&self, id: ThingId) -> Option<(Shape, Vec2)> {
         Some((self.get::<Def>(id)?.body, self.get::<Body>(id)?.at))
     }
 }
@@ -255,11 +255,11 @@ impl Swap<'_> {
         self.0.things.query::<&mut Route>().into_iter().for_each(|route| route.shift(by));
         self.0
             .things
-            .query::<&mut Doer>()
+            .query::<&mut ActionState>()
             .into_iter()
             .flat_map(|doer| &mut doer.aim)
             .for_each(|aim| *aim += by);
-        self.0.leaving.shift(by);
+        self.0.removed.shift(by);
         self.0.timers.shift(by);
         self.0.popups.iter_mut().for_each(|popup| popup.from += by);
         self.0.ground.shift([by.x, by.y].map(|n| (n / self.0.terrain.tile_size).round() as i64));

@@ -203,7 +203,7 @@ impl World {
     }
 
     /// Lets a thing without a speed be moved.
-    pub(in crate::sim) fn unfix(&mut self, id: ThingId) {
+    pub(in crate::sim) fn make_movable(&mut self, id: ThingId) {
         if !self.things.has::<Motion>(id) {
             self.things.insert(id, Motion::default());
             self.index_body(id);

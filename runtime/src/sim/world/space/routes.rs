@@ -11,11 +11,11 @@ use crate::vocabulary::Spot;
 /// A walker plans this many cells ahead, so that what is saved of it stays small.
 const HORIZON: usize = 32;
 /// What each cell that a search may have looked at counts as, in instructions.
-const CELL_EFFORT: usize = 2;
+const CELL_FUEL: usize = 2;
 
 /// What `go_to` was asked.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Errand {
+pub(crate) struct PathRequest {
     pub to: Spot,
     pub within: f64,
     pub follow: bool,
@@ -70,21 +70,21 @@ pub(super) struct Plan {
 }
 
 pub(in crate::sim::world) struct Route {
-    pub(super) errand: Errand,
+    pub(super) request: PathRequest,
     pub(super) plan: Plan,
     /// It follows in a crowd, and has come as near as that lets it.
     pub(super) settled: bool,
 }
 
-stored_as!(Route => stored::Route { errand, plan, settled });
-stored_as!(Errand => stored::Errand { to, within, follow, avoid });
+stored_as!(Route => stored::Route { request, plan, settled });
+stored_as!(PathRequest => stored::PathRequest { to, within, follow, avoid });
 stored_as!(Plan => stored::Plan { points, beyond, aimed, made, revision, touches, lost, astray });
 stored_as!(enum Spot => stored::Spot { Point(at), Thing(id) });
 
 impl Route {
     /// The whole map has moved.
     pub(super) fn shift(&mut self, by: Vec2) {
-        if let Spot::Point(to) = &mut self.errand.to {
+        if let Spot::Point(to) = &mut self.request.to {
             *to += by;
         }
         self.plan.points.next.iter_mut().chain(&mut self.plan.points.later).for_each(|point| *point += by);
@@ -94,11 +94,11 @@ impl Route {
 
 impl World {
     /// Sets it on its way, and says whether there is one.
-    pub(in crate::sim) fn start_route(&mut self, id: ThingId, errand: Errand) -> Result<bool, String> {
-        let (revision, mark) = (self.ground.revision, self.whereabouts_of(errand.to));
+    pub(in crate::sim) fn start_route(&mut self, id: ThingId, request: PathRequest) -> Result<bool, String> {
+        let (revision, mark) = (self.ground.revision, self.locate_live(request.to));
         // A script may well ask on every tick.
         if let Some(Route { plan, .. }) =
-            self.things.get_mut::<Route>(id).filter(|route| route.errand == errand)
+            self.things.get_mut::<Route>(id).filter(|route| route.request == request)
             && plan.revision == revision
             && !plan.astray
             && (!plan.lost || mark == Some(plan.aimed))
@@ -106,16 +106,16 @@ impl World {
         {
             return Ok(!plan.lost);
         }
-        self.check_size(self.outline(id).map_or(ACTOR_BODY, |(body, _)| body))?;
-        let plan = self.plan(id, &errand);
+        self.check_size(self.body_at(id).map_or(ACTOR_BODY, |(body, _)| body))?;
+        let plan = self.plan(id, &request);
         let (found, settled) = (!plan.lost, self.get::<Route>(id).is_some_and(|route| route.settled));
-        self.things.insert(id, Route { errand, plan, settled });
+        self.things.insert(id, Route { request, plan, settled });
         self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.steered = false);
         Ok(found)
     }
 
-    pub(in crate::sim) fn errand(&self, id: ThingId) -> Option<Errand> {
-        self.get::<Route>(id).map(|route| route.errand.clone())
+    pub(in crate::sim) fn request(&self, id: ThingId) -> Option<PathRequest> {
+        self.get::<Route>(id).map(|route| route.request.clone())
     }
 
     pub(in crate::sim) fn end_route(&mut self, id: ThingId) {
@@ -130,18 +130,18 @@ impl World {
     /// The corners that it has planned, and then its goal if they lead there.
     pub fn route(&self, id: ThingId) -> Vec<Vec2> {
         let Some(route) = self.get::<Route>(id).filter(|route| !route.plan.lost) else { return Vec::new() };
-        let end = self.whereabouts_of(route.errand.to).filter(|_| route.plan.beyond == 0.0);
+        let end = self.locate_live(route.request.to).filter(|_| route.plan.beyond == 0.0);
         route.plan.points.iter().chain(end).collect()
     }
 
     /// The whole way as its corners, and then its end.
-    pub fn path(&mut self, from: Spot, errand: &Errand) -> Result<Option<Vec<Vec2>>, String> {
+    pub fn path(&mut self, from: Spot, request: &PathRequest) -> Result<Option<Vec<Vec2>>, String> {
         let who = if let Spot::Thing(id) = from { Some(id) } else { None };
-        let body = who.and_then(|id| self.outline(id)).map_or(ACTOR_BODY, |(body, _)| body);
+        let body = who.and_then(|id| self.body_at(id)).map_or(ACTOR_BODY, |(body, _)| body);
         self.check_size(body)?;
         let (Some(mut at), mut points) = (self.locate(from), Vec::new()) else { return Ok(None) };
         loop {
-            let Some((way, goal)) = self.find_way((who, body, at), errand, usize::MAX) else {
+            let Some((way, goal)) = self.find_way((who, body, at), request, usize::MAX) else {
                 return Ok(None);
             };
             at = way.points.last().copied().unwrap_or(at);
@@ -168,7 +168,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn whereabouts_of(&self, spot: Spot) -> Option<Vec2> {
+    pub(super) fn locate_live(&self, spot: Spot) -> Option<Vec2> {
         if let Spot::Thing(id) = spot {
             self.position(id).filter(|_| self.exists(id))
         } else {
@@ -176,10 +176,10 @@ impl World {
         }
     }
 
-    pub(super) fn plan(&mut self, id: ThingId, errand: &Errand) -> Plan {
-        let walker = self.outline(id).filter(|&(body, _)| self.check_size(body).is_ok());
-        let found = walker.and_then(|(body, at)| self.find_way((Some(id), body, at), errand, HORIZON));
-        let aimed = self.locate(errand.to).unwrap_or_default();
+    pub(super) fn plan(&mut self, id: ThingId, request: &PathRequest) -> Plan {
+        let walker = self.body_at(id).filter(|&(body, _)| self.check_size(body).is_ok());
+        let found = walker.and_then(|(body, at)| self.find_way((Some(id), body, at), request, HORIZON));
+        let aimed = self.locate(request.to).unwrap_or_default();
         let plan = Plan { aimed, made: self.tick, revision: self.ground.revision, ..Plan::default() };
         let Some((Way { points, beyond }, goal)) = found else { return Plan { lost: true, ..plan } };
         Plan { points: points.convert(), beyond, touches: goal.touch.is_some(), ..plan }
@@ -188,30 +188,30 @@ impl World {
     fn find_way(
         &mut self,
         (who, body, from): (Option<ThingId>, Shape, Vec2),
-        errand: &Errand,
+        request: &PathRequest,
         horizon: usize,
     ) -> Option<(Way, Goal)> {
-        let at = self.whereabouts_of(errand.to)?;
+        let at = self.locate_live(request.to)?;
         let period = (self.tick, self.phase == Phase::BetweenTicks, self.ground.revision);
         let mut paths = std::mem::take(&mut self.space.paths);
         if std::mem::replace(&mut self.space.counted_in, period) != period {
             paths.forget_effort();
         }
-        let (traveller, effort) = (self.traveller(who, body, &errand.avoid), paths.effort);
-        let shunned = errand.avoid.iter().flat_map(|tag| self.things.tagged.get(tag).iter());
+        let (traveller, effort) = (self.traveller(who, body, &request.avoid), paths.effort);
+        let shunned = request.avoid.iter().flat_map(|tag| self.things.tagged.get(tag).iter());
         let shunned = shunned.filter_map(|id| self.obstacle(id, &traveller).filter(|it| !it.solid));
         let shunned = shunned.map(|it| it.shape.bounds(it.at)).collect();
         let found = self.surroundings(&traveller, |around| {
             let mark =
-                if let Spot::Thing(id) = errand.to { Some(id).filter(|_| Some(id) != who) } else { None };
+                if let Spot::Thing(id) = request.to { Some(id).filter(|_| Some(id) != who) } else { None };
             // It cannot get to the centre of a solid, nor of someone smaller in a tight spot.
             let touch =
-                mark.filter(|&id| self.is_solid(id) || !around.fits(at)).and_then(|id| self.outline(id));
-            let goal = Goal { at, within: errand.within, touch: touch.map(|(shape, _)| shape) };
+                mark.filter(|&id| self.is_solid(id) || !around.fits(at)).and_then(|id| self.body_at(id));
+            let goal = Goal { at, within: request.within, touch: touch.map(|(shape, _)| shape) };
             let moves = mark.is_some_and(|id| self.velocity(id) != Vec2::ZERO) && horizon == HORIZON;
             Some((paths.find((&traveller, shunned), around, &Request { from, goal, moves, horizon })?, goal))
         });
-        self.exert(CELL_EFFORT * (paths.effort - effort) as usize);
+        self.charge_fuel(CELL_FUEL * (paths.effort - effort) as usize);
         self.space.paths = paths;
         found
     }
@@ -242,7 +242,7 @@ impl World {
     fn obstacle(&self, id: ThingId, traveller: &Traveller) -> Option<Obstacle> {
         let listing = self.get::<Body>(id)?.listing.filter(|_| Some(id) != traveller.except)?;
         if listing.roles.bars_ways {
-            return self.outline(id).map(|(shape, at)| Obstacle { shape, at, solid: true });
+            return self.body_at(id).map(|(shape, at)| Obstacle { shape, at, solid: true });
         }
         let (shape, at) =
             (self.has_any_tag(id, &traveller.avoid) && self.is_alive(id)).then(|| self.footprint(id))??;

@@ -3,7 +3,7 @@
 use super::{Body, Motion, Spin, covered};
 use crate::base::ThingId;
 use crate::physics::{Pair, Roles, Trajectory};
-use crate::sim::world::{Def, Flight, Identity, Key, Life, World};
+use crate::sim::world::{ContactKey, Def, Flight, Identity, Life, World};
 
 /// A thing, as the contact step sees it.
 pub(in crate::sim) struct Collider {
@@ -21,7 +21,7 @@ pub(in crate::sim) struct Collider {
 
 impl World {
     /// Zones with the visitors that may have come or gone, in order.
-    pub(in crate::sim) fn pairs_to_examine(&mut self) -> Vec<Key> {
+    pub(in crate::sim) fn pairs_to_examine(&mut self) -> Vec<ContactKey> {
         self.notice_moving_screens();
         let mut disturbed = std::mem::take(&mut self.space.disturbed);
         disturbed.sort_unstable();
@@ -58,7 +58,7 @@ impl World {
         if !self.space.index.has_any(|profile| profile.roles.looks) {
             return;
         }
-        for id in Vec::from_iter(self.space.screens.iter().copied()) {
+        for id in Vec::from_iter(self.space.occluders.iter().copied()) {
             let Some((motion, def)) = self.things.parts::<(&Motion, &Def)>(id) else { continue };
             if motion.trajectory.from != motion.trajectory.to {
                 self.space.notice_view(motion.trajectory.bounds(def.body));
@@ -68,7 +68,7 @@ impl World {
 
     /// The zones and visitors that movement may have brought together or parted. Those that have parted were
     /// together as the tick began, so the index finds them too.
-    fn pairs_that_moved(&mut self) -> Vec<Key> {
+    fn pairs_that_moved(&mut self) -> Vec<ContactKey> {
         let (mut moved, mut pairs) = (std::mem::take(&mut self.space.moved), Vec::new());
         if moved.is_empty() {
             return pairs;

@@ -57,7 +57,7 @@ impl World {
         self.space.index.having(gives_way, rect, |id| {
             let is_free = self.get::<Motion>(id).is_some_and(|motion| motion.intent != Intent::Carried);
             actors.extend(
-                self.outline(id).filter(|&(shape, at)| is_free && shape.bounds(at).meets(rect)).map(
+                self.body_at(id).filter(|&(shape, at)| is_free && shape.bounds(at).meets(rect)).map(
                     |(shape, from)| Step {
                         id,
                         traits: self.traits(id),

@@ -50,7 +50,7 @@ impl World {
         let (now, mut walkers) = ((self.tick, self.ground.revision), 0);
         let (mut needs, mut ended, mut roused) = (Vec::new(), Vec::new(), Vec::new());
         for (Identity { id, .. }, (route, motion, body, def)) in self.things.query::<(&Identity, Parts)>() {
-            let Some(mark) = mark_of(route, &marks).filter(|_| route.errand.follow || !route.plan.lost)
+            let Some(mark) = mark_of(route, &marks).filter(|_| route.request.follow || !route.plan.lost)
             else {
                 ended.push(*id);
                 continue;
@@ -70,8 +70,8 @@ impl World {
                 continue;
             }
             fresher -= usize::from(need == Need::FresherPlan);
-            let Some((errand, Some(mark))) =
-                self.get::<Route>(id).map(|it| (it.errand.clone(), mark_of(&it, &marks)))
+            let Some((request, Some(mark))) =
+                self.get::<Route>(id).map(|it| (it.request.clone(), mark_of(&it, &marks)))
             else {
                 continue;
             };
@@ -79,14 +79,14 @@ impl World {
                 need = Need::Plan;
             }
             // Those who go to the same place share a search, so it costs little to serve them all.
-            let place = [mark.at.x, mark.at.y, errand.within].map(f64::to_bits);
+            let place = [mark.at.x, mark.at.y, request.within].map(f64::to_bits);
             let may_search = self.space.paths.effort < EFFORT_A_TICK || searched.contains(&place);
-            let plan = (need != Need::Look && may_search).then(|| self.plan(id, &errand));
+            let plan = (need != Need::Look && may_search).then(|| self.plan(id, &request));
             searched.extend(plan.is_some().then_some(place));
             let Some((route, motion, body, def)) = self.things.parts::<Parts>(id) else { continue };
             route.plan.astray |= need == Need::Plan;
             plan.into_iter().for_each(|plan| route.plan = plan);
-            ended.extend((route.plan.lost && !errand.follow).then_some(id));
+            ended.extend((route.plan.lost && !request.follow).then_some(id));
             roused.extend(steer((route, motion, body, def), mark).then_some(id));
         }
         roused.into_iter().for_each(|id| self.wake(id));
@@ -101,12 +101,12 @@ impl World {
     fn marks(&mut self) -> FxHashMap<ThingId, Mark> {
         let mut sought = Vec::new();
         for route in self.things.query::<&Route>() {
-            if let Spot::Thing(id) = route.errand.to {
+            if let Spot::Thing(id) = route.request.to {
                 sought.extend((sought.last() != Some(&id)).then_some(id));
             }
         }
         let mark = |id| {
-            let (body, at) = self.outline(id).filter(|_| self.exists(id))?;
+            let (body, at) = self.body_at(id).filter(|_| self.exists(id))?;
             Some((id, Mark { at, stride: self.velocity(id).length() / RATE, body: Some(body) }))
         };
         sought.into_iter().filter_map(mark).collect()
@@ -114,12 +114,12 @@ impl World {
 
     /// Skips a corner that it no longer needs, and says whether the leg that it is then on is open.
     fn look_ahead(&mut self, id: ThingId, mark: Mark) -> bool {
-        let Some(((body, at), route)) = self.outline(id).zip(self.get::<Route>(id)) else { return true };
+        let Some(((body, at), route)) = self.body_at(id).zip(self.get::<Route>(id)) else { return true };
         let mut ahead = route.plan.points.iter();
         let end = (route.plan.beyond == 0.0).then(|| goal(&route, mark).approach(body, at));
         let (next, after) = (ahead.next(), ahead.next().or(end));
         let (skips, is_open) =
-            self.surroundings(&self.traveller(Some(id), body, &route.errand.avoid), |around| {
+            self.surroundings(&self.traveller(Some(id), body, &route.request.avoid), |around| {
                 let skips =
                     next.zip(after).is_some_and(|(next, after)| around.is_shortcut(at, after, [next, after]));
                 (skips, skips || next.or(end).is_none_or(|next| around.is_open(at, next)))
@@ -136,7 +136,7 @@ impl World {
 }
 
 fn mark_of(route: &Route, marks: &FxHashMap<ThingId, Mark>) -> Option<Mark> {
-    match route.errand.to {
+    match route.request.to {
         Spot::Point(at) => Some(Mark { at, stride: 0.0, body: None }),
         Spot::Thing(id) => marks.get(&id).copied(),
     }
@@ -144,7 +144,7 @@ fn mark_of(route: &Route, marks: &FxHashMap<ThingId, Mark>) -> Option<Mark> {
 
 fn goal(route: &Route, mark: Mark) -> Goal {
     // It aims so far inside that it is still near enough once the goal has taken its own step.
-    let within = (route.errand.within - mark.stride).max(0.0);
+    let within = (route.request.within - mark.stride).max(0.0);
     Goal { at: mark.at, within, touch: mark.body.filter(|_| route.plan.touches) }
 }
 
@@ -166,7 +166,7 @@ fn steer((route, motion, body, def): Parts, mark: Mark) -> bool {
         _ if route.plan.lost => Intent::Still,
         Some(next) if end != at => along(next),
         None if end != at && route.plan.beyond > 0.0 => Intent::Still,
-        _ if route.errand.follow => along(end),
+        _ if route.request.follow => along(end),
         _ => Intent::To(end),
     };
     was_idle && !motion.is_idle()
@@ -185,7 +185,7 @@ fn need(
     // The farther off the goal is, the more it must move to make another way the better one.
     let (moved, left) = ((mark.at - aimed).dot(mark.at - aimed), (mark.at - body.at).dot(mark.at - body.at));
     let has_moved = 16.0 * moved > left.max(beyond * beyond).max(1.0);
-    let is_old = tick >= made + TRUSTED_FOR && ((lost && moved > 0.0) || !route.errand.avoid.is_empty());
+    let is_old = tick >= made + TRUSTED_FOR && ((lost && moved > 0.0) || !route.request.avoid.is_empty());
     if route.plan.revision != revision || is_old || (has_moved && !lost) {
         return Some(Need::FresherPlan);
     }

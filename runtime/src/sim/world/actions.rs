@@ -9,24 +9,24 @@ use crate::save::current as stored;
 
 /// Only a thing that has aimed or acted has one.
 #[derive(Default)]
-pub(in crate::sim) struct Doer {
+pub(in crate::sim) struct ActionState {
     pub aim: Option<Vec2>,
     /// The tick on which each cooldown ends.
     pub ready: BTreeMap<Name, Ticks>,
 }
 
-impl Plain for Doer {}
+impl Plain for ActionState {}
 
-stored_as!(Doer => stored::Doer { aim, ready });
+stored_as!(ActionState => stored::ActionState { aim, ready });
 
 impl World {
     pub fn aim(&self, id: ThingId) -> Option<Vec2> {
-        self.get::<Doer>(id)?.aim
+        self.get::<ActionState>(id)?.aim
     }
 
     /// Whether it has actions, or has aimed or acted.
     pub(in crate::sim) fn is_doer(&self, id: ThingId) -> bool {
-        self.things.has::<Doer>(id) || self.def(id).is_some_and(|def| !def.actions.is_empty())
+        self.things.has::<ActionState>(id) || self.def(id).is_some_and(|def| !def.actions.is_empty())
     }
 
     /// The direction of its aim, unless it has none or stands on it.
@@ -41,7 +41,7 @@ impl World {
 
     /// The ticks until it may do that again.
     pub fn cooldown_left(&self, id: ThingId, action: &str) -> Ticks {
-        let ready = self.get::<Doer>(id).and_then(|doer| doer.ready.get(action).copied());
+        let ready = self.get::<ActionState>(id).and_then(|doer| doer.ready.get(action).copied());
         ready.map_or(0, |ready| ready.saturating_sub(self.now()))
     }
 

@@ -1,5 +1,9 @@
 //! What things hold, and harvesting.
 
+mod use_key;
+
+pub(in crate::sim) use use_key::*;
+
 use crate::base::{Name, ThingId, Value, limits};
 use crate::sim::dispatch::Acting;
 use crate::sim::rules::lifecycle;
@@ -47,7 +51,7 @@ pub(in crate::sim) fn credit(sim: &mut Sim, id: ThingId, yields: &[(Name, f64)])
 }
 
 /// The dead have yielded already.
-pub(super) fn has_yields(sim: &Sim, id: ThingId) -> bool {
+fn has_yields(sim: &Sim, id: ThingId) -> bool {
     sim.world.is_alive(id) && sim.world.get::<Def>(id).is_some_and(|def| !def.yields.is_empty())
 }
 

@@ -5,7 +5,7 @@ use crate::sim::World;
 use crate::vocabulary::{DEFAULT_RANGE, Spot};
 
 /// What a ray counts as, before its length.
-const RAY_EFFORT: usize = 80;
+const RAY_FUEL: usize = 80;
 
 /// What the line runs into, as Lua has it.
 pub(crate) fn raycast(
@@ -21,8 +21,8 @@ pub(crate) fn raycast(
         (None, Some(angle), range) => start + Vec2::from_degrees(angle) * range.unwrap_or(DEFAULT_RANGE),
         _ => return Err("`raycast`: give it either `to`, or an `angle` and a `range`".into()),
     };
-    world.exert(
-        RAY_EFFORT
+    world.charge_fuel(
+        RAY_FUEL
             + 2 * ((end - start).length() / world.terrain().tile_size).min(limits::MAP_SIDE as f64) as usize,
     );
     Ok(Value::from(world.raycast(from, end, tag).map(|hit| {

@@ -1,6 +1,6 @@
 //! The use key.
 
-use super::resources::{harvest, has_yields};
+use super::{harvest, has_yields};
 use crate::base::{Rect, Shape, ThingId, Vec2};
 use crate::physics::TOUCH;
 use crate::sim::{Arguments, Owner, Search, Sim};
@@ -11,7 +11,7 @@ const REACH: f64 = 1.0;
 
 /// A thing too large to get within reach of its centre is used by touching it.
 pub(in crate::sim) fn use_nearest(sim: &mut Sim, user: ThingId) {
-    let Some((body, at)) = sim.world.outline(user).filter(|_| sim.world.is_alive(user)) else { return };
+    let Some((body, at)) = sim.world.body_at(user).filter(|_| sim.world.is_alive(user)) else { return };
     let mut near =
         sim.world.find(&Search { near: Some(Spot::Thing(user)), radius: Some(REACH), ..Search::default() });
     let hands = Shape::Box(body.size() + Vec2::splat(2.0 * TOUCH));
@@ -24,7 +24,7 @@ pub(in crate::sim) fn use_nearest(sim: &mut Sim, user: ThingId) {
     // A shut door is as good as a wall. A hand gets through smoke, and past what it could use instead.
     let passes = |id| id == user || !sim.world.is_solid(id) || responds(id) || is_crop(id);
     let in_reach = |id| {
-        let Some((body, centre)) = sim.world.outline(id) else { return false };
+        let Some((body, centre)) = sim.world.body_at(id) else { return false };
         let terrain = sim.world.terrain();
         // Of a thing in a wall, the face of its own tile is within reach.
         let around = match terrain.in_wall(centre) {

@@ -9,7 +9,7 @@ use crate::sim::World;
 use crate::vocabulary::Spot;
 
 /// What looking round one tile counts as.
-const TILE_EFFORT: usize = 10;
+const TILE_FUEL: usize = 10;
 
 /// The tiles within `steps` side steps of a point, nearest first and then row by row.
 pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Result<Value, String> {
@@ -21,7 +21,7 @@ pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Re
     let (mut ring, mut reached) = (vec![terrain.locate(start)], Vec::new());
     let mut seen = FxHashSet::from_iter(ring.clone());
     for step in 0.. {
-        world.exert(TILE_EFFORT * ring.len());
+        world.charge_fuel(TILE_FUEL * ring.len());
         reached.extend(ring.iter().map(|&tile| (tile, step)));
         if reached.len() > limits::FLOOD_TILES {
             return Err(format!(
@@ -37,7 +37,7 @@ pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Re
             for next in [[column, row - 1], [column - 1, row], [column + 1, row], [column, row + 1]] {
                 if terrain.tile(next) != Tile::Wall
                     && !seen.contains(&next)
-                    && !is_screened(world, at, terrain.centre(next), own)
+                    && !is_occluded(world, at, terrain.centre(next), own)
                 {
                     seen.insert(next);
                     ring.push(next);
@@ -55,8 +55,8 @@ pub(crate) fn flood(world: &World, from: Option<Spot>, steps: Option<u64>) -> Re
 }
 
 /// Whether a thing that stops sight is in the way of one step. One that the step starts in is not.
-fn is_screened(world: &World, from: Vec2, to: Vec2, except: Option<ThingId>) -> bool {
+fn is_occluded(world: &World, from: Vec2, to: Vec2, except: Option<ThingId>) -> bool {
     let holds_start =
-        |id| world.outline(id).is_some_and(|(body, at)| Pair::of(body).grown(EDGE).meets(from - at));
-    world.first_screen(from, to, |id| Some(id) == except || holds_start(id)).is_some()
+        |id| world.body_at(id).is_some_and(|(body, at)| Pair::of(body).grown(EDGE).meets(from - at));
+    world.first_occluder(from, to, |id| Some(id) == except || holds_start(id)).is_some()
 }
