@@ -77,7 +77,9 @@ impl Game {
                 return (*version, project.0.clone());
             }
             let (mut then, refusal) = Project::draft(files, Some(&project));
-            refusal.inspect(|_| then.fill_from(&project.0));
+            if refusal.is_some() {
+                then.fill_from(&project.0);
+            }
             (*version, Arc::new(then))
         });
         self.0

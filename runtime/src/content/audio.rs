@@ -70,7 +70,9 @@ impl Files {
         let mut files = self.clone();
         for path in self.paths().filter(|path| is_audio(path) && self.get(path).is_some_and(<[u8]>::is_empty))
         {
-            today.shared(path).into_iter().for_each(|bytes| files.insert_shared(path.clone(), bytes));
+            if let Some(bytes) = today.shared(path) {
+                files.insert_shared(path.clone(), bytes);
+            }
         }
         files
     }

@@ -48,7 +48,9 @@ impl Overlay {
         }
         let line = (size.y.min(size.x * 0.75) / LINES).max(SMALLEST_LINE);
         overlay.add_hud(world.hud(), size, line);
-        world.screen().into_iter().for_each(|screen| overlay.add_screen(screen, size, line));
+        if let Some(screen) = world.screen() {
+            overlay.add_screen(screen, size, line);
+        }
         overlay
     }
 
@@ -86,7 +88,9 @@ impl Overlay {
                 let share = if max > 0.0 { (item.value.unwrap_or(0.0) / max).clamp(0.0, 1.0) } else { 0.0 };
                 fill.max.x = fill.min.x + fill.size().x * share;
                 self.fill(back, BACK);
-                (share > 0.0).then(|| self.fill(fill, item.color.unwrap_or(BAR)));
+                if share > 0.0 {
+                    self.fill(fill, item.color.unwrap_or(BAR));
+                }
                 (x, align, color) = (back.centre().x, Align::Centre, WHITE);
             }
             for (nth, words) in lines.iter().enumerate() {

@@ -80,7 +80,9 @@ impl Vm {
         let given = self.push_arguments(call.this, &call.arguments)?;
         let result = self.enter(sim, call, called, function);
         let Some((frozen, until)) = sandbox.sequences.take_suspended() else {
-            given.into_iter().for_each(|given| read_back(&mut call.arguments, &given));
+            if let Some(given) = given {
+                read_back(&mut call.arguments, &given);
+            }
             return Ok(CallEnd::Returned(result?));
         };
         // As they were given, in case it has to start again.
@@ -89,7 +91,9 @@ impl Vm {
         (1..=(stack.len() - arguments.position()) as i64)
             .rev()
             .for_each(|nth| stack.pop_into(arguments, nth));
-        given.into_iter().for_each(|given| read_back(&mut call.arguments, &given));
+        if let Some(given) = given {
+            read_back(&mut call.arguments, &given);
+        }
         let (number, arguments) =
             (sim.world.new_sequence_number(), sandbox.lua.create_registry_value(sandbox.value(arguments))?);
         sandbox.sequences.put(number, Sequence { frozen: Some(frozen), arguments });

@@ -250,7 +250,9 @@ impl Timeline {
 
     fn resume_with(&mut self, newest: Option<Project>) {
         self.drop_future();
-        newest.into_iter().for_each(|project| self.take_up(project));
+        if let Some(project) = newest {
+            self.take_up(project);
+        }
     }
 
     fn take_up(&mut self, project: Project) {

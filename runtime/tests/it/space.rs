@@ -97,7 +97,7 @@ proptest! {
         let mut solids = Vec::new();
         for (at, body, rolls) in rocks {
             let thing = spawn(&mut game, "rock", at, &[body, ("speed", rolls.map(|(speed, _)| speed).into())]);
-            rolls.into_iter().for_each(|(_, to)| game.steer(thing, to - at));
+            if let Some((_, to)) = rolls { game.steer(thing, to - at); }
             solids.push(thing);
         }
         let barriers = squares(&tiles, "#~");

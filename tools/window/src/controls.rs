@@ -228,7 +228,9 @@ impl Controls {
                 false
             });
         });
-        chosen.into_iter().for_each(|name| self.choose(session, name));
+        if let Some(name) = chosen {
+            self.choose(session, name);
+        }
     }
 
     pub fn choose(&mut self, session: &mut Session, name: &Name) {

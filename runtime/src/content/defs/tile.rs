@@ -136,6 +136,8 @@ impl TileMap {
                 self.palette.len() - 1
             })
         });
-        self.own.get_mut(index).into_iter().for_each(|own| *own = number as u16);
+        if let Some(own) = self.own.get_mut(index) {
+            *own = number as u16;
+        }
     }
 }

@@ -73,7 +73,9 @@ impl Arguments for Line<'_, '_> {
             Form::Duration | Form::Span => reader.span(node).map(|_| node.value()),
             Form::Data => reader.data(node),
             Form::Table => {
-                self.made.iter().for_each(|effect| reader.note_overrides(Section::Effect, effect, node));
+                if let Some(effect) = &self.made {
+                    reader.note_overrides(Section::Effect, effect, node);
+                }
                 reader.params(node)
             }
             _ => Ok(node.value()),

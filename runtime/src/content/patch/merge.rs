@@ -60,7 +60,9 @@ impl Merger<'_> {
                 _ => self.lay(&mut slot, change, &about, (table, heading)),
             }
             self.path.pop();
-            slot.into_iter().for_each(|slot| table.insert(key.clone(), slot));
+            if let Some(slot) = slot {
+                table.insert(key.clone(), slot);
+            }
         }
     }
 
@@ -185,7 +187,9 @@ impl Merger<'_> {
             self.path.push(key);
             self.lay(&mut changed, change, &forms::plain(forms::item(form)), (&place, heading));
             self.path.pop();
-            changed.into_iter().for_each(|changed| *item = changed);
+            if let Some(changed) = changed {
+                *item = changed;
+            }
         }
         *slot = Some(Slot { body: Body::Items(items), overwritten, ..place });
         done

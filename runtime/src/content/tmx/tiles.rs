@@ -35,7 +35,9 @@ impl Maker<'_, '_> {
                 ([(0, 0..=0)], [column + shift.x.round() as i64, row + shift.y.round() as i64]);
             self.terrain.name(leaf, &own, under);
             self.terrain.block(&brush.blocks, [column, row]);
-            brush.kind.iter().for_each(|kind| self.terrain.paint(kind, &own, under));
+            if let Some(kind) = &brush.kind {
+                self.terrain.paint(kind, &own, under);
+            }
             let index = row as usize * grid.columns + column as usize;
             // A thing takes its tile with it, unless that would leave a hole in the ground.
             if brush.thing.is_none() || !self.drawn[index] {

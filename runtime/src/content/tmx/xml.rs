@@ -228,7 +228,9 @@ impl Outline {
                     Some(Vec2::new(x.parse().ok()?, y.parse().ok()?))
                 };
                 let points = tag.get("points").split_whitespace().map(point).collect();
-                self.objects.last_mut().into_iter().for_each(|object| object.points.clone_from(&points));
+                if let Some(object) = self.objects.last_mut() {
+                    object.points.clone_from(&points);
+                }
             }
             _ => {}
         }

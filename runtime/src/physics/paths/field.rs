@@ -91,7 +91,9 @@ impl Field {
             let (end, grains) = (goal.approach(around.body, at), mesh.grains(at));
             if let Some(weight) = around.toll(at, end) {
                 let link = Link { to: node, cost: cost(distance(grains, mesh.grains(end)), weight), grains };
-                field.improves(link).then(|| field.queue(link));
+                if field.improves(link) {
+                    field.queue(link);
+                }
             }
         }
         field
@@ -184,8 +186,10 @@ impl Field {
             mesh.links(around, node, |link| {
                 let link = Link { cost: so_far.saturating_add(link.cost), ..link };
                 ways += 1;
-                if self.improves(link) {
-                    held.replace(link).into_iter().for_each(|other| self.queue(other));
+                if self.improves(link)
+                    && let Some(other) = held.replace(link)
+                {
+                    self.queue(other);
                 }
             });
             match held {

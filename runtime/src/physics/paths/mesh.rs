@@ -135,7 +135,9 @@ impl Mesh {
             self.pages.iter_mut().filter(|page| contains([first, last], page.first)).for_each(clear);
         } else {
             for page in each([first, last].map(|cell| cell.map(|n| n / SIDE))) {
-                self.numbers.get(&page).into_iter().for_each(|&number| clear(&mut self.pages[number]));
+                if let Some(&number) = self.numbers.get(&page) {
+                    clear(&mut self.pages[number]);
+                }
             }
         }
     }

@@ -10,7 +10,10 @@ use crate::script::sandbox::Sandbox;
 use crate::sim::{Command, Reply, Sim};
 use crate::vocabulary::{self, About, Call, Form, Signature, scalar};
 
-/// Four places on the stack.
+/// No call takes more values, its table of options included.
+const MOST: usize = 4;
+
+/// [`MOST`] places on the stack.
 pub(in crate::script) struct Arguments<'a> {
     pub sandbox: &'a Sandbox,
     function: &'static str,
@@ -37,7 +40,7 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     fn slot(&self, index: usize) -> Slot {
-        assert!(index < 4);
+        assert!(index < MOST);
         self.first.after(index)
     }
 
@@ -260,5 +263,30 @@ impl vocabulary::Arguments for Cursor<'_> {
         let is_option = self.taken > self.signature.arguments.len();
         self.fault =
             Some(self.of.refuse(if is_option { format!("`{}`: {cause}", about.name) } else { cause }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vocabulary::{Class, METHODS, VERBS};
+
+    #[test]
+    fn every_row_of_the_vocabulary_can_be_called() {
+        for row in VERBS.iter().map(|call| &call.signature).chain(METHODS.iter().map(|call| &call.signature))
+        {
+            let width = |form| 1 + usize::from(matches!(form, Form::Coordinates(_) | Form::Destination));
+            let values: usize = row.arguments.iter().map(|argument| width(argument.about.form)).sum();
+            assert!(
+                values + row.lua_options().count().min(1) <= MOST,
+                "`{}` takes too many values",
+                row.name
+            );
+            assert!(
+                !row.is_for(Class::Toml) || !row.arguments.is_empty(),
+                "`{}` has no value for its key",
+                row.name
+            );
+        }
     }
 }

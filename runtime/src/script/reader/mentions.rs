@@ -140,7 +140,9 @@ impl Found<'_> {
         match (form, &literal.value) {
             (Form::Reference(section), Spelt::Text(name)) => {
                 self.made = Some((section, name.clone()));
-                text(literal).inspect(|_| self.name(Mentioned::Definition(section), literal));
+                if text(literal).is_some() {
+                    self.name(Mentioned::Definition(section), literal);
+                }
             }
             (Form::Label(how), _) => self.name(Mentioned::Label(how), literal),
             (Form::Destination, _) => self.name(Mentioned::Label(vocabulary::Use::NeedsTag), literal),

@@ -139,10 +139,9 @@ impl Sim {
         for which in waiting {
             let Some(mut timer) = self.world.take_waiting(which) else { continue };
             timer.data = data.clone();
-            timer
-                .sequence
-                .iter_mut()
-                .for_each(|sequence| (sequence.signal, sequence.has_heard) = (None, true));
+            if let Some(sequence) = &mut timer.sequence {
+                (sequence.signal, sequence.has_heard) = (None, true);
+            }
             self.resume(timer);
         }
     }

@@ -167,7 +167,9 @@ impl World {
         self.contacts.holding.clear();
         for (key, contact) in mem::take(&mut self.contacts.by_zone) {
             self.set_contact(key, contact);
-            contact.beat.is_none().then(|| self.start_stay(key));
+            if contact.beat.is_none() {
+                self.start_stay(key);
+            }
         }
     }
 

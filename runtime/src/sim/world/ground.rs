@@ -135,7 +135,9 @@ impl World {
             .chain([self.terrain.locate(at)])
             .filter(|&tile| self.terrain.is_of_kind(tile, &kind))
             .last();
-        tile.into_iter().for_each(|tile| self.put(zone, self.terrain.centre(tile)));
+        if let Some(tile) = tile {
+            self.put(zone, self.terrain.centre(tile));
+        }
     }
 }
 

@@ -49,9 +49,15 @@ impl World {
         let random = Rng::new(self.seed, id.0);
         parts.add(Identity { id, version, life: Life::Alive, born, source, generation, random });
         parts.add(Body::new(at)).add(Trigger::new(&def, born));
-        def.health.into_iter().for_each(|max| _ = parts.add(Health::full(max)));
-        def.speed.into_iter().for_each(|_| _ = parts.add(Motion::default()));
-        placed.into_iter().for_each(|placed| _ = parts.add(placed));
+        if let Some(max) = def.health {
+            parts.add(Health::full(max));
+        }
+        if def.speed.is_some() {
+            parts.add(Motion::default());
+        }
+        if let Some(placed) = placed {
+            parts.add(placed);
+        }
         self.things.spawn(id, parts.add(def).build());
         self.index_thing(id);
         Ok(id)
@@ -59,7 +65,9 @@ impl World {
 
     /// `earner` is whom its kills pay.
     pub(in crate::sim) fn set_source(&mut self, id: ThingId, source: ThingId, earner: Option<ThingId>) {
-        self.things.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.source = Some(source));
+        if let Some(identity) = self.things.get_mut::<Identity>(id) {
+            identity.source = Some(source);
+        }
         let earner = earner.filter(|&earner| earner != source);
         if earner.is_some() || self.things.has::<Credit>(id) {
             self.things.insert(id, Credit { earner, killer: None });
@@ -67,7 +75,9 @@ impl World {
     }
 
     pub(in crate::sim) fn set_landed(&mut self, id: ThingId, ending: FlightEnd) {
-        self.things.get_mut::<Flight>(id).into_iter().for_each(|flight| flight.landed = Some(ending));
+        if let Some(flight) = self.things.get_mut::<Flight>(id) {
+            flight.landed = Some(ending);
+        }
         self.consider_leaving(id);
     }
 
@@ -83,10 +93,9 @@ impl World {
     pub(in crate::sim) fn set_life(&mut self, id: ThingId, life: Life) {
         let died = (life == Life::Dead).then_some(self.now());
         self.things.set_life(id, life);
-        self.things
-            .get_or_default::<Look>(id)
-            .into_iter()
-            .for_each(|look| (look.died, look.playing) = (died, None));
+        if let Some(look) = self.things.get_or_default::<Look>(id) {
+            (look.died, look.playing) = (died, None);
+        }
         self.relist(id);
         self.sync_timer_trigger(id);
         self.follow_life(id);
@@ -159,8 +168,10 @@ impl World {
             let intent =
                 self.get::<Motion>(id).filter(|_| !self.things.has::<Route>(id)).map(|own| own.intent);
             self.halt(id);
-            if let Some(held @ Intent::Along(_)) = intent {
-                self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.intent = held);
+            if let Some(held @ Intent::Along(_)) = intent
+                && let Some(motion) = self.things.get_mut::<Motion>(id)
+            {
+                motion.intent = held;
             }
             Swap(self).relocate(id, at);
         }

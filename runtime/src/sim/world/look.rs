@@ -66,7 +66,9 @@ impl World {
     }
 
     pub fn set_hidden(&mut self, id: ThingId, hidden: bool) {
-        self.get_or_default::<Look>(id).into_iter().for_each(|look| look.hidden = Some(hidden));
+        if let Some(look) = self.get_or_default::<Look>(id) {
+            look.hidden = Some(hidden);
+        }
     }
 
     pub fn sprite(&self, id: ThingId) -> Option<Name> {
@@ -107,7 +109,9 @@ impl World {
     }
 
     pub fn set_scale(&mut self, id: ThingId, scale: Option<f64>) {
-        self.get_or_default::<Look>(id).into_iter().for_each(|look| look.scale = scale);
+        if let Some(look) = self.get_or_default::<Look>(id) {
+            look.scale = scale;
+        }
     }
 
     /// Starts a clip of its sprite, and gives its length.
@@ -115,7 +119,9 @@ impl World {
         let Some(sprite) = self.sprite_of(id) else { return Ok(0) };
         let lacking = || unknown("clip", name, sprite.all_clips().map(|(name, _)| name));
         let (length, now) = (sprite.clip(name).ok_or_else(lacking)?.duration(), self.now());
-        self.get_or_default::<Look>(id).into_iter().for_each(|look| look.playing = Some((name.clone(), now)));
+        if let Some(look) = self.get_or_default::<Look>(id) {
+            look.playing = Some((name.clone(), now));
+        }
         self.consider_leaving(id);
         Ok(length)
     }

@@ -39,8 +39,12 @@ impl World {
                 None => _ = self.things.take::<Spaced>(id),
             }
         }
-        (def.faces != Faces::None).then(|| self.things.get_or_default::<Turner>(id));
-        (def.spin != 0.0).then(|| self.things.get_or_default::<Spin>(id));
+        if def.faces != Faces::None {
+            self.things.get_or_default::<Turner>(id);
+        }
+        if def.spin != 0.0 {
+            self.things.get_or_default::<Spin>(id);
+        }
         self.index_body(id);
         self.index_statuses(id);
         self.index_trigger(id);

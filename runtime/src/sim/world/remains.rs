@@ -82,11 +82,15 @@ impl World {
                     .into_iter()
                     .filter_map(|which| self.with_status(which, |status| status.source)?),
             );
-            self.def(id).into_iter().for_each(|def| def.overrides.visit_things(&mut |id| held.push(id)));
+            if let Some(def) = self.def(id) {
+                def.overrides.visit_things(&mut |id| held.push(id));
+            }
         }
         for timer in self.timers.all() {
             timer.data.visit_things(&mut |id| held.push(id));
-            timer.sequence.iter().for_each(|sequence| sequence.visit_things(&mut |id| held.push(id)));
+            if let Some(sequence) = &timer.sequence {
+                sequence.visit_things(&mut |id| held.push(id));
+            }
         }
         let mut used = BTreeSet::new();
         while let Some(id) = held.pop() {

@@ -25,7 +25,9 @@ impl Swap<'_> {
             return;
         }
         let rename = |section, name: &mut Name| *name = content.renames.follow(section, name).clone();
-        world.next_level.iter_mut().for_each(|name| rename(Section::Level, name));
+        if let Some(name) = &mut world.next_level {
+            rename(Section::Level, name);
+        }
         world.popups.iter_mut().for_each(|popup| rename(Section::Popup, &mut popup.name));
         world.ground.rename(&rename);
         world.removed.rename(&rename);

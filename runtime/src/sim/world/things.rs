@@ -87,8 +87,12 @@ impl Things {
     }
 
     pub fn set_life(&mut self, id: ThingId, life: Life) {
-        self.get_mut::<Identity>(id).into_iter().for_each(|identity| identity.life = life);
-        self.records.get_mut(id).into_iter().for_each(|record| record.life = life);
+        if let Some(identity) = self.get_mut::<Identity>(id) {
+            identity.life = life;
+        }
+        if let Some(record) = self.records.get_mut(id) {
+            record.life = life;
+        }
     }
 
     #[inline]
@@ -101,7 +105,9 @@ impl Things {
     /// Its body has been moved.
     #[inline]
     pub fn note_position(&mut self, id: ThingId, at: Vec2) {
-        self.records.get_mut(id).into_iter().for_each(|record| record.at = at);
+        if let Some(record) = self.records.get_mut(id) {
+            record.at = at;
+        }
     }
 
     #[inline]

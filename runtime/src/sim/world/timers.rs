@@ -72,7 +72,9 @@ impl Timers {
     pub fn rename(&mut self, rename: Rename) {
         for sequence in self.sequences_mut() {
             let section = if sequence.is_action { Section::Action } else { Section::Effect };
-            sequence.effect.iter_mut().for_each(|name| rename(section, name));
+            if let Some(name) = &mut sequence.effect {
+                rename(section, name);
+            }
         }
     }
 

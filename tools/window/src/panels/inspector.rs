@@ -164,7 +164,9 @@ fn stats(ui: &mut Ui, thing: &Thing<'_>) {
         for modifier in stat.modifiers.iter().take(LISTED) {
             ui.indent(stat.name.as_str(), |ui| {
                 pair(ui, modifier.status.as_str(), arithmetic(modifier));
-                modifier.origin.iter().for_each(|line| origin(ui, line));
+                if let Some(line) = &modifier.origin {
+                    origin(ui, line);
+                }
             });
         }
     }
@@ -187,7 +189,9 @@ fn statuses(ui: &mut Ui, thing: &Thing<'_>, journal: &Journal) {
         hud::status(ui, status);
         let source = status.source.map(|source| format!(", from {}", journal.name(source)));
         ui.label(dim(format!("power {}{}", number(status.power), source.unwrap_or_default())).small());
-        status.origin.iter().for_each(|line| origin(ui, line));
+        if let Some(line) = &status.origin {
+            origin(ui, line);
+        }
         entries(ui, &status.state);
     }
 }
@@ -217,7 +221,9 @@ fn body(ui: &mut Ui, thing: &Thing<'_>) {
     if thing.spin() != 0.0 {
         pair(ui, dim("Spin"), format!("{}° a second", number(thing.spin())));
     }
-    thing.reach().into_iter().for_each(|reach| pair(ui, dim("Reach"), format!("{reach:.2}")));
+    if let Some(reach) = thing.reach() {
+        pair(ui, dim("Reach"), format!("{reach:.2}"));
+    }
     let body = if thing.solid() { "Solid body" } else { "Body" };
     let regions =
         [("Zone", thing.zone(), thing.zone_outline()), ("Area", thing.area(), thing.area_outline())];

@@ -165,7 +165,9 @@ impl Level<'_> {
                 .into_iter()
                 .for_each(InlineTable::fmt);
         }
-        self.map.iter_mut().for_each(|map| map.set(tile, letter));
+        if let Some(map) = &mut self.map {
+            map.set(tile, letter);
+        }
     }
 
     fn entries_at(&self, name: &str, at: Vec2) -> Vec<usize> {

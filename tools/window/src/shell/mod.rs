@@ -173,11 +173,9 @@ impl Shell {
     fn choose(&mut self, item: Item, ctx: &Context) {
         match item {
             Item::Continue if !self.session.stage.has_begun() => {
-                self.saves
-                    .first()
-                    .cloned()
-                    .into_iter()
-                    .for_each(|newest| self.choose(Item::Load(newest), ctx));
+                if let Some(newest) = self.saves.first().cloned() {
+                    self.choose(Item::Load(newest), ctx);
+                }
             }
             Item::Continue | Item::Resume => self.turn_to(Page::Playing),
             Item::NewGame => {

@@ -52,7 +52,9 @@ fn carry_out(sim: &mut Sim, id: ThingId, name: &Name, def: &ActionDef) {
     sim.record(EventKind::Acted { thing: id, name: name.clone() });
     def.cost.iter().for_each(|(resource, &amount)| _ = resources::take(sim, id, resource, amount));
     // Things of many looks share an action, and not all have its clip.
-    def.clip.iter().for_each(|clip| _ = sim.world.play(id, clip));
+    if let Some(clip) = &def.clip {
+        _ = sim.world.play(id, clip);
+    }
     // It may have been teleported since the last movement.
     movement::keep_facing(sim, id, Faces::Aim);
     let list = List::Effect { name: name.clone(), params: Value::Nil, is_action: true };
@@ -69,6 +71,8 @@ fn victims(world: &World, id: ThingId, def: &ActionDef) -> Vec<ThingId> {
 }
 
 pub(crate) fn set_aim(sim: &mut Sim, id: ThingId, aim: Option<Vec2>) {
-    sim.world.get_or_default::<ActionState>(id).into_iter().for_each(|doer| doer.aim = aim);
+    if let Some(doer) = sim.world.get_or_default::<ActionState>(id) {
+        doer.aim = aim;
+    }
     movement::keep_facing(sim, id, Faces::Aim);
 }

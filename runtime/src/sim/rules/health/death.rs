@@ -15,8 +15,10 @@ pub(super) fn die(sim: &mut Sim, hit: Hit) {
     }
     let killer = earner(sim);
     sim.world.set_life(id, Life::Dead);
-    if sim.world.def(id).is_some_and(|def| def.triggers().death || def.script.is_some()) {
-        sim.world.get_or_default::<Credit>(id).into_iter().for_each(|credit| credit.killer = killer);
+    if sim.world.def(id).is_some_and(|def| def.triggers().death || def.script.is_some())
+        && let Some(credit) = sim.world.get_or_default::<Credit>(id)
+    {
+        credit.killer = killer;
     }
     sim.record(EventKind::Died { target: id, source });
     sim.world.halt(id);
@@ -43,8 +45,12 @@ pub(in crate::sim) fn tell_of_death(sim: &mut Sim, mut hit: Hit) {
 
 pub(in crate::sim) fn revive(sim: &mut Sim, id: ThingId) {
     if sim.world.life(id) == Life::Dead {
-        sim.world.get_mut::<Health>(id).into_iter().for_each(|health| health.now = health.max);
-        sim.world.get_mut::<Credit>(id).into_iter().for_each(|credit| credit.killer = None);
+        if let Some(health) = sim.world.get_mut::<Health>(id) {
+            health.now = health.max;
+        }
+        if let Some(credit) = sim.world.get_mut::<Credit>(id) {
+            credit.killer = None;
+        }
         sim.world.set_life(id, Life::Alive);
         sim.record(EventKind::Revived { target: id, source: sim.acting().source });
     }

@@ -66,7 +66,9 @@ impl Travellers {
     pub fn settle(self, sim: &mut Sim) {
         for &id in &self.ids {
             sim.scope(|sim| statuses::refresh_holds(sim, id));
-            sim.world.traits(id).flies.then(|| projectiles::launch(sim, id));
+            if sim.world.traits(id).flies {
+                projectiles::launch(sim, id);
+            }
         }
         for (id, request) in self.routes {
             // A point of the old level means nothing here.

@@ -122,9 +122,9 @@ fn follow_level(
                 None => edit.added.push(index),
             }
         }
-        id.filter(|&id| !has_travelled(world, id))
-            .into_iter()
-            .for_each(|id| world.insert(id, Provenance::Level(index)));
+        if let Some(id) = id.filter(|&id| !has_travelled(world, id)) {
+            world.insert(id, Provenance::Level(index));
+        }
         state.placed.push(id);
     }
 

@@ -88,6 +88,8 @@ fn leave_wall(world: &mut World, id: ThingId, from: Vec2, step: Vec2) -> f64 {
     }
     let share = world.terrain().emergence(from, step);
     let in_wall = share == 1.0 && world.terrain().in_wall(from + step);
-    world.get_mut::<Flight>(id).into_iter().for_each(|flight| flight.in_wall = in_wall);
+    if let Some(flight) = world.get_mut::<Flight>(id) {
+        flight.in_wall = in_wall;
+    }
     share
 }

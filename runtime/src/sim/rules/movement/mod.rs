@@ -42,7 +42,9 @@ pub(in crate::sim) fn step(sim: &mut Sim) -> Vec<Stop> {
         }
     }
     for id in lost {
-        sim.world.is_alive(id).then(|| sim.call(Owner::Thing(id), Hook::OnNoPath, Arguments::None));
+        if sim.world.is_alive(id) {
+            sim.call(Owner::Thing(id), Hook::OnNoPath, Arguments::None);
+        }
     }
     stops
 }

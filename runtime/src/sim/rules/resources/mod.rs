@@ -63,7 +63,9 @@ pub(in crate::sim) fn harvest(sim: &mut Sim, id: ThingId, by: Option<ThingId>) -
     let rolled = roll_yields(sim, id);
     let yields = Value::table(rolled.iter().map(|(name, amount)| (name.clone(), Value::number(*amount))));
     sim.record(EventKind::Harvested { thing: id, target: by, yields: yields.clone() });
-    by.into_iter().for_each(|by| credit(sim, by, &rolled));
+    if let Some(by) = by {
+        credit(sim, by, &rolled);
+    }
     lifecycle::remove(sim, id, "harvested");
     yields
 }

@@ -74,7 +74,9 @@ pub(in crate::sim) fn refresh_holds(sim: &mut Sim, id: ThingId) {
             (own.took, own.opposed, own.status) = (took, opposed, status);
             Some(())
         });
-        status.filter(|_| noted.flatten().is_none()).into_iter().for_each(|status| let_go(sim, status));
+        if let Some(status) = status.filter(|_| noted.flatten().is_none()) {
+            let_go(sim, status);
+        }
     }
     suspend_blocked(sim, id);
 }

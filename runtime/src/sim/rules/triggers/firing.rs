@@ -21,7 +21,9 @@ pub(in crate::sim) fn set_off(sim: &mut Sim, id: ThingId, who: Option<ThingId>) 
         skip(sim, id, who, reason);
         return false;
     }
-    who.into_iter().for_each(|who| sim.world.move_surface_to((id, who)));
+    if let Some(who) = who {
+        sim.world.move_surface_to((id, who));
+    }
     as_firing(sim, id, &def, |sim| {
         if !agrees(sim, id, who) || !sim.world.is_armed(id) {
             return false;
@@ -112,7 +114,9 @@ fn fire(sim: &mut Sim, id: ThingId, def: &ThingDef, who: Option<ThingId>, victim
             trigger.used = trigger.used.saturating_sub(1);
             trigger.rest = if trigger.is_switched_off() { trigger.rest } else { Rest::None };
         });
-        sim.world.get_mut::<Look>(id).into_iter().for_each(|look| look.fired = fired_before);
+        if let Some(look) = sim.world.get_mut::<Look>(id) {
+            look.fired = fired_before;
+        }
         // A lit fuse had taken it for spent: its clocks and holds go on, but a flight cannot.
         follow_readiness(sim, id, true);
         if def.traits.flies && def.fuse > 0 && def.charges == Some(1) {

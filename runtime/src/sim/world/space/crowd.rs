@@ -72,7 +72,9 @@ impl World {
         for ((_, identity, .., motion, route), (sway, settled)) in self.members().zip(leanings) {
             roused.extend((motion.is_idle() && sway != Vec2::ZERO).then_some(identity.id));
             motion.sway = sway;
-            route.into_iter().for_each(|route| route.settled = settled);
+            if let Some(route) = route {
+                route.settled = settled;
+            }
         }
         roused.into_iter().for_each(|id| self.wake(id));
     }

@@ -132,14 +132,18 @@ impl World {
         if let Some(old) = std::mem::replace(&mut body.listing, entry.map(|(listing, _)| listing)) {
             let bounds = old.bounds(def, body, motion.as_deref());
             self.space.index.remove(id, Slot { bounds, layer: old.layer });
-            old.roles.bars_ways.then(|| self.space.paths.disturb(bounds));
+            if old.roles.bars_ways {
+                self.space.paths.disturb(bounds);
+            }
             if old.roles.opaque {
                 self.space.occluders.remove(&id);
                 self.space.notice_view(bounds);
             }
         }
         let Some((Listing { layer, roles, group }, bounds)) = entry else { return };
-        roles.bars_ways.then(|| self.space.paths.disturb(bounds));
+        if roles.bars_ways {
+            self.space.paths.disturb(bounds);
+        }
         if roles.opaque {
             self.space.occluders.extend((group != Group::Fixed).then_some(id));
             self.space.notice_view(bounds);

@@ -135,7 +135,9 @@ impl World {
         self.space = Space::default();
         for (body, motion) in self.things.query::<(&mut Body, Option<&mut Motion>)>() {
             body.listing = None;
-            motion.into_iter().for_each(|motion| motion.awake = false);
+            if let Some(motion) = motion {
+                motion.awake = false;
+            }
         }
     }
 
@@ -146,7 +148,9 @@ impl World {
     }
 
     fn set_position(&mut self, id: ThingId, at: Vec2) {
-        self.things.get_mut::<Body>(id).into_iter().for_each(|body| body.at = at);
+        if let Some(body) = self.things.get_mut::<Body>(id) {
+            body.at = at;
+        }
         self.things.note_position(id, at);
     }
 
@@ -244,7 +248,9 @@ impl Swap<'_> {
     /// Moves all that lives on the map, and wherever it is going, along with the map.
     pub fn shift(&mut self, by: Vec2) {
         for id in self.0.things.ids() {
-            self.0.position(id).into_iter().for_each(|at| self.0.set_position(id, at + by));
+            if let Some(at) = self.0.position(id) {
+                self.0.set_position(id, at + by);
+            }
         }
         for motion in self.0.things.query::<&mut Motion>() {
             motion.leap = motion.leap.map(|to| to + by);

@@ -110,7 +110,9 @@ impl World {
         let plan = self.plan(id, &request);
         let (found, settled) = (!plan.lost, self.get::<Route>(id).is_some_and(|route| route.settled));
         self.things.insert(id, Route { request, plan, settled });
-        self.things.get_mut::<Motion>(id).into_iter().for_each(|motion| motion.steered = false);
+        if let Some(motion) = self.things.get_mut::<Motion>(id) {
+            motion.steered = false;
+        }
         Ok(found)
     }
 
@@ -119,12 +121,16 @@ impl World {
     }
 
     pub(in crate::sim) fn end_route(&mut self, id: ThingId) {
-        self.things.has::<Route>(id).then(|| self.things.take::<Route>(id));
+        if self.things.has::<Route>(id) {
+            self.things.take::<Route>(id);
+        }
     }
 
     /// After it was moved by something other than its own steps.
     pub(in crate::sim) fn reroute(&mut self, id: ThingId) {
-        self.things.get_mut::<Route>(id).into_iter().for_each(|route| route.plan.astray = true);
+        if let Some(route) = self.things.get_mut::<Route>(id) {
+            route.plan.astray = true;
+        }
     }
 
     /// The corners that it has planned, and then its goal if they lead there.

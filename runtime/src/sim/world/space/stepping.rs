@@ -159,11 +159,13 @@ impl World {
                 others.push(id);
                 return true;
             }
-            flight.into_iter().for_each(|flight| {
-                _ = flight.advance((trajectory.to - trajectory.from).length(), false, false)
-            });
+            if let Some(flight) = flight {
+                flight.advance((trajectory.to - trajectory.from).length(), false, false);
+            }
             body.at = trajectory.to;
-            records.get_mut(id).into_iter().for_each(|record| record.at = trajectory.to);
+            if let Some(record) = records.get_mut(id) {
+                record.at = trajectory.to;
+            }
             motion.finish(trajectory);
             if motion.near.may_touch(swept) {
                 self.space.moved.push(id);

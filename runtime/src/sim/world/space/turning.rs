@@ -38,8 +38,12 @@ impl World {
             return;
         };
         body.facing = Some(degrees);
-        spin.into_iter().for_each(|spin| spin.turned = 0.0);
-        def.figure().inspect(|_| self.space.disturb(id));
+        if let Some(spin) = spin {
+            spin.turned = 0.0;
+        }
+        if def.figure().is_some() {
+            self.space.disturb(id);
+        }
     }
 
     /// The things that keep facing so, oldest first.
@@ -80,7 +84,9 @@ impl World {
     }
 
     pub fn set_spin(&mut self, id: ThingId, rate: f64) {
-        self.things.get_or_default::<Spin>(id).into_iter().for_each(|spin| spin.set = Some(rate));
+        if let Some(spin) = self.things.get_or_default::<Spin>(id) {
+            spin.set = Some(rate);
+        }
     }
 
     /// Turns all that spin, and gives those among them that hold something on others, oldest first.
@@ -93,7 +99,9 @@ impl World {
                 // The remainder of a tiny negative angle rounds to 360.
                 body.facing =
                     Some((body.facing.unwrap_or(def.facing) + spin.turned).rem_euclid(360.0) % 360.0);
-                def.figure().inspect(|_| self.space.disturb(identity.id));
+                if def.figure().is_some() {
+                    self.space.disturb(identity.id);
+                }
                 holders.extend((!def.while_inside.is_empty()).then_some(identity.id));
             }
         }

@@ -85,7 +85,9 @@ impl World {
             searched.extend(plan.is_some().then_some(place));
             let Some((route, motion, body, def)) = self.things.parts::<Parts>(id) else { continue };
             route.plan.astray |= need == Need::Plan;
-            plan.into_iter().for_each(|plan| route.plan = plan);
+            if let Some(plan) = plan {
+                route.plan = plan;
+            }
             ended.extend((route.plan.lost && !request.follow).then_some(id));
             roused.extend(steer((route, motion, body, def), mark).then_some(id));
         }
@@ -126,11 +128,9 @@ impl World {
             });
         drop(ahead);
         drop(route);
-        self.things
-            .get_mut::<Route>(id)
-            .filter(|_| skips)
-            .into_iter()
-            .for_each(|route| route.plan.points.pass());
+        if let Some(route) = self.things.get_mut::<Route>(id).filter(|_| skips) {
+            route.plan.points.pass();
+        }
         is_open
     }
 }

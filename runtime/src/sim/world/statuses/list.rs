@@ -196,7 +196,9 @@ impl Statuses {
                 index.file(&status);
                 // It comes last in each sum, so those need not start again.
                 for (stat, total) in &mut index.totals {
-                    status.stacked_modifier(stat).into_iter().for_each(|modifier| total.add(modifier));
+                    if let Some(modifier) = status.stacked_modifier(stat) {
+                        total.add(modifier);
+                    }
                 }
             }
             all.list.push_back(Entry::new(status));
@@ -214,7 +216,9 @@ impl Statuses {
         let at = self.place(id)?;
         self.keeping_the_strongest(self.list[at].status.rivalry().cloned(), |all| {
             let Entry { status, .. } = all.list.remove(at)?;
-            all.index.iter_mut().for_each(|index| index.unfile(&status));
+            if let Some(index) = &mut all.index {
+                index.unfile(&status);
+            }
             all.index.take_if(|_| all.list.is_empty());
             Some(*status)
         })
