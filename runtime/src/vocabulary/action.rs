@@ -5,6 +5,7 @@ use crate::base::{Name, ThingId, Value, Vec2};
 /// Something that a player, a designer or the host does to the world. Recordings are made of these.
 ///
 /// One on a thing that is gone does nothing.
+// Its serde form is part of every version of the recording's format: add variants, and change none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Action {

@@ -85,13 +85,13 @@ types! {
         "Pays the total across this time, starting on the next tick.", "at once";
 
     Thing: ThingId = Form::Thing, scalar::thing;
-    Position: Vec2 = Form::Coordinates(["x", "y"]), scalar::point, "A point in the world.", "the firing thing";
+    Position: Vec2 = Form::Coordinates(["x", "y"]), scalar::point, "Where a `spawn` appears.", "the firing thing";
     Heading: Vec2 = Form::Coordinates(["dx", "dy"]), scalar::point;
     Velocity: Vec2 = Form::Point, scalar::velocity;
     Spot: values::Spot = Form::Spot, scalar::spot;
-    Mark: values::Spot = Form::Spot, scalar::spot, "The point that it flies to.", "the victim";
+    Mark: values::Spot = Form::Spot, scalar::spot, "Where a `shoot` flies to.", "the victim";
     PushedFrom: values::Spot = Form::Spot, scalar::spot, "The point that it pushes away from.", "the source";
-    Heard: values::Spot = Form::Spot, scalar::spot, "Where a sound comes from.", "the firing thing";
+    Heard: values::Spot = Form::Spot, scalar::spot, "Where a `sound` comes from.", "the firing thing";
     Destination: values::Destination = Form::Destination, scalar::destination;
     Facing: f64 = Form::Degrees, scalar::facing;
     Direction: Vec2 = Form::Either(&[Form::Point, FACING]), scalar::direction,

@@ -41,7 +41,7 @@ calls! {
             -> ["boolean taken Whether it had enough."];
         /// Shows a `[popup.NAME]` at the victim.
         Popup = "popup" for Toml Thing (name: PopupName) { text: Shown };
-        /// Plays a `[sound.NAME]` where the thing is, or whoever calls `world.sound`.
+        /// Plays a `[sound.NAME]` at the thing, or at whoever calls `world.sound`.
         Sound = "sound" for Toml Thing World (name: SoundName) { at: Heard };
         /// Shoots a projectile `at` a point, or in a `direction` or at an `angle`; or a fan of `count` of them.
         Shoot = "shoot" for Toml Thing (name: ThingName)

@@ -106,7 +106,7 @@ pub(crate) struct ThingDef {
     pub in_sight: bool,
     /// `None` is infinite.
     pub charges: Option<u32>,
-    pub cooldown: Option<Cooldown>,
+    pub cooldown: Cooldown,
     pub arm_delay: Ticks,
     pub fuse: Ticks,
     pub lifetime: Option<Ticks>,

@@ -88,7 +88,7 @@ pub(in crate::content) const KEYS: &[Key<ThingDef>] = keys! { |thing, node, read
         => thing.charges = scalar::charges(&node.value())?;
     "cooldown": Form::Either(&[Form::Duration, Form::Word(|| vec!["until_clear"])]),
         "Its rest after a firing: for a time, or until no target is in the zone.", "0"
-        => thing.cooldown = Some(cooldown(reader, node)?);
+        => thing.cooldown = cooldown(reader, node)?;
     "arm_delay": Form::Duration, "It is unarmed for this long at first.", "0"
         => thing.arm_delay = reader.duration(node)?;
     "fuse": Form::Duration, "The delay between being set off and firing.", "0"
@@ -192,7 +192,7 @@ pub(super) fn defaults(written: &Definition, player: &Name, actor: &Name) -> Thi
         area: None,
         in_sight: false,
         charges: (!matches!(kind, Kind::Obstacle | Kind::Actor)).then_some(1),
-        cooldown: None,
+        cooldown: Cooldown::For(0),
         arm_delay: 0,
         fuse: 0,
         lifetime: None,

@@ -43,7 +43,7 @@ fn words(form: Form) -> String {
         Form::Span => "duration or range",
         Form::Text => "text",
         Form::Name | Form::Reference(_) | Form::Label(_) | Form::Function => "name",
-        Form::Names => "names",
+        Form::Names | Form::List(Form::Reference(_)) => "names",
         Form::Path => "path",
         Form::Color => "colour",
         Form::Point | Form::Coordinates(_) | Form::Spot | Form::Thing => "`[x, y]`",

@@ -211,7 +211,7 @@ scenario("a patch that cannot work is refused at its own line", function()
     ["radius = { times = '2' }"] = "drop the quotes",
     ["radius = { append = [1] }"] = "expected a list",
     ["trigger = { append = ['death'] }"] = "whole list",
-    ["effects.3.damage = 1"] = "from 0 to 0",
+    ["effects.3.damage = 1"] = "write `0` in place of `3`",
     ["effects = { append = [{ apply_status = 'slw' }] }"] = "did you mean `slow`",
     ["cooldwn = { times = 2 }"] = "did you mean `cooldown`",
     ["script = '../../../scripts/watcher.lua'"] = "leads outside the pack's",

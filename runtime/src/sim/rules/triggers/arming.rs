@@ -64,10 +64,10 @@ pub(in crate::sim) fn follow_readiness(sim: &mut Sim, id: ThingId, was_armed: bo
     statuses::refresh_holds_of(sim, id);
 }
 
-pub(super) fn start_rest(sim: &mut Sim, id: ThingId, cooldown: Option<Cooldown>) {
+pub(super) fn start_rest(sim: &mut Sim, id: ThingId, cooldown: Cooldown) {
     let rest = match cooldown {
-        Some(Cooldown::For(ticks)) if ticks > 0 => Rest::Cooling(sim.world.now() + ticks),
-        Some(Cooldown::UntilClear) if sim.world.is_occupied(id) => Rest::UntilClear,
+        Cooldown::For(ticks) if ticks > 0 => Rest::Cooling(sim.world.now() + ticks),
+        Cooldown::UntilClear if sim.world.is_occupied(id) => Rest::UntilClear,
         _ => return,
     };
     if !sim.world.is_switched_off(id) {

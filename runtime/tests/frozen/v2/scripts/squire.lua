@@ -6,4 +6,10 @@ function on_spawn(self)
   world.screen({ title = "Begin", text = "Ready?", choices = { "yes" } })
   wait_for("yes")
   world.hud("note", { text = "Go", at = { 0.5, 0.9 } })
+  self:give("token " .. self.id)
+  self:after("1t", "run_away")
+end
+
+function run_away()
+  while true do end
 end
