@@ -62,7 +62,7 @@ impl Answer {
 impl From<Reply> for Answer {
     fn from(reply: Reply) -> Self {
         match reply {
-            Reply::Nil => Self::NIL,
+            Reply::Nil | Reply::Failed => Self::NIL,
             Reply::Value(value) => Self::Data(value),
             Reply::Status(status) => Self::Status(status),
             Reply::Refused(reason) => Self::Refused(reason),

@@ -41,6 +41,8 @@ pub(crate) enum Reply {
     Status(StatusRef),
     /// Nil and this reason.
     Refused(&'static str),
+    /// An effect has failed, and has reported its own error.
+    Failed,
 }
 
 impl Reply {

@@ -12,9 +12,6 @@ use crate::sim::world::Def;
 use crate::sim::{Arguments, Effect, Function, Owner, Reply, Sim, This, Version};
 use crate::vocabulary::{Hook, Spot, Verb};
 
-/// An effect has failed, and has reported its own error.
-const EFFECT_FAILED: &str = "failed";
-
 /// One run through a list of `effects`.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Pass {
@@ -109,7 +106,7 @@ pub(in crate::sim) fn run_list(sim: &mut Sim, list: &List, from: usize, pass: Pa
             return false;
         }
         match run_entry(sim, entry, (pass, action), Some(&entry.origin)) {
-            Ok(Reply::Refused(EFFECT_FAILED)) => return false,
+            Ok(Reply::Failed) => return false,
             Ok(_) => {}
             Err(message) => {
                 sim.report(entry.origin.clone(), message);
@@ -216,5 +213,5 @@ pub(super) fn run_effect(
     let list = List::Effect { name: name.clone(), params: params.clone(), is_action: false };
     let run = |sim: &mut Sim| run_list(sim, &list, 0, Pass::only(victim, scale));
     let went_well = sim.link(ChainStep::Effect, acting, |_| def.origin.clone(), run);
-    Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Refused(EFFECT_FAILED) })
+    Ok(if went_well == Some(true) { Reply::Nil } else { Reply::Failed })
 }
