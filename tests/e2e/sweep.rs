@@ -89,7 +89,7 @@ fn a_wrong_setting_names_its_cause() {
         ("trap.pit.fuze=1s", "`fuse`"),
         ("trap.pit.fuse=1s,500", "500ms"),
         ("trap.deep.params.detph=1", "`depth`"),
-        ("trap.pit.effects.1.damage=1", "from 0 to 0"),
+        ("trap.pit.effects.1.damage=1", "a list of one"),
         ("trap.pit.effects.damage=1", "is a list"),
         ("trap.pit.params.depth.x=1", "single value"),
         ("trap.pit.size=[1,", "not a TOML value"),

@@ -27,6 +27,19 @@ static inline double trapline_shown(double number) {
 #define luaL_checknumber(L, argument) trapline_shown((luaL_checknumber)(L, argument))
 #endif
 
+/* On Windows Lua writes `%a` itself, and refuses a precision. There the C library may pad where none is given. */
+#if defined(lstrlib_c) && defined(_WIN32)
+static int trapline_hex(char *text, size_t size, const char *format, double number) {
+  int digits = 13;
+  unsigned long long bits;
+  if (format[2] != '\0') return snprintf(text, size, format, number);
+  memcpy(&bits, &number, sizeof bits);
+  for (; digits > 0 && (bits & 15) == 0; bits >>= 4) digits--;
+  return snprintf(text, size, format[1] == 'a' ? "%.*a" : "%.*A", digits, number);
+}
+#define lua_number2strx(L, text, size, format, number) ((void)L, trapline_hex(text, size, format, number))
+#endif
+
 #define trapline_slot(L) (*(struct Shared **)((char *)(L) - LUA_EXTRASPACE))
 struct Shared;
 /* This runs before a new state makes its first object. */
