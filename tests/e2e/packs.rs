@@ -64,6 +64,7 @@ fn inside_a_pack_a_command_works_on_its_project() {
     folder.write("game/packs/tough/content/a.toml", "[patch.actor.player]\nhealth = 321");
     let inside = &mut command(&folder.path("game/packs/tough"), "explain actor.player");
     Ended::from(inside).exits(0).says("321");
+    folder.run("-C game/packs/tough explain actor.player").exits(0).says("321");
 }
 
 #[test]

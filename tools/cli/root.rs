@@ -29,6 +29,9 @@ impl Root {
     /// The project's folder, or `None` outside any project.
     pub fn find(&self) -> anyhow::Result<Option<PathBuf>> {
         match self.named() {
+            Some(dir) if dir.is_dir() && is_pack(&std::path::absolute(dir)?) => {
+                Ok(std::path::absolute(dir)?.ancestors().nth(2).map(PathBuf::from))
+            }
             Some(dir) if is_project(dir) => Ok(Some(dir.into())),
             Some(dir) if dir.is_dir() => {
                 Err(wrong_call(format!("`{}` is not a project: it has no content/ folder", dir.display())))
@@ -38,12 +41,9 @@ impl Root {
         }
     }
 
-    /// The name of the project's pack that the current folder lies in.
+    /// The name of the project's pack that the current folder, or that of `-C`, lies in.
     pub fn enclosing_pack(&self) -> anyhow::Result<Option<String>> {
-        if self.named.is_some() {
-            return Ok(None);
-        }
-        let here = here()?;
+        let here = self.named().map_or_else(here, |dir| Ok(std::path::absolute(dir)?))?;
         let pack = here.ancestors().find(|dir| is_project(dir) || is_pack(dir)).filter(|dir| is_pack(dir));
         Ok(pack.and_then(Path::file_name).map(|name| name.to_string_lossy().into()))
     }

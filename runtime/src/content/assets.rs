@@ -1,5 +1,6 @@
 //! The scripts and images that definitions name, each loaded once.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::ops::Range;
@@ -10,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::audio::is_audio;
 use super::node::Node;
 use super::reader::{Fault, Read, Reader};
+use super::report::has_word;
 use super::{Content, Files, Image, Packs, Script, ScriptReader, paths};
 use crate::base::{Name, limits};
 use crate::vocabulary::{Class, Hook, scalar};
@@ -26,6 +28,7 @@ pub(super) struct Assets<'a> {
     pub images: BTreeMap<Name, Option<Arc<Image>>>,
     /// Every file that a key or a map has named.
     pub opened: FxHashSet<Name>,
+    calls_trigger: OnceCell<bool>,
 }
 
 impl<'a> Assets<'a> {
@@ -43,7 +46,15 @@ impl<'a> Assets<'a> {
             roles: FxHashMap::default(),
             images: BTreeMap::new(),
             opened: FxHashSet::default(),
+            calls_trigger: OnceCell::new(),
         }
+    }
+
+    /// Whether some script may set a thing off itself. The running game does not look.
+    pub fn may_call_trigger(&self) -> bool {
+        let mut scripts = self.files.paths().filter(|path| paths::under("scripts", path).is_some());
+        let has_it = |path: &Name| self.files.text(path).is_ok_and(|text| has_word(&text, "trigger"));
+        self.lua.is_none() || *self.calls_trigger.get_or_init(|| scripts.any(has_it))
     }
 }
 

@@ -8,7 +8,6 @@ use crate::content::extends::read_section;
 use crate::content::index::{Definition, Index};
 use crate::content::node::Node;
 use crate::content::reader::{Read, Reader, empty_table};
-use crate::content::report::has_word;
 use crate::content::{
     ACTOR_BODY, Area, Cooldown, Faces, Fate, Kind, Named, PLAYER, ThingDef, Traits, Triggers,
 };
@@ -266,12 +265,7 @@ pub(super) fn warn_of_idle_keys(reader: &mut Reader, thing: &ThingDef, table: &N
     let on = thing.triggers();
     // A script can change charges and set the thing off by itself.
     let plain = thing.script.is_none();
-    let may_set_off = || {
-        thing.script.as_ref().is_some_and(|script| {
-            let mentions = |text: String| has_word(&text, "trigger") || has_word(&text, "require");
-            reader.assets.files.text(&script.path).is_ok_and(mentions)
-        })
-    };
+    let may_set_off = || !plain && reader.assets.may_call_trigger();
     let unprompted = on.timer || on.death || on.land || !thing.listens.is_empty();
     let no_victim = plain && unprompted && !on.enter && !on.stay && thing.area.is_none();
     let idle = [

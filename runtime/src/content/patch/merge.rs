@@ -43,7 +43,9 @@ impl Merger<'_> {
             let (about, mut slot) = (forms::inner(form, table, &key), table.remove(&key));
             if slot.is_none() && change.is_relative() && !change.is_setting {
                 let default = match (form, &self.path[..]) {
-                    (Form::Map(_), [.., map]) if map == "stats" && default_stat(&key) != 0.0 => {
+                    // What a placement leaves out is its definition's, which is not known here.
+                    (Form::Map(_), [_, _, ..]) => None,
+                    (Form::Map(_), [map]) if map == "stats" && default_stat(&key) != 0.0 => {
                         Some(Value::number(default_stat(&key)))
                     }
                     // To multiply an entry that is not there is surely a slip.

@@ -7,6 +7,8 @@ use crate::base::{Origin, Rect, Shape, Vec2};
 use crate::content::{Content, Drawing, Files, Scenery, Stamp, Tile};
 
 const TOML: &str = r#"
+[action.jab]
+[action.7]
 [trap.t]
 params = { a = 0 }
 [level.main]
@@ -193,6 +195,7 @@ fn properties_are_keys_or_else_params() {
         r##"<objectgroup><object type="Big"><properties>
         <property name="radius" value="2"/>
         <property name="tags" value="boss, 7"/>
+        <property name="actions" value="jab, 7"/>
         <property name="fuse" value="1s"/>
         <property name="lifetime" value=""/>
         <property name="effects" value="[{ damage = 5 }]"/>
@@ -204,10 +207,11 @@ fn properties_are_keys_or_else_params() {
     );
     let def = &content.levels["main"].placements[0].def;
     assert_eq!((def.body, def.fuse, def.lifetime, def.effects.len()), (Shape::Circle(2.0), 60, None, 1));
+    assert_eq!(def.actions, ["jab", "7"]);
     assert_eq!(def.tags, ["7", "big", "boss", "t", "trap"]);
     assert_eq!(
         def.params.to_string(),
-        r##"{ a = 1, code = "007", glow = "#102030", script = "x.lua", unset = "" }"##
+        r##"{ a = 1, actions = "jab, 7", code = "007", glow = "#102030", script = "x.lua", unset = "" }"##
     );
     assert_eq!(
         meaning(content.place(&content.things["t"], &def.overrides, &Origin::default()).unwrap()),

@@ -100,11 +100,13 @@ pub(super) fn color(tiled::Color { red, green, blue, alpha }: tiled::Color) -> V
 /// An empty one is not set.
 fn as_form(value: Value, form: Form) -> Value {
     let Some(text) = value.as_str().map(str::trim) else { return value };
-    let is_name = matches!(form, Form::Name | Form::Names) && !text.starts_with(['[', '"']);
+    let is_names = matches!(form, Form::Names | Form::List(Form::Reference(_)));
+    let is_name =
+        (is_names || matches!(form, Form::Name | Form::Reference(_))) && !text.starts_with(['[', '"']);
     match DeValue::parse(text) {
         _ if text.is_empty() => Value::Nil,
         Ok(parsed) if !is_name => FromToml::default().value(&parsed).value(),
-        _ if matches!(form, Form::Names | Form::List(Form::Word(_))) && text.contains(',') => {
+        _ if (is_names || matches!(form, Form::List(Form::Word(_)))) && text.contains(',') => {
             Value::list(text.split(',').map(str::trim))
         }
         _ => text.into(),

@@ -152,7 +152,7 @@ impl<'a> Export<'a> {
             };
             self.losses.push((
                 place.clone(),
-                format!("`{place}` is gone from this file, but the game still had it; {fate}"),
+                format!("`{place}` is gone from this file or from all its functions, but the game still had it; {fate}"),
             ));
         }
         Some((moved?, catalogue, entry))

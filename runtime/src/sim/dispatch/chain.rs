@@ -117,6 +117,10 @@ impl Sim {
         self.dispatch.chain.links_from(self.acting().link).any(|link| link.keeps == Some(id))
     }
 
+    pub(super) fn is_in_firing(&self, id: ThingId) -> bool {
+        self.dispatch.chain.ancestry(self.acting().link).any(|step| step == ChainStep::Firing(id))
+    }
+
     /// Has `owner` stay for the waits that begin in the running step, or in one that follows from it.
     pub(super) fn keep(&mut self, owner: Owner) {
         if let (Owner::Thing(id), Some(link)) = (owner, self.acting().link) {

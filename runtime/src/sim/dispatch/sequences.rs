@@ -36,9 +36,12 @@ impl Start<'_> {
 }
 
 impl Sim {
-    /// What belongs to an effect belongs to its source, or else to its target.
+    /// What belongs to an effect belongs to its source, or else to its target. A dead source has what its own
+    /// firing begins, and what no living target can.
     fn effect_owner(&self, source: Option<ThingId>, target: Option<ThingId>) -> Owner {
-        let can_own = |id: &ThingId| self.world.is_alive(*id) || (self.world.exists(*id) && self.keeps(*id));
+        let has_target = target.is_some_and(|id| self.world.is_alive(id));
+        let stays = |id| self.world.exists(id) && self.keeps(id) && (self.is_in_firing(id) || !has_target);
+        let can_own = |&id: &ThingId| self.world.is_alive(id) || stays(id);
         source.filter(can_own).or(target).map_or(Owner::World, Owner::Thing)
     }
 
@@ -137,12 +140,15 @@ impl Sim {
     /// Lets each of these go on that still waits for its signal.
     pub(in crate::sim) fn wake(&mut self, waiting: Vec<(u64, Owner)>, data: &Value) {
         for which in waiting {
+            // The sender may be the same kind of tile, at another tile.
+            let tile = self.world.tile_under(which.1);
             let Some(mut timer) = self.world.take_waiting(which) else { continue };
             timer.data = data.clone();
             if let Some(sequence) = &mut timer.sequence {
                 (sequence.signal, sequence.has_heard) = (None, true);
             }
             self.resume(timer);
+            self.world.return_to_tile(which.1, tile);
         }
     }
 

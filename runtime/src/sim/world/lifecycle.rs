@@ -159,11 +159,7 @@ impl World {
             );
             again.into_iter().flatten().for_each(|def| self.things.insert(id, def));
             self.things.insert(id, placed);
-            self.things
-                .get_mut::<ActionState>(id)
-                .into_iter()
-                .flat_map(|doer| &mut doer.aim)
-                .for_each(|aim| *aim += at - from);
+            self.shift_aim(id, at - from);
             // A direction that is held holds on, but a point of the old level means nothing.
             let intent =
                 self.get::<Motion>(id).filter(|_| !self.things.has::<Route>(id)).map(|own| own.intent);
@@ -177,6 +173,18 @@ impl World {
         }
         if !arrivals.is_empty() {
             self.reindex();
+        }
+    }
+
+    /// Moves one who has arrived on to a place of the new level.
+    pub(in crate::sim) fn set_down(&mut self, id: ThingId, at: Vec2) {
+        self.shift_aim(id, at - self.position(id).unwrap_or(at));
+        self.put(id, at);
+    }
+
+    fn shift_aim(&mut self, id: ThingId, by: Vec2) {
+        if let Some(ActionState { aim: Some(aim), .. }) = self.things.get_mut::<ActionState>(id) {
+            *aim += by;
         }
     }
 

@@ -123,7 +123,12 @@ impl World {
 
     /// Whether a body there would overlap no thing, wall or water.
     pub fn has_room(&self, body: Shape, at: Vec2) -> bool {
-        self.terrain.admits(body, at) && self.overlapping(body, at).next().is_none()
+        self.has_room_for(None, body, at)
+    }
+
+    /// The same for one who is in the world already, and so not in its own way.
+    pub(in crate::sim) fn has_room_for(&self, who: Option<ThingId>, body: Shape, at: Vec2) -> bool {
+        self.terrain.admits(body, at) && self.overlapping(body, at).all(|id| Some(id) == who)
     }
 
     pub fn locate(&self, spot: Spot) -> Option<Vec2> {

@@ -159,17 +159,22 @@ impl World {
         self.start_timer(Timer { owner, due, function, data, sequence: None, tile: self.tile_under(owner) })
     }
 
-    pub(super) fn tile_under(&self, owner: Owner) -> Option<Vec2> {
+    /// Where it stands now, if it is a kind of tile.
+    pub(in crate::sim) fn tile_under(&self, owner: Owner) -> Option<Vec2> {
         let Owner::Thing(id) = owner else { return None };
         self.traits(id).surface.then(|| self.position(id))?
+    }
+
+    pub(in crate::sim) fn return_to_tile(&mut self, owner: Owner, tile: Option<Vec2>) {
+        if let (Owner::Thing(id), Some(tile)) = (owner, tile) {
+            self.put(id, tile);
+        }
     }
 
     /// Takes a timer out in order to run it.
     fn take_to_run(&mut self, which @ (_, owner): (u64, Owner)) -> Option<Timer> {
         let timer = self.timers.take(which)?;
-        if let (Owner::Thing(id), Some(tile)) = (owner, timer.tile) {
-            self.put(id, tile);
-        }
+        self.return_to_tile(owner, timer.tile);
         self.stop_waiting(owner);
         Some(timer)
     }

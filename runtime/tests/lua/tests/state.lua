@@ -113,3 +113,22 @@ scenario("a whole state can be replaced", function()
   save_and_load()
   expect({ player.state.n, world.state.m }):to_equal({ 3, 2 })
 end)
+
+for name, alias in pairs({
+  ["a local"] = { "local start = MOODS.calm", "start" },
+  ["a field"] = { "MOODS.after = MOODS.calm", "MOODS.after" },
+}) do
+  scenario("a table stays itself when " .. name .. " that stood for it is pointed elsewhere", function()
+    bench.script("probe", ([[
+      local MOODS = { calm = { pace = 1 }, angry = { pace = 3 } }
+      %s
+      function on_spawn(self) self.state.mood = MOODS.calm end
+      function on_interact(self) self.state.paces = { self.state.mood == MOODS.calm, %s.pace } end
+    ]]):format(alias[1], alias[2]))
+    local probe = world.spawn("probe", 0, 0)
+    edit("scripts/probe.lua", alias[1], (alias[1]:gsub("calm", "angry")))
+    assert(reload())
+    probe:interact()
+    expect(probe.state.paces):to_equal({ true, 3 })
+  end)
+end

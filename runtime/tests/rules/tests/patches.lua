@@ -238,3 +238,12 @@ scenario("no cooldown is a cooldown of 0", function()
   wait("1s")
   expect(thorn:trigger()):to_be(true)
 end)
+
+scenario("a placement's missing stat is not guessed", function()
+  h.refused([[
+    [level.a]
+    place = [{ thing = "player", at = [0, 0] }]
+    [patch.level.a]
+    place.0.stats.attack = { plus = 1 }
+  ]], "has no value for `plus`")
+end)

@@ -137,3 +137,13 @@ scenario("it goes on following a thing that came along, and hears that any other
   expect(pet:distance_to(friend)):to_be_near(0.5, 0.1)
   expect(h.log()):to_be("lost " .. stray.id)
 end)
+
+scenario("scattered again, it is not in its own way, and its aim goes along", function()
+  local pet = start('[level.cell]\nmap = "."\nscatter = [{ thing = "pet" }]')
+  pet.aim = { x = 1, y = 0 }
+  h.enter("cell")
+  h.enter("cell")
+  expect({ pet.aim.x - pet.x, h.count("warning") }):to_equal({ 1, 0 })
+  h.change('"."\nscatter = [{ thing = "pet"', '"..."\nscatter = [{ thing = "pet", water_margin = 1')
+  expect(world.find({ tag = "pet" })):to_equal({ pet })
+end)

@@ -87,3 +87,18 @@ scenario("one who is set down in the middle of a lake or of solid rock comes out
   wait("1t")
   expect({ wet.x, wet.y, buried.x, buried.y }):to_equal({ 15.25, 7.25, 15.25, 23.25 })
 end)
+
+for _, speed in ipairs({ 1, 2, 3, 4, 5, 6, 10, 25 }) do
+  scenario("two solids that close on an actor both stop at him, at a speed of " .. speed, function()
+    h.define('[obstacle.jaw]\nsize = [0.5, 6]\nscript = "jaw.lua"', {
+      jaw = "function on_blocked(self, by) self.state.by = by and by.name end",
+    })
+    local player = spawn("player", 0, 0)
+    local left, right = spawn("jaw", -1, 0, { speed = speed }), spawn("jaw", 1, 0, { speed = speed })
+    left:move(1, 0)
+    right:move(-1, 0)
+    wait("1s")
+    expect({ player.y, left.state.by, right.state.by }):to_equal({ 0, "player", "player" })
+    expect(right.x - left.x):to_be_near(0.9, 0.01)
+  end)
+end

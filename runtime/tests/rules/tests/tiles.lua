@@ -203,3 +203,13 @@ for name, keys in pairs({
     expect(h.all("column", "tile_changed")):to_equal({ 1, 3 })
   end)
 end
+
+scenario("a signal that wakes a wait at one tile leaves its sender at another", function()
+  h.define('[level.bridge]\ntile_size = 1\nmap = ".c.c.c.."\nlegend.c.tile = "plank"\n[tile.plank]\nscript = "plank.lua"', {
+    plank = 'function on_enter(self) world.signal("step") wait_for("step") self:set_tile("water") end',
+  })
+  h.enter("bridge")
+  world.spawn("player", 0.5, 0.5, { speed = 6 }):walk_to(7.5, 0.5)
+  wait("2s")
+  expect(h.all("column", "tile_changed")):to_equal({ 1, 3 })
+end)

@@ -51,9 +51,7 @@ pub fn cards(ctx: &Context, screen: Rect, session: &mut Session, desk: &mut Desk
         at("hud", Align2::LEFT_TOP, false, &mut |ui| hud::hud(ui, session, desk));
     }
     at("notices", Align2::RIGHT_TOP, false, &mut |ui| messages::notices(ui, inner, session));
-    if !desk.is_game || session.trouble.concerns_a_player() {
-        at("problems", Align2::LEFT_BOTTOM, true, &mut |ui| problems::problems(ui, inner, session, desk));
-    }
+    at("problems", Align2::LEFT_BOTTOM, true, &mut |ui| problems::problems(ui, inner, session, desk));
     if desk.is_game {
         return;
     }

@@ -50,6 +50,8 @@ pub struct Trouble {
     pub running: Vec<Report>,
     /// Counts the errors that have come, so that a panel that was put away knows to come back.
     pub alarms: u64,
+    /// A player has no use for the problems of the game itself, but a modder has no other way to see a pack's.
+    pub is_for_player: bool,
 }
 
 impl Trouble {
@@ -78,19 +80,20 @@ impl Trouble {
         let text = trapline::printable(&format!("{severity}: {message}\n --> {origin}")).into_owned();
         let report = Report { is_error, text, is_in_pack: origin.file.starts_with(PACKS) };
         if self.running.len() < KEPT && !self.running.contains(&report) {
-            self.alarms += u64::from(is_error);
+            self.alarms += u64::from(is_error && self.shows(&report));
             self.running.push(report);
         }
     }
 
-    /// A player has no use for the game's own problems. But a designer's save may be refused, and a modder has no other tool.
-    pub fn concerns_a_player(&self) -> bool {
-        !self.refused.is_empty() || self.running.iter().any(|report| report.is_in_pack)
+    fn shows(&self, report: &Report) -> bool {
+        report.is_in_pack || !self.is_for_player
     }
 
     /// Errors first.
     pub fn reports(&self) -> impl Iterator<Item = &Report> {
-        let running = |is_error: bool| self.running.iter().filter(move |report| report.is_error == is_error);
+        let running = |is_error: bool| {
+            self.running.iter().filter(move |report| report.is_error == is_error && self.shows(report))
+        };
         self.refused.iter().chain(running(true)).chain(running(false))
     }
 }

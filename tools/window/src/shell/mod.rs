@@ -61,7 +61,8 @@ impl Shell {
     pub fn open(options: Options, name: &str, data: &Path) -> Result<Self, Error> {
         let page =
             if options.load.is_some() || options.level.is_some() { Page::Playing } else { Page::Title };
-        let session = Session::open(options)?;
+        let mut session = Session::open(options)?;
+        session.trouble.is_for_player = true;
         let keeper = Keeper::new(data.join(stem(&title(&session, name))));
         let (settings, mut desk) = (Settings::read(&keeper.home), Desk::default());
         desk.is_game = true;

@@ -91,7 +91,7 @@ fn a_modder_sees_the_packs_and_their_problems_and_a_player_sees_none() {
     let mut player = Player::open(&sandbox);
     player.harness.run_steps(2);
     player.harness.get_by_label("Packs: hard");
-    player.click("2 warnings");
+    player.click("1 warning");
     player.harness.get_by_label_contains("definitions belong under `content/`");
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::packs::{self, PackChanges};
 use super::pairing::{NEAR_TILES, pair, rounded, spots};
+use super::persistence::Unplaced;
 use super::{Floors, announce_since, put_placement, scatter, shift};
 use crate::base::{Name, Origin, ThingId, Vec2};
 use crate::content::{Content, LevelDef, Scatter, Written};
@@ -19,6 +20,8 @@ struct LevelEdit {
     deleted: Vec<ThingId>,
     added: Vec<usize>,
     scattered: Vec<usize>,
+    /// Those from another level whose `scatter` entry has changed.
+    travellers: Unplaced,
 }
 
 /// `saved` is what the level's placements were, if a save says so.
@@ -156,7 +159,12 @@ fn follow_level(
         }
         state.scattered.push(kept.unwrap_or_default());
     }
-    unmatched.extend(known.into_iter().flat_map(|(_, put)| put).map(|(id, _)| id));
+    for (id, _) in known.into_iter().flat_map(|(_, put)| put) {
+        match world.name(id).filter(|_| world.is_alive(id) && has_travelled(world, id)) {
+            Some(name) => edit.travellers.entry(renamed(&name)).or_default().push_back(id),
+            None => unmatched.push(id),
+        }
+    }
 
     unmatched.retain(|&id| !has_travelled(world, id));
     for id in unmatched {
@@ -234,7 +242,7 @@ fn warn_of_lost_timers(sim: &mut Sim) {
     }
 }
 
-fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {
+fn apply_level_edit(sim: &mut Sim, mut edit: LevelEdit) {
     for id in edit.deleted {
         // An edit is no event of the game, so it runs no `on_remove`.
         sim.scope(|sim| lifecycle::remove_quietly(sim, id, "removed"));
@@ -247,7 +255,7 @@ fn apply_level_edit(sim: &mut Sim, edit: LevelEdit) {
     let (first, mut floors) = (sim.world.last_id(), Floors::default());
     edit.added.into_iter().for_each(|index| state.placed[index] = put_placement(sim, index));
     edit.scattered.into_iter().for_each(|index| {
-        state.scattered[index] = scatter(sim, &level, index, &mut floors, &mut Default::default())
+        state.scattered[index] = scatter(sim, &level, index, &mut floors, &mut edit.travellers)
     });
     sim.world.set_level(state);
     ground::lay_surfaces(sim);

@@ -71,11 +71,16 @@ pub(super) fn scatter(
     {
         let (tile, columns) = (i64::from(tile), map.columns as i64);
         let at = sim.world.terrain().centre([tile % columns, tile / columns]);
-        if sim.world.has_room(entry.def.body, at) {
-            let traveller = unplaced.get_mut(&entry.def.name).and_then(VecDeque::pop_front);
-            let id = traveller.inspect(|&id| sim.world.put(id, at)).or_else(|| {
-                put_for_level(sim, entry.def.clone(), at, Provenance::Scatter(index), &entry.origin)
-            });
+        let travellers = unplaced.get_mut(&entry.def.name);
+        if sim.world.has_room_for(
+            travellers.as_ref().and_then(|all| all.front().copied()),
+            entry.def.body,
+            at,
+        ) {
+            let id =
+                travellers.and_then(VecDeque::pop_front).inspect(|&id| sim.world.set_down(id, at)).or_else(
+                    || put_for_level(sim, entry.def.clone(), at, Provenance::Scatter(index), &entry.origin),
+                );
             let Some(id) = id else { break };
             put.push((id, at));
         }

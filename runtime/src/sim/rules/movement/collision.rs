@@ -77,7 +77,7 @@ pub(super) fn solids_around(world: &World, step: &Step) -> Vec<Blocker> {
 }
 
 /// Whether a body there overlaps one of them, once they have moved.
-fn is_inside(solids: &[Blocker], body: Shape, at: Vec2) -> bool {
+pub(super) fn is_inside(solids: &[Blocker], body: Shape, at: Vec2) -> bool {
     solids.iter().any(|solid| Pair::new(body, solid.shape).overlaps(at - solid.at_rest().from))
 }
 

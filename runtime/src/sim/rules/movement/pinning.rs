@@ -1,12 +1,14 @@
 //! A solid mover shoves the actors in its way, and stops at one who has nowhere to go.
 
-use super::collision::solids_around;
+use super::collision::{is_inside, solids_around};
 use crate::base::Vec2;
 use crate::physics::{self, Barrier, Blocker, Pair, SLOP, Trajectory, Trip, Walls};
 use crate::sim::world::{Step, World};
 
 /// A pinned actor leaves the mover room for less than this.
 const LEAST_ADVANCE: f64 = 10.0 * SLOP;
+/// How far the solids that moved earlier in the tick may have shoved someone towards it.
+const OTHERS_SHOVE: f64 = 0.5;
 
 /// Ends the mover's trip where it would pin someone.
 pub(super) fn stop_short(world: &World, mover: &Step, trip: &mut Trip) {
@@ -14,7 +16,9 @@ pub(super) fn stop_short(world: &World, mover: &Step, trip: &mut Trip) {
     if length == 0.0 {
         return;
     }
-    let actors = world.shovable_within(trip.trajectory.bounds(mover.shape));
+    let near = world.shovable_within(trip.trajectory.bounds(mover.shape).grown(length.max(OTHERS_SHOVE)));
+    let actors =
+        Vec::from_iter(near.into_iter().map(|actor| (actor, shoved(world, &actor, None).trajectory)));
     let pinned_by = |time: f64| {
         let step = trip.trajectory.at(time) - mover.from;
         let mover = Blocker {
@@ -24,7 +28,10 @@ pub(super) fn stop_short(world: &World, mover: &Step, trip: &mut Trip) {
             step,
             walks: mover.traits.walks,
         };
-        actors.iter().find(|actor| is_pinned(world, actor, mover)).map(|actor| actor.id)
+        actors
+            .iter()
+            .find(|(actor, so_far)| is_pinned(world, actor, so_far, mover))
+            .map(|(actor, _)| actor.id)
     };
     let Some(mut actor) = pinned_by(1.0) else { return };
     let (mut free, mut pinned) = (0.0, 1.0);
@@ -42,16 +49,25 @@ pub(super) fn stop_short(world: &World, mover: &Step, trip: &mut Trip) {
     trip.stop_at(free, actor);
 }
 
-fn is_pinned(world: &World, actor: &Step, mover: Blocker) -> bool {
+/// `so_far` is how the solids that moved earlier in the tick shove the actor.
+fn is_pinned(world: &World, actor: &Step, so_far: &Trajectory, mover: Blocker) -> bool {
     let (pair, offset) = (Pair::new(actor.shape, mover.shape), actor.from - mover.from);
     let path = Trajectory::straight(mover.from, mover.from + mover.step);
     // Only being driven deeper counts, for one who overlaps it already.
     let sunk = pair.grown(-(pair.depth(offset) + SLOP / 10.0).max(1.5 * SLOP));
     let is_run_over = |own: &Trajectory| own.first_meeting(&path, sunk).is_some();
+    let is_in_its_way = is_run_over(&Trajectory::straight(actor.from, actor.from)) || is_run_over(so_far);
     // One whose centre is inside it comes out by the nearest side.
-    !Pair::of(mover.shape).meets(offset)
-        && is_run_over(&Trajectory::straight(actor.from, actor.from))
-        && is_run_over(&shoved(world, actor, Some(mover)).trajectory)
+    if !is_in_its_way || Pair::of(mover.shape).meets(offset) {
+        return false;
+    }
+    let is_in_another = |at: Vec2| {
+        let mut others = world.solids_within(actor.shape.bounds(at), actor.id);
+        others.retain(|solid| solid.id != mover.id);
+        is_inside(&others, actor.shape, at)
+    };
+    let own = shoved(world, actor, Some(mover)).trajectory;
+    is_run_over(&own) || (is_in_another(own.to) && !is_in_another(so_far.to))
 }
 
 /// The trip of an actor who stands still, among the solids that have moved and one that is about to.

@@ -91,6 +91,8 @@ pub(in crate::sim) fn ring_alarms(sim: &mut Sim) {
                 sim.world.sync_timer_trigger(id);
                 set_off(sim, id, None);
             }
+            // One that has died goes as soon as its last words are said.
+            Alarm::Lifetime if sim.world.why_leaving(id) == Some("died") => {}
             Alarm::Lifetime => sim.scope(|sim| lifecycle::remove(sim, id, "expired")),
             Alarm::AnimationOver => {}
         }

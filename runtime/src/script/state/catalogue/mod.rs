@@ -3,13 +3,15 @@
 //! A save holds none of them but as a [`Place`]: a file, and the way from a name in it. Loading runs the top
 //! level again and follows that way, which still leads to the same thing after most edits.
 
+mod naming;
+
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use mlua::{Lua, RegistryKey};
 use rustc_hash::FxHashMap;
 
+pub(super) use self::naming::first_mention;
 use crate::base::Name;
 use crate::save::current::{Place, Step};
 use crate::script::fault::Result;
@@ -18,7 +20,6 @@ use crate::sim::Version;
 
 /// Serial numbers below this are the library's and those of top levels.
 pub(in crate::script) const FIRST_OF_HOOKS: u64 = 1 << 63;
-const LONGEST_WAY: u8 = 32;
 
 /// Each file counts on its own, so that the order in which files load does not show.
 pub(in crate::script) fn first_serial(file: &str) -> u64 {
@@ -103,15 +104,7 @@ impl Catalogue {
                 next += 1;
             }
         });
-        let mut named = Vec::new();
-        for (file, (globals, returned)) in files.iter().zip(starts) {
-            let is_own =
-                |entry: &Entry| file.path.is_empty() || entry.serial >> 32 == first_serial(&file.path) >> 32;
-            let roots = graph.name_roots(stack, self, (file, text), first, (globals, returned), &is_own);
-            named.extend(graph.spread(roots, &is_own));
-        }
-        graph.spread(named, &|_| true);
-        graph.name_the_rest(files, text, first);
+        graph.name_all((stack, self), (files, text), first, starts);
     }
 
     pub fn find(&self, stack: Stack, value: Slot) -> Option<usize> {
@@ -245,136 +238,6 @@ impl Graph {
             _ => Some(entry),
         }
     }
-
-    /// Names what the file returned, its globals, and those of its variables that no other shares a name with.
-    fn name_roots(
-        &mut self,
-        stack: Stack,
-        catalogue: &Catalogue,
-        (file, text): (&File, &dyn Fn(&Name) -> String),
-        first: usize,
-        (globals, returned): (Option<usize>, Option<usize>),
-        is_own: &dyn Fn(&Entry) -> bool,
-    ) -> Vec<usize> {
-        let mut by_name = BTreeMap::<Name, Vec<usize>>::new();
-        for &variable in
-            self.variables.iter().filter(|&&variable| variable >= first && is_own(&self.entries[variable]))
-        {
-            stack.scoped(|| {
-                let (function, nth) = self.entries[variable].holder?;
-                let function = catalogue.push(stack, function);
-                let (name, ..) =
-                    stack.upvalue(function, nth).filter(|_| stack.source(function) == Some(&file.path))?;
-                by_name.entry(name.into()).or_default().push(variable);
-                Some(())
-            });
-        }
-        by_name.values_mut().for_each(|variables| {
-            variables
-                .sort_by_key(|&at| (self.entries[at].serial, self.entries[at].holder.map(|(_, nth)| nth)))
-        });
-        let mut roots: Vec<(Step, usize, bool)> =
-            returned.map(|at| (Step::Returned, at, true)).into_iter().collect();
-        for (step, at) in globals.iter().flat_map(|&globals| &self.entries[globals].edges) {
-            if let Some(Step::Field(name)) = step {
-                by_name.entry(name.clone()).or_default().insert(0, *at);
-            }
-        }
-        let is_variable = |at: usize| self.entries[at].holder.is_some();
-        roots.extend(
-            by_name
-                .into_iter()
-                .map(|(name, all)| (Step::Field(name), all[0], all.len() == 1 || !is_variable(all[0]))),
-        );
-
-        // After `local mood = CALM`, the table is `CALM`: the name that stands first.
-        let mut names = FxHashMap::<Option<usize>, u32>::default();
-        roots.iter().for_each(|(_, at, _)| *names.entry(self.value_of(*at)).or_default() += 1);
-        let text = std::cell::LazyCell::new(|| text(&file.path));
-        roots.sort_by_cached_key(|(step, at, _)| match (step, self.value_of(*at)) {
-            (Step::Field(name), value @ Some(_)) if names[&value] > 1 => {
-                first_mention(&text, name).unwrap_or((u32::MAX, 0))
-            }
-            _ => (0, 0),
-        });
-        let mut named = Vec::new();
-        for (step, at, is_only) in roots {
-            self.roots.insert((file.path.clone(), step.clone()), at);
-            if is_only {
-                named.extend(self.name(
-                    at,
-                    Way { file: file.path.clone(), from: None, step, length: 0 },
-                    is_own,
-                ));
-            }
-        }
-        named
-    }
-
-    /// Names an entry that has no name, and for a variable its value too, which it then gives.
-    fn name(&mut self, at: usize, way: Way, wanted: &dyn Fn(&Entry) -> bool) -> Option<usize> {
-        let mut last = None;
-        for at in [Some(at), self.value_of(at)].into_iter().flatten() {
-            let entry = &mut self.entries[at];
-            if entry.name.is_none() && wanted(entry) {
-                entry.name = Some(way.clone());
-                last = Some(at).filter(|_| entry.holder.is_none());
-            }
-        }
-        last
-    }
-
-    /// Names what `from` leads to, each by its shortest way, and gives all that it went through.
-    fn spread(&mut self, from: Vec<usize>, wanted: &dyn Fn(&Entry) -> bool) -> Vec<usize> {
-        let (mut waiting, mut passed) = (VecDeque::from(from), Vec::new());
-        while let Some(at) = waiting.pop_front() {
-            let Some(way) = self.entries[at].name.clone().filter(|way| way.length < LONGEST_WAY) else {
-                continue;
-            };
-            for (step, to) in self.entries[at].edges.clone() {
-                let way = step.map(|step| Way {
-                    file: way.file.clone(),
-                    from: Some(at),
-                    step,
-                    length: way.length + 1,
-                });
-                waiting.extend(way.and_then(|way| self.name(to, way, wanted)));
-            }
-            passed.push(at);
-        }
-        passed
-    }
-
-    /// What no named way leads to goes by when it was made, which holds only while its file stays the same.
-    fn name_the_rest(&mut self, files: &[File], text: &dyn Fn(&Name) -> String, first: usize) {
-        let mut rest: Vec<usize> =
-            (first..self.entries.len()).filter(|&at| self.entries[at].holder.is_none()).collect();
-        rest.retain(|&at| self.entries[at].name.is_none());
-        rest.sort_by_key(|&at| self.entries[at].serial);
-        let mut checksums = FxHashMap::default();
-        for at in rest {
-            let serial = self.entries[at].serial;
-            let Some(file) = files.iter().find(|file| first_serial(&file.path) >> 32 == serial >> 32) else {
-                continue;
-            };
-            let text =
-                *checksums.entry(&file.path).or_insert_with(|| crc32fast::hash(text(&file.path).as_bytes()));
-            let step = Step::Made { nth: serial as u32, text };
-            self.roots.insert((file.path.clone(), step.clone()), at);
-            let named =
-                self.name(at, Way { file: file.path.clone(), from: None, step, length: 0 }, &|_| true);
-            self.spread(named.into_iter().collect(), &|_| true);
-        }
-    }
-}
-
-/// The line in which `name` first stands outside a comment, and its place among the words there.
-pub(super) fn first_mention(text: &str, name: &str) -> Option<(u32, usize)> {
-    (1..).zip(text.lines()).find_map(|(number, line)| {
-        let mut words =
-            line.split("--").next()?.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        Some((number, words.position(|word| word == name)?))
-    })
 }
 
 /// The catalogues in use. The first is the library's.
