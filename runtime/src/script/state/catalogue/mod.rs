@@ -104,7 +104,7 @@ impl Catalogue {
                 next += 1;
             }
         });
-        graph.name_all((stack, self), (files, text), first, starts);
+        graph.name_all(stack, self, files, text, first, starts);
     }
 
     pub fn find(&self, stack: Stack, value: Slot) -> Option<usize> {

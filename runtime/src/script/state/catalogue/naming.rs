@@ -18,8 +18,10 @@ impl Graph {
     /// Names the entries from number `first` on, which the top levels of `files` made.
     pub(super) fn name_all(
         &mut self,
-        (stack, catalogue): (Stack, &Catalogue),
-        (files, text): (&[File], &dyn Fn(&Name) -> String),
+        stack: Stack,
+        catalogue: &Catalogue,
+        files: &[File],
+        text: &dyn Fn(&Name) -> String,
         first: usize,
         starts: Vec<Starts>,
     ) {
