@@ -207,6 +207,11 @@ impl<'a> Code<'a> {
         at!(self, pc, trapline_line_at).max(1) as u32
     }
 
+    /// That of its `end`.
+    pub fn last_line(&self) -> u32 {
+        self.size.checked_sub(1).map_or(1, |pc| self.line(pc))
+    }
+
     pub fn local(&self, pc: u32, register: u32) -> Option<String> {
         text(at!(self, pc, trapline_local, register))
     }

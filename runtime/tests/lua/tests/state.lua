@@ -132,3 +132,14 @@ for name, alias in pairs({
     expect(probe.state.paces):to_equal({ true, 3 })
   end)
 end
+
+scenario("a changed variable outlasts the coming of a closure with a local of its name", function()
+  local own = "local count = 0\nfunction on_interact(self) count = count + 1 self.state.count = count end"
+  bench.script("probe", own)
+  local probe = world.spawn("probe", 0, 0)
+  probe:interact()
+  bench.script("probe", "local function counter()\n  local count = 0\n  return function() return count end\nend\n"
+    .. "next_id = counter()\n" .. own)
+  probe:interact()
+  expect(probe.state.count):to_be(2)
+end)

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Catalogue, Entry, File, Graph, Way, first_serial};
 use crate::base::Name;
 use crate::save::current::Step;
-use crate::script::ffi::Stack;
+use crate::script::ffi::{Code, Stack};
 
 const LONGEST_WAY: u8 = 32;
 
@@ -67,10 +67,18 @@ impl Graph {
                 Some(())
             });
         }
-        by_name.values_mut().for_each(|variables| {
-            variables
-                .sort_by_key(|&at| (self.entries[at].serial, self.entries[at].holder.map(|(_, nth)| nth)))
-        });
+        // Of several of one name, the file's own is that of the least indented function.
+        let lines = std::cell::LazyCell::new(|| Vec::from_iter(text.lines()));
+        let indentation = |function| {
+            let end = stack.scoped(|| Code::of(stack, catalogue.push(stack, function)).last_line());
+            lines.get(end as usize - 1).map(|line| line.len() - line.trim_start().len())
+        };
+        for variables in by_name.values_mut().filter(|variables| variables.len() > 1) {
+            variables.sort_by_cached_key(|&at| {
+                let Entry { serial, holder, .. } = self.entries[at];
+                holder.map(|(function, nth)| (indentation(function), serial, nth))
+            });
+        }
         let mut roots: Vec<(Step, usize, bool)> =
             returned.map(|at| (Step::Returned, at, true)).into_iter().collect();
         for (step, at) in globals.iter().flat_map(|&globals| &self.entries[globals].edges) {
