@@ -30,12 +30,7 @@ pub(super) fn read(
     for (row, (offset, line)) in rows.iter().enumerate() {
         for (column, (at, c)) in line.char_indices().enumerate() {
             let symbol = legend.and_then(|legend| legend.get(&line[at..at + c.len_utf8()]));
-            let plain = match c {
-                '#' => Some(Tile::Wall),
-                '~' => Some(Tile::Water),
-                '.' | ' ' | '\u{a0}' => Some(Tile::Floor),
-                _ => None,
-            };
+            let plain = plain_tile(c);
             if let Some(legend) =
                 legend.filter(|_| symbol.is_none() && plain.is_none() && strangers.insert(c))
             {
@@ -116,5 +111,15 @@ fn stranger(c: char, legend: &Legend) -> String {
             format!("`{c}` is not in the `legend`; upper and lower case differ: did you mean `{key}`?")
         }
         _ => format!("`{c}` is not in the `legend`; add `\"{}\" = \"NAME\"` to it", c.escape_debug()),
+    }
+}
+
+/// What a character is that `legend` does not name.
+pub(super) fn plain_tile(character: char) -> Option<Tile> {
+    match character {
+        '#' => Some(Tile::Wall),
+        '~' => Some(Tile::Water),
+        '.' | ' ' | '\u{a0}' => Some(Tile::Floor),
+        _ => None,
     }
 }

@@ -2,6 +2,11 @@
 
 use super::Class;
 
+/// Worked out as it compiles, as every call of a hook asks.
+const fn is_before(name: &str) -> bool {
+    matches!(name.as_bytes().first_chunk(), Some(b"before_"))
+}
+
 /// Each row is `Variant = "name" for Classes (parameter: Class)`, with `self` left out.
 macro_rules! hooks {
     ($(#[doc = $meaning:literal] $hook:ident = $name:literal for $($owner:ident)+
@@ -14,6 +19,11 @@ macro_rules! hooks {
 
             pub fn name(self) -> &'static str {
                 match self { $(Self::$hook => $name),* }
+            }
+
+            /// It runs in the middle of a verb, so its own verbs wait until that has finished.
+            pub fn is_before(self) -> bool {
+                match self { $(Self::$hook => const { is_before($name) }),* }
             }
 
             /// What its `self` can be.
@@ -85,11 +95,6 @@ impl Hook {
     /// Whoever calls it needs its answer to go on, so it cannot wait.
     pub fn answers_at_once(self) -> bool {
         self == Self::CanTrigger || self.is_before()
-    }
-
-    /// It runs in the middle of a verb, so its own verbs wait until that has finished.
-    pub fn is_before(self) -> bool {
-        self.name().starts_with("before_")
     }
 
     /// By it a status has a say in what happens to its owner.

@@ -9,7 +9,7 @@ use crate::content::index::{Definition, Index};
 use crate::content::node::{Field, Node};
 use crate::content::reader::{Fault, Read, Reader, table};
 use crate::content::{
-    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, SoundDef, ThingDef, TileKind, TileSprites,
+    DEFAULT_TILE_SIZE, LevelDef, Named, Placement, Scatter, SoundDef, ThingDef, Tile, TileKind, TileSprites,
     Written,
 };
 use crate::content::{text_map, tmx};
@@ -184,9 +184,8 @@ fn symbol(reader: &mut Reader, things: &Named<ThingDef>, field: &Field, in_text:
     if let Some(kind) = bare.and_then(|name| tile::kind(&reader.tiles, name)) {
         return Symbol { thing: None, tile: Some(kind) };
     }
-    if let Some(&(_, kind)) =
-        [(".", "floor"), ("#", "wall"), ("~", "water")].iter().find(|(it, _)| bare == Some(it))
-    {
+    let character = bare.and_then(|name| name.parse().ok()).filter(|it: &char| !it.is_whitespace());
+    if let Some(kind) = character.and_then(text_map::plain_tile).map(Tile::as_str) {
         reader.error(&node.span, format!("`legend` takes names, not characters; write `\"{kind}\"`"));
         return Symbol::default();
     }

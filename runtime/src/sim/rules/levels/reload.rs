@@ -131,18 +131,14 @@ fn follow_level(
         state.placed.push(id);
     }
 
-    let same = |a: &Scatter, b: &Scatter| {
-        (&a.def.name, &a.def.overrides, a.count, a.water_margin)
-            == (
-                &renamed(&b.def.name),
-                &content.renames.follow_in_keys(&b.def.overrides),
-                b.count,
-                b.water_margin,
-            )
+    let likeness = |entry: &Scatter, name, keys| (name, keys, entry.count, entry.water_margin);
+    let today = |entry: &Scatter| {
+        likeness(entry, renamed(&entry.def.name), content.renames.follow_in_keys(&entry.def.overrides))
     };
-    let mut known: Vec<_> = old.scatter.iter().zip(std::mem::take(&mut state.scattered)).collect();
+    let mut known: Vec<_> = old.scatter.iter().map(today).zip(std::mem::take(&mut state.scattered)).collect();
     for (index, entry) in new.scatter.iter().enumerate() {
-        let kept = known.iter().position(|(other, _)| same(entry, other)).map(|at| known.remove(at).1);
+        let own = likeness(entry, entry.def.name.clone(), entry.def.overrides.clone());
+        let kept = known.iter().position(|(other, _)| own == *other).map(|at| known.remove(at).1);
         let kept = kept.or_else(|| {
             let back =
                 std::iter::from_fn(|| strays.take(&entry.def.name, new.entry(Written::Scatter(index))));
